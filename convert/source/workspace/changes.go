@@ -1,0 +1,120 @@
+package workspace
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// A Change is one file that differs from the original game's.
+type Change struct {
+	// Name is the file's slash-separated path from the root of the module.
+	Name string
+	// Before is nil for a new file, and After for a removed one.
+	Before, After []byte
+}
+
+// InLibrary reports whether the file belongs to the copy of molt's library.
+func (c Change) InLibrary() bool {
+	return within(c.Name, libraryDir) || within(c.Name, vendoredLibrary)
+}
+
+// Changes lists, by name, what [Workspace.Apply] would write.
+func (w *Workspace) Changes() ([]Change, error) {
+	now, err := takeSnapshot(w.Root)
+	if err != nil {
+		return nil, err
+	}
+	changes := compare(w.opened, now)
+	switch {
+	case w.workFile != "":
+		return w.changesInGoWork(changes)
+	case w.Origin != "" && len(w.borrowed) > 0:
+		return w.changesWithOwnPaths(changes)
+	}
+	return changes, nil
+}
+
+func compare(before, after snapshot) []Change {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(names)
+	var changes []Change
+	for _, name := range slices.Compact(names) {
+		if b, a := before[name], after[name]; !sameFile(b, a) {
+			changes = append(changes, Change{name, b, a})
+		}
+	}
+	return changes
+}
+
+// sameFile compares contents, of which nil is a file that does not exist.
+func sameFile(a, b []byte) bool {
+	return (a == nil) == (b == nil) && bytes.Equal(a, b)
+}
+
+// changesWithOwnPaths takes the borrowed modules out of the changes.
+func (w *Workspace) changesWithOwnPaths(changes []Change) (_ []Change, err error) {
+	for i, c := range changes {
+		if c.Name != "go.mod" && c.Name != vendorList {
+			continue
+		}
+		if changes[i].Before, err = os.ReadFile(filepath.Join(w.Origin, c.Name)); err != nil {
+			return nil, err
+		}
+		if changes[i].After, err = w.unborrow(c.Name, c.After); err != nil {
+			return nil, err
+		}
+	}
+	return changes, nil
+}
+
+// changesInGoWork replaces the change to Root's go.mod, which stands for the
+// whole workspace, with changes to the user's go.mod and go.work.
+func (w *Workspace) changesInGoWork(changes []Change) ([]Change, error) {
+	requiresMolt := slices.ContainsFunc(changes, func(c Change) bool { return c.Name == "go.mod" })
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Name == "go.mod" || c.Name == "go.sum" })
+	if !requiresMolt {
+		return changes, nil
+	}
+	workName, _ := relative(w.Origin, w.workFile)
+	for name, edit := range map[string]func([]byte) ([]byte, error){
+		"go.mod": func(data []byte) ([]byte, error) { return editGoMod(data, requireLibrary) },
+		workName: raiseGoWork,
+	} {
+		before, err := os.ReadFile(filepath.Join(w.Origin, name))
+		if err != nil {
+			return nil, err
+		}
+		after, err := edit(before)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, compare(snapshot{name: before}, snapshot{name: after})...)
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
+	return changes, nil
+}
+
+// Diff returns the changes as a unified diff, without the copy of molt's library.
+func (w *Workspace) Diff() (string, error) {
+	changes, err := w.Changes()
+	var diff strings.Builder
+	for _, c := range changes {
+		if !c.InLibrary() {
+			diff.WriteString(udiff.Unified(label("a/", c.Name, c.Before), label("b/", c.Name, c.After), string(c.Before), string(c.After)))
+		}
+	}
+	return diff.String(), err
+}
+
+func label(side, name string, content []byte) string {
+	if content == nil {
+		return "/dev/null"
+	}
+	return side + name
+}
