@@ -1,0 +1,64 @@
+package render_test
+
+import (
+	"flag"
+	"image"
+	"log"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/bridge/internal/frametest"
+)
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		log.Fatal(err)
+	}
+	frametest.Main(m)
+}
+
+// noise returns an image in which a sample that is one texel off shows.
+func noise(bounds image.Rectangle, seed uint64) *ebiten.Image {
+	r := rand.New(rand.NewPCG(seed, 0))
+	pixels := make([]byte, 4*bounds.Dx()*bounds.Dy())
+	for i := 0; i < len(pixels); i += 4 {
+		alpha := 64 + r.IntN(192)
+		pixels[i], pixels[i+1], pixels[i+2], pixels[i+3] = byte(r.IntN(alpha)), byte(r.IntN(alpha)), byte(r.IntN(alpha)), byte(alpha)
+	}
+	// Unmanaged images stay out of the engine's atlas, where their place could
+	// change between the two draws of a comparison.
+	img := ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true})
+	img.WritePixels(pixels)
+	return img
+}
+
+func part(img *ebiten.Image, x0, y0, x1, y1 int) *ebiten.Image {
+	return img.SubImage(image.Rect(x0, y0, x1, y1)).(*ebiten.Image)
+}
+
+// requireSamePicture runs both functions on cleared canvases, and compares what they leave.
+func requireSamePicture(t require.TestingT, want, got func(), canvases ...*ebiten.Image) {
+	paint := func(draw func()) (pixels []byte) {
+		frametest.Frame(func() {
+			for _, canvas := range canvases {
+				canvas.Clear()
+			}
+			draw()
+			for _, canvas := range canvases {
+				pixels = append(pixels, frametest.Pixels(canvas)...)
+			}
+		})
+		return pixels
+	}
+	before, after := paint(want), paint(got)
+	differing := 0
+	for i := 0; i < len(before); i += 4 {
+		if [4]byte(before[i:]) != [4]byte(after[i:]) {
+			differing++
+		}
+	}
+	require.Zero(t, differing, "pixels that differ")
+}
