@@ -3,7 +3,6 @@ package quad
 import (
 	"image"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -74,11 +73,13 @@ func Plain(options *ebiten.DrawImageOptions) bool {
 func elements(geoM *ebiten.GeoM) *matrix { return (*matrix)(unsafe.Pointer(geoM)) }
 
 func startsWith[T any](names ...string) bool {
-	var have []string
-	for field := range reflect.TypeFor[T]().Fields() {
-		have = append(have, field.Name)
+	t := reflect.TypeFor[T]()
+	for i, name := range names {
+		if i >= t.NumField() || t.Field(i).Name != name {
+			return false
+		}
 	}
-	return len(have) >= len(names) && slices.Equal(have[:len(names)], names)
+	return true
 }
 
 // sameFields reports whether Mirror's fields lie over Engine's first ones.
