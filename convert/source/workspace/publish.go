@@ -72,10 +72,14 @@ func (w *Workspace) Apply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return writeAllOrNone(w.Origin, changes)
+}
+
+func writeAllOrNone(dir string, changes []Change) error {
 	for i, c := range changes {
-		if err := writeFile(filepath.Join(w.Origin, c.Name), c.After); err != nil {
+		if err := writeFile(filepath.Join(dir, c.Name), c.After); err != nil {
 			for _, done := range changes[:i+1] {
-				file := filepath.Join(w.Origin, done.Name)
+				file := filepath.Join(dir, done.Name)
 				if now, unreadable := readIfThere(file); unreadable == nil && !sameFile(now, done.Before) {
 					err = errors.Join(err, writeFile(file, done.Before))
 				}
