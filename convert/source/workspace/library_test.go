@@ -211,3 +211,36 @@ go 1.21
 	assert.Equal(t, before, godebug(game))
 	assert.NotContains(t, fixture.Read(t, game, "go.mod"), "example.com/lib")
 }
+
+func TestANewerSiblingLeavesOldLoopsAlone(t *testing.T) {
+	game := filepath.Join(fixture.Folder(t, `
+-- go.work --
+go 1.22
+
+use (
+	./game
+	./lib
+)
+-- lib/go.mod --
+module example.com/lib
+
+go 1.22
+-- lib/lib.go --
+package lib
+-- game/go.mod --
+module example.com/game
+
+go 1.21
+-- game/main.go --
+package main
+
+import _ "example.com/lib"
+
+func main() {
+	for i := 0; i < 2; i++ {
+		defer func() { print(i) }()
+	}
+}
+`), "game")
+	assert.Equal(t, "22", fixture.Run(t, open(t, game).Root, "go", "run", "."))
+}

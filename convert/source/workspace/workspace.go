@@ -12,6 +12,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/source/oldgo"
 )
 
 // A Workspace is a scratch module that holds a copy of a game.
@@ -71,8 +74,31 @@ func Open(ctx context.Context, target string) (_ *Workspace, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.opened, err = takeSnapshot(w.Root)
+	if w.opened, err = takeSnapshot(w.Root); err != nil {
+		return nil, err
+	}
+	f, err := readGoMod(w.path("go.mod"))
+	if err == nil && goVersionOf(f) != w.GoVersion {
+		// A sibling in a go.work has become a dependency, and raised the go line to its own.
+		err = w.KeepOldLoops(ctx)
+	}
 	return w, err
+}
+
+// KeepOldLoops rewrites the loops whose meaning a raised go line has changed.
+func (w *Workspace) KeepOldLoops(ctx context.Context) error {
+	if !older(w.GoVersion, "1.22") {
+		return nil
+	}
+	prog, err := load.Game(ctx, load.Config{Dir: w.Root, Package: w.Package, Env: w.Env})
+	if err != nil {
+		return err
+	}
+	files, err := oldgo.Keep(prog, w.GoVersion)
+	for file, text := range files {
+		err = errors.Join(err, writeFile(file, text))
+	}
+	return err
 }
 
 // Dir returns the folder of the target package, inside Root.
