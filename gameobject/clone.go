@@ -6,6 +6,11 @@ import (
 	"unsafe"
 )
 
+// Prefab is a component field that holds a template to instantiate. Unlike a
+// plain pointer it is left alone by [Object.Clone], so the copies of an
+// asteroid that splits into asteroids still point to the template.
+type Prefab struct{ Root *Object }
+
 // Clone returns a copy of o and its descendants that is in no tree.
 //
 // Components are copied with their unexported fields, slices and maps. A
@@ -62,6 +67,9 @@ func (c *cloner) detach(v reflect.Value, depth int) {
 			v.Set(reflect.ValueOf(clone))
 		}
 	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[Prefab]() {
+			return
+		}
 		for i := range v.NumField() {
 			field := v.Field(i)
 			c.detach(reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem(), depth+1)

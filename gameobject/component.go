@@ -57,9 +57,15 @@ func checkSearchable[T any]() {
 // was one. Its OnDisable and OnDestroy run before Remove returns.
 func Remove[T any](o *Object) bool {
 	c, ok := lookup[T](o)
-	if !ok {
-		return false
+	if ok {
+		o.Remove(c)
 	}
+	return ok
+}
+
+// Remove takes the component c away from o, for when its type is not known at
+// compile time.
+func (o *Object) Remove(c any) {
 	s := o.slotOf(c)
 	// A copy, because a loop over the old slice may be under way.
 	o.slots = slices.DeleteFunc(slices.Clone(o.slots), func(other *slot) bool { return other == s })
@@ -71,7 +77,6 @@ func Remove[T any](o *Object) bool {
 			t.notify(Change{Kind: ComponentRemoved, Object: o, Component: c})
 		})
 	}
-	return true
 }
 
 // Components yields o's components in the order they were added.

@@ -1,0 +1,87 @@
+package scene
+
+import (
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Version is the format version that files state and this package reads.
+const Version = 1
+
+// The limits of one load. A scene past one is refused before it is built.
+const (
+	// MaxBytes is the size of a file together with those it imports.
+	MaxBytes = 64 << 20
+	// MaxNesting is how deep lists and mappings nest, aliases expanded.
+	MaxNesting = 500
+	// MaxDepth is how deep objects nest. Each use of a prefab is a level too.
+	MaxDepth = 200
+	// MaxObjects is the number of objects, prefabs and aliases expanded.
+	MaxObjects = 1_000_000
+	// MaxValues is the number of keys and values, prefabs and aliases expanded.
+	MaxValues = 20_000_000
+)
+
+var (
+	errTooBig         = fmt.Errorf("the scene is larger than the limit of %d MiB", MaxBytes>>20)
+	errTooNested      = fmt.Errorf("lists and mappings nest deeper than the limit of %d", MaxNesting)
+	errTooDeep        = fmt.Errorf("objects and prefabs nest deeper than the limit of %d", MaxDepth)
+	errTooManyObjects = fmt.Errorf("the scene expands to more than the limit of %d objects", MaxObjects)
+	errTooManyValues  = fmt.Errorf("the scene expands to more than the limit of %d values", MaxValues)
+)
+
+// extent is how large something is once expanded.
+type extent struct{ objects, values, depth int }
+
+// include counts part as lying one level beneath e.
+func (e *extent) include(part extent) {
+	e.objects += part.objects
+	e.values += part.values
+	e.depth = max(e.depth, part.depth+1)
+}
+
+func (e *extent) checkCounts() error {
+	switch {
+	case e.objects > MaxObjects:
+		return errTooManyObjects
+	case e.values > MaxValues:
+		return errTooManyValues
+	}
+	return nil
+}
+
+// measure works out the extent of n without expanding its aliases, so that a
+// small file which stands for a huge one costs no more than its size.
+func (f *file) measure(n *yaml.Node, level int) (extent, error) {
+	fail := func(err error) (extent, error) { return extent{}, &Error{File: f.name, Line: n.Line, Err: err} }
+	if level > MaxNesting {
+		return fail(errTooNested)
+	}
+	if n.Kind == yaml.AliasNode {
+		// An anchor comes before its aliases, so it is unmeasured only if it holds this one.
+		e, ok := f.anchors[n.Alias]
+		if !ok {
+			return fail(fmt.Errorf("the alias %s contains itself", quote(n.Value)))
+		}
+		if level+e.depth > MaxNesting {
+			return fail(errTooNested)
+		}
+		return e, nil
+	}
+	e := extent{values: 1}
+	for _, child := range n.Content {
+		part, err := f.measure(child, level+1)
+		if err != nil {
+			return extent{}, err
+		}
+		e.include(part)
+		if err := e.checkCounts(); err != nil {
+			return fail(err)
+		}
+	}
+	if n.Anchor != "" {
+		f.anchors[n] = e
+	}
+	return e, nil
+}

@@ -1,0 +1,81 @@
+package scene
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// file is one parsed file. JSON is held in YAML's nodes too.
+type file struct {
+	name    string
+	anchors map[*yaml.Node]extent
+}
+
+var errEmpty = errors.New(`the file is empty: it needs at least "version: 1"`)
+
+// parse returns the top value of a file that is within the limits.
+func parse(name string, data []byte) (*value, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	line := 0
+	for text := range bytes.Lines(data) {
+		if line++; !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+			return nil, &Error{File: name, Line: line, Err: errors.New("the text is not UTF-8: save the file as UTF-8")}
+		}
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, &Error{File: name, Err: errEmpty}
+	}
+	parseText := parseYAML
+	if strings.EqualFold(path.Ext(name), ".json") {
+		parseText = parseJSON
+	}
+	root, line, err := parseText(data)
+	if err != nil {
+		return nil, &Error{File: name, Line: line, Err: err}
+	}
+	f := &file{name: name, anchors: map[*yaml.Node]extent{}}
+	if _, err := f.measure(root, 0); err != nil {
+		return nil, err
+	}
+	return &value{node: root, file: f}, nil
+}
+
+var yamlMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+
+func parseYAML(data []byte) (root *yaml.Node, line int, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, 0, errEmpty
+		case errors.Is(err, io.EOF):
+			return root, 0, nil
+		case err != nil:
+			if m := yamlMessage.FindStringSubmatch(err.Error()); m != nil {
+				line, _ = strconv.Atoi(m[1]) // 0 if the message has no line
+				err = errors.New("not valid YAML: " + m[2])
+			}
+			return nil, line, err
+		case document.Content[0].ShortTag() == nullTag:
+		case root != nil:
+			return nil, document.Line, errors.New("a second YAML document begins here: a file holds one scene")
+		default:
+			root = document.Content[0]
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package scene
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/molt/molt/gameobject"
+)
+
+// Registry holds the types and values that files may name. Once it is filled
+// it is safe for concurrent use.
+type Registry struct {
+	components typeTable
+	assets     typeTable
+	provided   map[string]any
+}
+
+// NewRegistry returns an empty registry.
+func NewRegistry() *Registry {
+	return &Registry{components: newTypeTable("component"), assets: newTypeTable("asset type"), provided: map[string]any{}}
+}
+
+// Defaulter is a component or asset that sets its own fields before a file's
+// values are put over them.
+type Defaulter interface{ SetDefaults() }
+
+// Register lets files give objects a *T under the name. It panics if the name
+// or the type is taken, or if two fields of T would share a key.
+func Register[T any](r *Registry, name string) {
+	gameobject.New(name, new(T)) // so that a misdeclared hook panics here, not in a load
+	r.components.add(name, reflect.TypeFor[T]())
+}
+
+// RegisterAsset lets files declare shared values of type T under the name, for
+// fields of type *T to refer to. It panics as [Register] does.
+func RegisterAsset[T any](r *Registry, name string) { r.assets.add(name, reflect.TypeFor[T]()) }
+
+// Provide lets files refer to a value made in Go, such as an image, by name.
+func (r *Registry) Provide(name string, pointer any) {
+	if v := reflect.ValueOf(pointer); v.Kind() != reflect.Pointer || v.IsNil() {
+		panic(fmt.Sprintf("scene: provided value %q is a %T: it must be a pointer that is not nil", name, pointer))
+	}
+	if _, taken := r.provided[name]; taken {
+		panic(fmt.Sprintf("scene: a value named %q is provided already", name))
+	}
+	r.provided[name] = pointer
+}
+
+type typeTable struct {
+	noun   string
+	keys   keySet
+	types  map[string]reflect.Type
+	byType map[reflect.Type]string
+}
+
+func newTypeTable(noun string) typeTable {
+	return typeTable{noun: noun, keys: keySet{}, types: map[string]reflect.Type{}, byType: map[reflect.Type]string{}}
+}
+
+func (t typeTable) add(name string, typ reflect.Type) {
+	if !isName(name) {
+		panic(fmt.Sprintf("scene: %q cannot name %v: %s", name, typ, nameRule))
+	}
+	if other, taken := t.keys[strings.ToLower(name)]; taken {
+		panic(fmt.Sprintf("scene: the %s name %q is taken by %v", t.noun, name, t.types[other]))
+	}
+	if other, taken := t.byType[typ]; taken {
+		panic(fmt.Sprintf("scene: %v is registered already, as %q", typ, other))
+	}
+	checkLayouts(typ, map[reflect.Type]bool{})
+	t.keys.add(name)
+	t.types[name], t.byType[typ] = typ, name
+}
+
+// make returns a pointer to a new value of the named type.
+func (t typeTable) make(name string) any {
+	v := reflect.New(t.types[name]).Interface()
+	if d, ok := v.(Defaulter); ok {
+		d.SetDefaults()
+	}
+	return v
+}
+
+// References use "/" and "." to reach inside what a name stands for.
+const nameRule = `a name must not be empty or hold "/" or "."`
+
+func isName(s string) bool { return s != "" && !strings.ContainsAny(s, "/.") }
