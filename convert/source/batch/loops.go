@@ -1,0 +1,134 @@
+package batch
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// A loop is a for statement that calls DrawImage, itself or through other functions.
+type loop struct {
+	in *function
+	at inspector.Cursor
+}
+
+// drawLoops returns the loops that a Draw method runs, each before those nested in it.
+func drawLoops(g *graph) (loops []loop) {
+	drawing := map[*function]bool{}
+	for _, f := range g.functions {
+		if isDrawMethod(f) {
+			mark(drawing, true, f)
+		}
+	}
+	for _, f := range g.functions {
+		if !drawing[f] || !f.editable || f.effect&draws == 0 {
+			continue
+		}
+		f.inspect(f.at, func(at inspector.Cursor) {
+			l := loop{f, at}
+			if isLoop(at) && slices.ContainsFunc(l.calls(), func(c *call) bool { return c.effect()&draws != 0 }) {
+				loops = append(loops, l)
+			}
+		})
+	}
+	return loops
+}
+
+func isDrawMethod(f *function) bool {
+	decl, ok := f.at.Node().(*ast.FuncDecl)
+	return ok && strings.EqualFold(decl.Name.Name, "Draw") && slices.ContainsFunc(decl.Type.Params.List, func(param *ast.Field) bool {
+		return isImagePointer(f.info.TypeOf(param.Type))
+	})
+}
+
+func isLoop(at inspector.Cursor) bool {
+	switch at.Node().(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}
+
+func (l loop) contains(other loop) bool { return l.in == other.in && l.at.Contains(other.at) }
+
+func (l loop) calls() []*call {
+	return slices.DeleteFunc(slices.Clone(l.in.calls), func(c *call) bool { return !l.at.Contains(c.at) })
+}
+
+// exits returns the statements that leave the loop other than by its end.
+func (l loop) exits() (exits []ast.Node) {
+	whole := statementOf(l.at).Node() // with its labels
+	l.in.inspect(l.at, func(at inspector.Cursor) {
+		switch node := at.Node().(type) {
+		case *ast.ReturnStmt:
+			exits = append(exits, node)
+		case *ast.BranchStmt:
+			if node.Label != nil && l.in.info.Uses[node.Label].Pos() < whole.Pos() {
+				exits = append(exits, node)
+			}
+		}
+	})
+	return exits
+}
+
+// statementOf returns the innermost statement around at before which another can be put.
+func statementOf(at inspector.Cursor) inspector.Cursor {
+	for {
+		switch at.Node().(type) {
+		case *ast.CaseClause, *ast.CommClause:
+		default:
+			if under(at, edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body) {
+				return at
+			}
+		}
+		at = at.Parent()
+	}
+}
+
+// A refusal is why a loop stays as it is.
+type refusal struct {
+	pos            token.Pos
+	reason, remedy string
+}
+
+// hazards are the ways in which code that a loop does not call can bear on it.
+type hazards struct {
+	// concurrent are the functions that may run beside the frame, so cannot share its batch.
+	concurrent map[*function]*refusal
+	// interrupted are the functions whose loops the game's other code may run in the middle of.
+	interrupted map[*function]*refusal
+	// sharedImages is set when another goroutine may use an image.
+	sharedImages bool
+}
+
+func findHazards(g *graph) *hazards {
+	h := &hazards{concurrent: map[*function]*refusal{}, interrupted: map[*function]*refusal{}}
+	for _, c := range g.concurrent {
+		h.sharedImages = h.sharedImages || c.effect()&(draws|touches) != 0
+		mark(h.concurrent, &refusal{
+			c.at.Node().Pos(), c.name + " may run this drawing on another goroutine, and a batch is for one",
+			"give that goroutine drawing code of its own",
+		}, c.callees...)
+	}
+	for _, f := range g.functions {
+		for _, c := range f.calls {
+			if _, ranges := c.at.Node().(*ast.RangeStmt); ranges {
+				mark(h.interrupted, &refusal{
+					c.at.Node().Pos(), "the loop may run inside the iterator " + c.name + ", which hands control back midway",
+					"draw in the body of the range statement instead",
+				}, c.callees...)
+			}
+			if under(c.at, edge.DeferStmt_Call) && slices.ContainsFunc(c.callees, func(f *function) bool { return f.recovers }) {
+				mark(h.interrupted, &refusal{
+					c.at.Node().Pos(), "this recovers from a panic in the loop, which would leave the batch open",
+					"recover inside the loop, or batch it by hand with a deferred End",
+				}, f)
+			}
+		}
+	}
+	return h
+}

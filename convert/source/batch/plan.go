@@ -1,0 +1,184 @@
+package batch
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// fewFlushes is how many flushes any loop may gain. Past that, it needs as many draws as flushes.
+const fewFlushes = 2
+
+const separateLoop = "draw that in a loop of its own, if the order allows"
+
+// A plan holds the edits that batch one loop.
+type plan struct {
+	loop    loop
+	hazards *hazards
+	draws   []*ast.CallExpr
+	flushes []ast.Node // the statements that a Flush goes before
+
+	// gathers holds the functions entered so far, and whether one of their draws can stay held back.
+	gathers map[*function]bool
+	spoiler *call // a flush that comes with every draw near it
+}
+
+func (p *plan) make() *refusal {
+	l := p.loop
+	if no := p.hazards.interrupted[l.in]; no != nil {
+		return no
+	}
+	if loop, ok := l.at.Node().(*ast.ForStmt); ok && loop.Cond == nil {
+		return &refusal{loop.Pos(), "the loop has no condition", "give it one"}
+	}
+	p.gathers = map[*function]bool{}
+	gathers, no := p.cover(l.in, l.calls())
+	switch {
+	case no != nil:
+		return no
+	case !gathers && p.spoiler != nil:
+		c := cause(p.spoiler, touches)
+		return &refusal{c.at.Node().Pos(), c.name + " uses an image between any two sprites, so a batch would hold one at a time", separateLoop}
+	case len(p.flushes) > max(fewFlushes, len(p.draws)):
+		reason := fmt.Sprintf("the loop uses images in %d other places, and each would need a flush", len(p.flushes))
+		return &refusal{p.flushes[0].Pos(), reason, "keep the sprites in a loop of their own, if the order allows"}
+	}
+	return nil
+}
+
+// cover plans for some of a function's calls being made while the batch is open.
+func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
+	if no := p.checkEditable(f); no != nil {
+		return false, no
+	}
+	var barriers []*call
+	for _, c := range calls {
+		if no := p.checkVisible(c); no != nil {
+			return false, no
+		}
+		if needsFlush(c) {
+			if no := checkFlushable(c, calls); no != nil {
+				return false, no
+			}
+			barriers = append(barriers, c)
+			p.flushes = appendNew(p.flushes, statementOf(c.at).Node())
+		}
+	}
+	for _, c := range calls {
+		held, no := p.enter(c)
+		if no != nil {
+			return false, no
+		}
+		if i := slices.IndexFunc(barriers, func(b *call) bool { return alwaysWith(b, c) }); held && i >= 0 {
+			held, p.spoiler = false, barriers[i]
+		}
+		gathers = gathers || held
+	}
+	return gathers, nil
+}
+
+// enter plans for the draws that c makes.
+func (p *plan) enter(c *call) (gathers bool, no *refusal) {
+	if c.own == draws {
+		p.draws = appendNew(p.draws, c.at.Node().(*ast.CallExpr))
+		return true, nil
+	}
+	if c.effect()&draws == 0 {
+		return false, nil
+	}
+	for _, callee := range c.callees {
+		if _, entered := p.gathers[callee]; !entered && callee.effect&(draws|touches) != 0 {
+			if !callee.editable {
+				return false, &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library", "draw from the game's own code"}
+			}
+			p.gathers[callee] = false
+			if p.gathers[callee], no = p.cover(callee, callee.calls); no != nil {
+				return false, no
+			}
+		}
+		gathers = gathers || p.gathers[callee]
+	}
+	return gathers, nil
+}
+
+// needsFlush reports whether the flush goes before c. If c may draw too, it goes in the callees.
+func needsFlush(c *call) bool {
+	return c.own&touches != 0 || c.effect()&(draws|touches) == touches
+}
+
+func (p *plan) checkEditable(f *function) (no *refusal) {
+	f.inspect(f.at, func(at inspector.Cursor) {
+		if jump, ok := at.Node().(*ast.BranchStmt); ok && jump.Tok == token.GOTO {
+			no = &refusal{jump.Pos(), "a goto could skip a flush", "use break or continue"}
+		}
+	})
+	if no == nil {
+		no = p.hazards.concurrent[f]
+	}
+	return no
+}
+
+func (p *plan) checkVisible(c *call) *refusal {
+	if c.effect()&hidden != 0 {
+		c = cause(c, hidden)
+		return &refusal{c.at.Node().Pos(), "molt cannot see whether " + c.name + " uses an image", "call it before or after the loop"}
+	}
+	if c.effect()&waits != 0 && p.hazards.sharedImages {
+		c = cause(c, waits)
+		return &refusal{c.at.Node().Pos(), c.name + " may hand over to a goroutine that uses images", "synchronise before or after the loop"}
+	}
+	return nil
+}
+
+// checkFlushable refuses unless nothing is drawn between the start of c's statement and c.
+func checkFlushable(c *call, calls []*call) *refusal {
+	pos, statement := c.at.Node().Pos(), statementOf(c.at)
+	if under(c.at, edge.DeferStmt_Call) {
+		return &refusal{pos, c.name + " uses an image and is deferred, so no flush can go just before it", "call it without defer"}
+	}
+	repeats := isLoop(c.at)
+	for at := c.at; at != statement; at = at.Parent() {
+		repeats = repeats || under(at, edge.ForStmt_Cond, edge.ForStmt_Post, edge.RangeStmt_Key, edge.RangeStmt_Value)
+	}
+	for _, other := range calls {
+		switch {
+		case other.effect()&draws == 0 || !statement.Contains(other.at):
+		case other == c && !c.callsBack:
+		case repeats || other == c || statementOf(other.at) == statement && !other.at.Contains(c.at):
+			return &refusal{pos, c.name + " uses an image in a statement that also draws, so no flush can go between them", "give it a statement of its own"}
+		}
+	}
+	return nil
+}
+
+// alwaysWith reports whether the flush before barrier comes each time that draw is made.
+func alwaysWith(barrier, draw *call) bool {
+	flush, at := statementOf(barrier.at), statementOf(draw.at)
+	if !flush.Parent().Contains(at) {
+		return false
+	}
+	for at.Parent() != flush.Parent() {
+		if at = at.Parent(); isLoop(at) {
+			return false
+		}
+	}
+	// A guard between the two lets the draw go without the flush.
+	for at.Node().Pos() < flush.Node().Pos() {
+		for range at.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil)) {
+			return false
+		}
+		at, _ = at.NextSibling()
+	}
+	return true
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
