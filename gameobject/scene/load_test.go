@@ -141,7 +141,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"objects: []":                 `a.yaml:1: the format version is missing`,
 		"future: 1\nversion: 2":       `a.yaml:2: version: the file is in format version 2, and this program reads version 1`,
 		"version: 1\n---\nversion: 1": `a.yaml:2: a second YAML document`,
-		"version: 1\n\tobjects: []":   `a.yaml:2: not valid YAML`,
+		"version: 1\n\tobjects: []":   `(line 2 has a tab or no-break space where YAML needs plain spaces)`,
 		"version: 1\n# caf\xe9":       `a.yaml:2: the text is not UTF-8`,
 
 		"version: 1\nimports: [../b.yaml]":                                      `a.yaml:2: imports[0]: "../b.yaml" is outside the folder`,

@@ -3,6 +3,7 @@ package scene
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"regexp"
@@ -53,7 +54,21 @@ func parse(name string, data []byte) (*value, error) {
 	return &value{node: root, file: f}, nil
 }
 
-var yamlMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+var (
+	yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	falseSpace  = regexp.MustCompile(`(?m)^ *[\t\x{a0}]|:\x{a0}`)
+)
+
+// explainYAML takes the line out of the parser's message, and points out a
+// likely cause that cannot be seen in an editor.
+func explainYAML(data []byte, err error) (int, error) {
+	m := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(m[1]) // 0 if the message has no line
+	if at := falseSpace.FindIndex(data); at != nil {
+		m[2] += fmt.Sprintf(" (line %d has a tab or no-break space where YAML needs plain spaces)", 1+bytes.Count(data[:at[0]], []byte("\n")))
+	}
+	return line, errors.New("not valid YAML: " + m[2])
+}
 
 func parseYAML(data []byte) (root *yaml.Node, line int, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
@@ -66,10 +81,7 @@ func parseYAML(data []byte) (root *yaml.Node, line int, err error) {
 		case errors.Is(err, io.EOF):
 			return root, 0, nil
 		case err != nil:
-			if m := yamlMessage.FindStringSubmatch(err.Error()); m != nil {
-				line, _ = strconv.Atoi(m[1]) // 0 if the message has no line
-				err = errors.New("not valid YAML: " + m[2])
-			}
+			line, err = explainYAML(data, err)
 			return nil, line, err
 		case document.Content[0].ShortTag() == nullTag:
 		case root != nil:
