@@ -18,6 +18,7 @@
 package batch
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/molt/molt/convert/source/load"
@@ -31,6 +32,7 @@ const Render = load.Bridge + "/render"
 func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 	g := newGraph(prog)
 	hazards := findHazards(g)
+	refused := map[token.Pos]loop{}
 	var plans []*plan
 	var outcomes []report.DrawLoop
 	for _, l := range drawLoops(g) {
@@ -40,6 +42,10 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		outcome := report.DrawLoop{Position: prog.Position(l.at.Node().Pos()), Function: l.in.name}
 		p := &plan{loop: l, hazards: hazards}
 		if no := p.make(); no != nil {
+			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
+				continue // said already
+			}
+			refused[no.pos] = l
 			outcome.Blocker = &report.Blocker{Position: prog.Position(no.pos), Reason: no.reason, Remedy: no.remedy}
 		} else {
 			plans = append(plans, p)

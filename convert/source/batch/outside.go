@@ -20,6 +20,8 @@ var computing = []string{
 	"slices", "sort", "strconv", "strings", "time", "unicode", "unicode/utf8", "golang.org/x/image/math/fixed",
 }
 
+const fonts = "golang.org/x/image/font"
+
 // outsideEffect returns the effect of a function without source, apart from its callbacks'.
 func outsideEffect(function *types.Func) effect {
 	path, name := pathOf(function), function.Name()
@@ -29,6 +31,8 @@ func outsideEffect(function *types.Func) effect {
 	}
 	switch {
 	case path == "" || isAmong(path, computing...):
+		return 0
+	case strings.HasPrefix(path, fonts) && !isNamed(receiver, fonts, "Drawer"):
 		return 0
 	case isAmong(path, "sync", "sync/atomic") && !isNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
 		return waits
