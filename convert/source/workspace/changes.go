@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +23,11 @@ type Change struct {
 // InLibrary reports whether the file belongs to the copy of molt's library.
 func (c Change) InLibrary() bool {
 	return within(c.Name, libraryDir) || within(c.Name, vendoredLibrary)
+}
+
+// IsGameSource tells the game's Go files from those that describe or hold its dependencies.
+func (c Change) IsGameSource() bool {
+	return path.Ext(c.Name) == ".go" && !within(c.Name, libraryDir) && !within(c.Name, "vendor")
 }
 
 // Changes lists, by name, what [Workspace.Apply] would write.

@@ -80,7 +80,7 @@ func (w *Workspace) TrimMolt() error {
 	if len(needed) == 0 {
 		undo := snapshot{}
 		for _, change := range compare(w.opened, now) {
-			if !isGameSource(change.Name) {
+			if !change.IsGameSource() {
 				undo[change.Name] = change.Before
 			}
 		}
@@ -217,9 +217,4 @@ func packagesIn(files snapshot) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
-}
-
-// isGameSource tells the game's Go files from the files that describe or hold its dependencies.
-func isGameSource(name string) bool {
-	return path.Ext(name) == ".go" && !within(name, libraryDir) && !within(name, "vendor")
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -92,17 +93,13 @@ func writeAllOrNone(dir string, changes []Change) error {
 
 func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 	if w.Origin == "" {
-		return nil, unsafef("%s comes from somebody else's module", filepath.Base(w.Package))
-	}
-	held, err := filesGitHolds(ctx, w.Origin)
-	if err != nil {
-		return nil, unsafef("git does not hold %s (%v)", w.Origin, err)
+		return nil, unsafef("the game is part of somebody else's module")
 	}
 	changes, err := w.Changes()
 	if err != nil {
 		return nil, err
 	}
-	var unheld []string
+	var replaced []string
 	for _, c := range changes {
 		file := filepath.Join(w.Origin, c.Name)
 		now, err := readIfThere(file)
@@ -113,11 +110,18 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 			return nil, unsafef("%s changed while molt was working", c.Name)
 		case throughLink(file):
 			return nil, unsafef("%s is reached by a symbolic link", c.Name)
-		case now != nil && !held[file]:
-			unheld = append(unheld, c.Name)
+		case now != nil:
+			replaced = append(replaced, c.Name)
 		}
 	}
-	if len(unheld) > 0 {
+	if len(replaced) == 0 {
+		return changes, nil
+	}
+	held, err := filesGitHolds(ctx, w.Origin)
+	if err != nil {
+		return nil, unsafef("git does not hold %s (%v)", w.Origin, err)
+	}
+	if unheld := slices.DeleteFunc(replaced, func(name string) bool { return held[filepath.Join(w.Origin, name)] }); len(unheld) > 0 {
 		return nil, unsafef("git does not hold %s unchanged", strings.Join(unheld, ", "))
 	}
 	return changes, nil
