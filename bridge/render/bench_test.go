@@ -2,9 +2,11 @@ package render_test
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,6 +21,13 @@ const (
 	benchWidth   = 640
 	benchHeight  = 480
 )
+
+// benchImage is small, because only the rasteriser's time grows with its size.
+var benchImage = sync.OnceValue(func() *ebiten.Image {
+	img := image.NewRGBA(image.Rect(0, 0, 4, 4))
+	img.Set(1, 1, color.White)
+	return ebiten.NewImageFromImage(img)
+})
 
 type placement struct{ x, y, angle float64 }
 
@@ -42,6 +51,7 @@ func (p placement) options(op *ebiten.DrawImageOptions) *ebiten.DrawImageOptions
 // engine. Rasterising, the graphics card's job, falls between the timings.
 func measure(b *testing.B, draw func(screen *ebiten.Image)) {
 	screen := ebiten.NewImage(benchWidth, benchHeight)
+	defer screen.Deallocate() // each live texture slows every DrawImage
 	frame := func() (took time.Duration) {
 		frametest.Frame(func() {
 			start := time.Now()
@@ -72,7 +82,7 @@ func drawEach(src *ebiten.Image, all []placement) func(*ebiten.Image) {
 }
 
 func BenchmarkBatch(b *testing.B) {
-	src, all := noise(image.Rect(0, 0, 4, 4), 1), placements()
+	src, all := benchImage(), placements()
 	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(src, all)) })
 	b.Run("molt", func(b *testing.B) {
 		var batch render.Batch
@@ -90,7 +100,7 @@ func BenchmarkBatch(b *testing.B) {
 // BenchmarkEngineFloor submits ready-made vertices: the engine's share of any batch.
 func BenchmarkEngineFloor(b *testing.B) {
 	const quads = 64
-	src := noise(image.Rect(0, 0, 4, 4), 1)
+	src := benchImage()
 	vertices := make([]ebiten.Vertex, 4*quads)
 	var indices []uint16
 	for v := uint16(0); v < 4*quads; v += 4 {
