@@ -1,0 +1,201 @@
+package ecs
+
+import (
+	"reflect"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Commands records changes to a world, to be made later in the same order. Use
+// it wherever a structural change is refused. Record from one goroutine at a time.
+//
+// A command on an entity that is dead by then is skipped, and reported by a [SkippedCommand] event.
+type Commands struct {
+	world   *World
+	system  string
+	list    []command
+	arenas  []arena // values of components and events, by type
+	spawns  int
+	tag     uint64   // of the placeholders that Spawn has returned
+	spawned []Entity // what they turned out to be
+
+	lanes     []*Commands // for the parts of parallel loops
+	lanesUsed int
+	owner     *Commands // of a lane
+	splitting bool
+	applying  bool
+}
+
+type command struct {
+	op        operation
+	entity    Entity
+	other     Entity
+	component *component
+	arena     arena
+	index     int // into the arena, or the lanes
+}
+
+type operation uint8
+
+const (
+	opSpawn operation = iota
+	opInstantiate
+	opDespawn
+	opSet
+	opRemove
+	opSetParent
+	opSend
+	opLane
+)
+
+// NewCommands returns an empty list of commands, for [Commands.Apply]. A system takes its own from [Setup.Commands].
+func NewCommands(w *World) *Commands { return &Commands{world: w.scope().world} }
+
+func (c *Commands) record(cmd command) {
+	if c.splitting {
+		panic("ecs: a system's own Commands have no fixed order inside Query.Parallel; use the Commands that Parallel passes in")
+	}
+	c.list = append(c.list, cmd)
+}
+
+var placeholderTags atomic.Uint32
+
+func (c *Commands) placeholder() Entity {
+	if c.spawns == 0 {
+		c.tag = spreadTag(placeholderTags.Add(1))
+	}
+	c.spawns++
+	return Entity{c.tag | uint64(c.spawns)}
+}
+
+// Spawn records the creation of an entity, and returns a placeholder for it.
+// The placeholder works in these commands, also inside the components and
+// events that they carry, and nowhere else.
+//
+// Components passed here are boxed, which allocates. Those given by [Set] are not.
+func (c *Commands) Spawn(components ...any) Entity {
+	parts := c.world.appendParts(make([]part, 0, 16), components)
+	e := c.placeholder()
+	c.record(command{op: opSpawn, entity: e})
+	for i, p := range parts {
+		boxes := arenaOf[box](c)
+		c.record(command{op: opSet, entity: e, component: p.component, arena: boxes, index: boxes.add(box{components[i]})})
+	}
+	return e
+}
+
+// Instantiate records [World.Instantiate], and returns a placeholder as [Commands.Spawn] does.
+func (c *Commands) Instantiate(prefab Entity) Entity {
+	e := c.placeholder()
+	c.record(command{op: opInstantiate, entity: e, other: prefab})
+	return e
+}
+
+// Despawn records [World.Despawn].
+func (c *Commands) Despawn(e Entity) { c.record(command{op: opDespawn, entity: e}) }
+
+// SetParent records [World.SetParent]. One that would form a cycle is skipped and reported.
+func (c *Commands) SetParent(child, parent Entity) {
+	c.record(command{op: opSetParent, entity: child, other: parent})
+}
+
+// Set records [Store.Set].
+func Set[T any](c *Commands, e Entity, value T) {
+	component := changeable[T](c.world)
+	values := arenaOf[T](c)
+	c.record(command{op: opSet, entity: e, component: component, arena: values, index: values.add(value)})
+}
+
+// Remove records [Store.Remove].
+func Remove[T any](c *Commands, e Entity) {
+	c.record(command{op: opRemove, entity: e, component: changeable[T](c.world)})
+}
+
+// Send records [Events.Send], for an event that must carry a placeholder or that comes from [Query.Parallel].
+func Send[T any](c *Commands, event T) {
+	values := arenaOf[T](c)
+	c.record(command{op: opSend, arena: values, index: values.add(event)})
+}
+
+func changeable[T any](w *World) *component {
+	c := componentFor[T](w)
+	if c.managed != "" {
+		c.refuseManaged()
+	}
+	return c
+}
+
+// Len returns the number of commands that wait.
+func (c *Commands) Len() int {
+	n := len(c.list) - c.lanesUsed
+	for _, lane := range c.lanes[:c.lanesUsed] {
+		n += lane.Len()
+	}
+	return n
+}
+
+// lane returns empty commands that are applied at this point among c's.
+func (c *Commands) lane() *Commands {
+	if c.lanesUsed == len(c.lanes) {
+		c.lanes = append(c.lanes, &Commands{world: c.world, system: c.system, owner: c})
+	}
+	c.record(command{op: opLane, index: c.lanesUsed})
+	c.lanesUsed++
+	return c.lanes[c.lanesUsed-1]
+}
+
+func (c *Commands) discard() {
+	for _, a := range c.arenas {
+		a.reset()
+	}
+	for _, lane := range c.lanes[:c.lanesUsed] {
+		lane.discard()
+	}
+	c.list, c.spawned, c.spawns, c.lanesUsed, c.applying = c.list[:0], c.spawned[:0], 0, 0, false
+}
+
+// arena stores the values of one type that commands carry.
+type arena interface {
+	at(i int) (unsafe.Pointer, *typeInfo)
+	send(w *World, i int)
+	reset()
+}
+
+type typedArena[T any] struct {
+	values []T
+	info   *typeInfo
+	queue  *queue[T]
+}
+
+// box is a component that was passed as an interface.
+type box struct{ value any }
+
+func arenaOf[T any](c *Commands) *typedArena[T] {
+	for _, a := range c.arenas {
+		if typed, ok := a.(*typedArena[T]); ok {
+			return typed
+		}
+	}
+	typed := &typedArena[T]{info: infoOf(reflect.TypeFor[T]())}
+	c.arenas = append(c.arenas, typed)
+	return typed
+}
+
+func (a *typedArena[T]) add(value T) int {
+	a.values = append(a.values, value)
+	return len(a.values) - 1
+}
+
+func (a *typedArena[T]) at(i int) (unsafe.Pointer, *typeInfo) {
+	return unsafe.Pointer(&a.values[i]), a.info
+}
+
+func (a *typedArena[T]) send(w *World, i int) {
+	if a.queue == nil {
+		a.queue = queueOf[T](w)
+	}
+	Events[T]{queue: a.queue}.Send(a.values[i])
+}
+
+func (a *typedArena[T]) reset() { a.values = slices.Delete(a.values, 0, len(a.values)) }

@@ -1,0 +1,65 @@
+package ecs
+
+import (
+	"fmt"
+	"hash/maphash"
+	"sync/atomic"
+)
+
+// Entity identifies one thing in a [World]. It is 64 bits, comparable and safe
+// to keep: once its entity is despawned a handle stays dead, and an unrelated
+// world rejects it. The zero Entity means none.
+type Entity struct {
+	// From the top: 16 bits of the world's tag, the version, 6 more bits of
+	// the tag, the index.
+	bits uint64
+}
+
+const (
+	indexBits   = 26
+	maxEntities = 1 << indexBits
+	indexMask   = maxEntities - 1
+
+	versionOne  = 1 << 32
+	lastVersion = 0xFFFE // an index that reaches it is retired
+	tagMask     = ^uint64(0xFFFF*versionOne | indexMask)
+)
+
+// Index returns a small number that no other live entity of the world has, for
+// indexing a slice. A later entity may reuse it.
+func (e Entity) Index() int { return int(e.bits & indexMask) }
+
+// IsZero reports whether e is the zero Entity.
+func (e Entity) IsZero() bool { return e.bits == 0 }
+
+// String returns the index and version, as in "12v3".
+func (e Entity) String() string {
+	switch {
+	case e.IsZero():
+		return "none"
+	case e.isPlaceholder():
+		return fmt.Sprintf("pending#%d", e.Index())
+	}
+	return fmt.Sprintf("%dv%d", e.Index(), e.version())
+}
+
+func (e Entity) version() uint16 { return uint16(e.bits >> 32) }
+func (e Entity) stamp() uint32   { return uint32(e.bits >> 32) }
+func (e Entity) tag() uint64     { return e.bits & tagMask }
+
+// isPlaceholder reports whether e came from [Commands.Spawn].
+func (e Entity) isPlaceholder() bool { return e.version() == 0 && e.bits != 0 }
+
+// Tags start at a random number, so that a snapshot from another process is
+// unlikely to share one with a world here.
+var (
+	firstTag  = uint32(maphash.String(maphash.MakeSeed(), ""))
+	tagsTaken atomic.Uint32
+)
+
+func newTag() uint64 { return spreadTag(firstTag + tagsTaken.Add(1)) }
+
+// spreadTag places the low 22 bits of n where an Entity keeps its tag.
+func spreadTag(n uint32) uint64 {
+	return uint64(n)<<48 | uint64(n>>16&0x3F)<<indexBits
+}

@@ -1,0 +1,63 @@
+package ecs
+
+import "unsafe"
+
+// Hooks follow the components of one type in one world, for code that keeps
+// pointers into columns or owns something on a component's behalf. Either may
+// be nil. A hook runs in the middle of a structural change: it may use the
+// pointer it is given, must not panic, and cannot make another such change.
+type Hooks[T any] struct {
+	// Moved is called as soon as a component has a new address. It is not
+	// called when the component is first added, nor for tags and shared
+	// components, which have no address of their own.
+	Moved func(Entity, *T)
+	// Removing is called just before a component goes, whether by removal,
+	// despawn, [World.Reset] or [World.Restore].
+	Removing func(Entity, *T)
+}
+
+type hook struct {
+	moved, removing func(Entity, unsafe.Pointer)
+}
+
+// Watch adds hooks for T. They last as long as the world, and a clone does not have them.
+func Watch[T any](w *World, hooks Hooks[T]) {
+	c := componentFor[T](w)
+	c.hooks = append(c.hooks, hook{untyped(hooks.Moved), untyped(hooks.Removing)})
+	for _, a := range w.archetypes {
+		a.hooked = a.hooked || a.has(c)
+	}
+}
+
+func untyped[T any](f func(Entity, *T)) func(Entity, unsafe.Pointer) {
+	// The two types of function are called alike, and a wrapper would double the cost.
+	return *(*func(Entity, unsafe.Pointer))(unsafe.Pointer(&f))
+}
+
+// reportMoved calls the Moved hooks of some rows, for every component but added.
+func (w *World) reportMoved(s *segment, start, end int, added *component) {
+	w.frozen |= inHook
+	defer w.leaveHook()
+	for _, c := range s.columns {
+		for _, h := range c.hooks {
+			for row := start; row < end && h.moved != nil && c.component != added; row++ {
+				h.moved(s.entities[row], c.row(row))
+			}
+		}
+	}
+}
+
+// reportRemoving calls the Removing hooks of some rows, for the given components.
+func (w *World) reportRemoving(s *segment, start, end int, components ...*component) {
+	w.frozen |= inHook
+	defer w.leaveHook()
+	for _, c := range components {
+		for _, h := range c.hooks {
+			for row := start; row < end && h.removing != nil; row++ {
+				h.removing(s.entities[row], c.at(s.first+location(row)))
+			}
+		}
+	}
+}
+
+func (w *World) leaveHook() { w.frozen &^= inHook }

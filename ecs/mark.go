@@ -1,0 +1,64 @@
+package ecs
+
+import "strconv"
+
+// mark is how far something has got: a query through changes, a reader through
+// events, a system through its start and stop. The world holds its systems'
+// marks by name, so that clones and snapshots carry them.
+type mark struct {
+	kind  markKind
+	set   bool
+	value uint64
+
+	// For readers only.
+	missed    uint64
+	lag, idle int  // frames since it fell behind, and since it read
+	listed    bool // among its queue's readers
+
+	named   bool // in World.marks
+	claimed bool // by a system that is set up in this world
+}
+
+type markKind uint8
+
+const (
+	tickMark markKind = iota
+	eventMark
+	runningMark
+)
+
+func (s *scope) newMark(kind markKind) *mark {
+	w := s.world
+	m := &mark{kind: kind}
+	if s.system != nil {
+		m = s.system.claim(kind)
+	}
+	if kind == tickMark && !m.set {
+		m.value = w.tick.Add(1) - 1
+	}
+	return m
+}
+
+// claim returns the system's next mark. Systems of the same name in different schedules get their own.
+func (in *instance) claim(kind markKind) *mark {
+	w := in.world
+	for n := 0; ; n++ {
+		key := in.name + "/" + strconv.Itoa(int(kind)) + "/" + strconv.Itoa(n)
+		m := w.marks[key]
+		if m == nil {
+			m = &mark{kind: kind, named: true}
+			w.marks[key] = m
+		}
+		if !m.claimed {
+			m.claimed = true
+			in.marks = append(in.marks, m)
+			return m
+		}
+	}
+}
+
+func (in *instance) releaseMarks() {
+	for _, m := range in.marks {
+		m.claimed, m.set, m.missed = false, false, 0
+	}
+}

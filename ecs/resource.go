@@ -1,0 +1,42 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+type resource struct {
+	*typeInfo
+	data unsafe.Pointer
+}
+
+// Resource returns the world's one value of type T, which starts as zero. The
+// pointer is good for the life of the world. In a [Setup] it declares a write.
+func Resource[T any](in Scope) *T { return (*T)(in.scope().resource(reflect.TypeFor[T](), true)) }
+
+// ReadResource returns a function that gives the current value of the resource
+// of type T. In a [Setup] it declares only a read, so other readers can run alongside.
+func ReadResource[T any](in Scope) func() T {
+	value := (*T)(in.scope().resource(reflect.TypeFor[T](), false))
+	return func() T { return *value }
+}
+
+func (s *scope) resource(t reflect.Type, write bool) unsafe.Pointer {
+	if access := (Access{ResourceAccess, t, write}); s.system != nil {
+		s.system.declare(access)
+	} else {
+		s.world.checkOutside(access)
+	}
+	return s.world.resource(t).data
+}
+
+func (w *World) resource(t reflect.Type) *resource {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	r := w.resources[t]
+	if r == nil {
+		r = &resource{infoOf(t), reflect.New(t).UnsafePointer()}
+		w.resources[t] = r
+	}
+	return r
+}
