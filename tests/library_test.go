@@ -1,0 +1,27 @@
+package tests
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/convert/source/workspace"
+	"github.com/molt/molt/internal/fixture"
+)
+
+// A game gets the library with a lower go line than molt's own, and with no requirements.
+func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
+	t.Parallel()
+	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/sprites")
+	require.NoError(t, err)
+	defer ws.Close()
+	require.NoError(t, ws.RequireMolt())
+
+	packages := strings.Fields(fixture.Run(t, ws.Root, "go", "list", "-e", "-find", "github.com/molt/molt/..."))
+	// Scene files need libraries that the game's owner adds with go mod tidy.
+	packages = slices.DeleteFunc(packages, func(pkg string) bool { return strings.Contains(pkg, "/gameobject/scene") })
+	require.Contains(t, packages, "github.com/molt/molt/ecs")
+	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)
+}
