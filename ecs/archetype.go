@@ -25,7 +25,7 @@ func compareComponents(a, b *component) int {
 	if a == b {
 		return 0
 	}
-	return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.id, b.id))
+	return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.serial, b.serial))
 }
 
 // compareArchetypes gives an order that does not depend on the world's

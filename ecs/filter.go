@@ -127,7 +127,7 @@ func (f *filter) chunkIsNews(s *segment, chunk int, seen window) bool {
 		return false
 	}
 	for _, c := range f.changed {
-		if ticks := c.cells[s.id()].changed; ticks != nil && isAfter(ticks[chunk].Load(), seen.since) {
+		if ticks := c.cell(s.id()).changed; ticks != nil && isAfter(ticks[chunk].Load(), seen.since) {
 			return true
 		}
 	}

@@ -64,7 +64,7 @@ func Sharing[T comparable](value T) Term {
 	return t
 }
 
-// Optional gives the access of a [Reads] or [Writes] term without requiring the
+// Optional applies a [Reads], [Writes] or [Changed] term without requiring the
 // component. Optional(With[Disabled]()) includes disabled entities, and
 // likewise for [Prefab] and [Despawned].
 func Optional(term Term) Term {
@@ -73,7 +73,7 @@ func Optional(term Term) Term {
 	return term
 }
 
-// AnyOf matches entities that meet at least one of some [With], [Reads] or [Writes] terms.
+// AnyOf matches entities that meet at least one of some [With], [Reads], [Writes] or [Changed] terms.
 func AnyOf(terms ...Term) Term {
 	choices := make([]Term, len(terms))
 	for i, t := range terms {
@@ -84,7 +84,7 @@ func AnyOf(terms ...Term) Term {
 }
 
 func (t Term) mustBePlain(wrapper string) {
-	if t.kind != termWith && t.kind != termReads && t.kind != termWrites {
-		panic(fmt.Sprintf("ecs: %s takes only With, Reads and Writes terms; pass the term for %v to the query itself", wrapper, t.typ))
+	if t.kind != termWith && t.kind != termReads && t.kind != termWrites && t.kind != termChanged {
+		panic(fmt.Sprintf("ecs: %s takes only With, Reads, Writes and Changed terms; pass the term for %v to the query itself", wrapper, t.typ))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/molt/molt/ecs/internal/layout"
 )
@@ -43,13 +44,17 @@ type typeInfo struct {
 	layout.Layout
 	references
 	name    string // with the import path: the same in every build
+	serial  uint32 // orders types of the same name
 	shared  bool
 	cleanup bool
 	// managed is the remedy for a user who sets or removes a component that only the world may.
 	managed string
 }
 
-var typeInfos sync.Map // reflect.Type to *typeInfo
+var (
+	typeInfos sync.Map // reflect.Type to *typeInfo
+	typesMet  atomic.Uint32
+)
 
 func infoOf(t reflect.Type) *typeInfo {
 	if known, ok := typeInfos.Load(t); ok {
@@ -58,6 +63,7 @@ func infoOf(t reflect.Type) *typeInfo {
 	info := &typeInfo{
 		Layout:  layout.Of(t),
 		name:    t.String(),
+		serial:  typesMet.Add(1),
 		shared:  t.Implements(reflect.TypeFor[interface{ isShared() }]()),
 		cleanup: t.Implements(reflect.TypeFor[interface{ isCleanup() }]()),
 	}

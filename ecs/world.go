@@ -127,9 +127,13 @@ func (w *World) Reset() {
 	}
 }
 
+// Locked reports whether structural changes are refused just now: in a hook, a
+// loop over chunks or a system that is not [Exclusive], or before [World.Join].
+func (w *World) Locked() bool { return int32(w.frozen)|w.chunkLoops.Load() != 0 }
+
 // beginChange starts a structural change, or refuses it.
 func (w *World) beginChange(action string, c *component, e Entity) {
-	if int32(w.frozen)|w.chunkLoops.Load() != 0 {
+	if w.Locked() {
 		w.refuseChange(action, c, e)
 	}
 	w.edits++
