@@ -1,0 +1,87 @@
+package bridge
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/molt/molt/ecs"
+)
+
+// Column yields the C of each of a batch's objects that has one, as slices of the ECS's columns, in no
+// particular order. A [Copy] or [Mirror] component is copied in before each slice is yielded, and out after.
+// The loop may make no structural change, and must not keep a slice.
+//
+// It panics on a nil pointer to a type that has a C, as a loop over the objects would, unless the set was
+// told to [Set.SkipNil].
+func Column[C any](rows Rows) iter.Seq[[]C] {
+	return func(yield func([]C) bool) { eachColumn(rows.rows(), yield) }
+}
+
+func eachColumn[C any](s *span, yield func([]C) bool) {
+	observer := s.set.registry.observer
+	if observer == nil {
+		visit(s, yield)
+		return
+	}
+	began, rows := time.Now(), 0
+	visit(s, func(column []C) bool {
+		rows += len(column)
+		return yield(column)
+	})
+	observer(reflect.TypeFor[C](), rows, time.Since(began))
+}
+
+func visit[C any](s *span, yield func([]C) bool) {
+	if s.container == nil {
+		visitOne(s, yield)
+		return
+	}
+	for _, g := range s.container.groups {
+		c := columnOf[C](g.columns)
+		copied := c != nil && c.layout != LayoutView
+		for chunk := range writerOf[C](g).Chunks() {
+			rows := ecs.Write[C](chunk)
+			if copied {
+				c.gather(chunk.Entities(), rows)
+			}
+			more := yield(rows)
+			if copied {
+				c.scatter(chunk.Entities(), rows)
+			}
+			if !more {
+				return
+			}
+		}
+	}
+}
+
+// visitOne serves a batch of one object, whose row may be anywhere, or nowhere.
+func visitOne[C any](s *span, yield func([]C) bool) {
+	r := s.set.registry
+	c := columnOf[C](r.columns[s.binding])
+	if s.object == nil {
+		if c != nil && !s.set.skipNil {
+			panic(fmt.Sprintf("bridge: nil *%v in a tracked container: keep nils out of it, or guard the loop and call SkipNil on the set", s.binding.object))
+		}
+		return
+	}
+	var row []C
+	switch m := r.memberOf(s.binding, s.object); {
+	case m != nil && !r.frozen() && ecs.StoreOf[C](r.world).Has(m.entity):
+		row = unsafe.Slice(ecs.StoreOf[C](r.world).Edit(m.entity), 1)
+	case c != nil:
+		row = make([]C, 1)
+	default:
+		return
+	}
+	if c != nil {
+		c.read(s.object, &row[0])
+	}
+	yield(row)
+	if c != nil {
+		c.write(s.object, &row[0])
+	}
+}

@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Binding says which parts of a struct type are components. It holds no state, so any number of sets and
+// worlds may share one.
+type Binding struct{ binding *binding }
+
+type binding struct {
+	object reflect.Type
+	unbox  func(any) (unsafe.Pointer, bool)
+	link   func(unsafe.Pointer) *Link // nil if the struct holds none
+	parts  []part
+	viewed bool // some part is a view
+}
+
+// Part is one argument of [Bind]: a component of T, or the place of its [Link].
+type Part[T any] struct {
+	component part
+	link      func(unsafe.Pointer) *Link
+}
+
+// Bind returns the binding for T. Give it a [View], [Copy] or [Mirror] for each component, and [Linked]
+// if T holds a [Link].
+func Bind[T any](parts ...Part[T]) Binding {
+	b := &binding{
+		object: reflect.TypeFor[T](),
+		unbox: func(element any) (unsafe.Pointer, bool) {
+			object, ok := element.(*T)
+			return unsafe.Pointer(object), ok
+		},
+	}
+	for _, p := range parts {
+		switch {
+		case p.link != nil:
+			b.link = p.link
+		case p.component == nil:
+			panic(fmt.Sprintf("bridge: Bind was given a zero Part of %v: make it with View, Copy, Mirror or Linked", b.object))
+		default:
+			b.add(p.component)
+		}
+	}
+	return Binding{b}
+}
+
+func (b *binding) add(p part) {
+	info := p.info()
+	if slices.ContainsFunc(b.parts, func(other part) bool { return other.info().Component == info.Component }) {
+		panic(fmt.Sprintf("bridge: %v has two parts of type %v: give each component a type of its own", b.object, info.Component))
+	}
+	b.parts = append(b.parts, p)
+	b.viewed = b.viewed || info.Layout == LayoutView
+}
+
+// Linked says where T holds its [Link]. Without it the set looks objects up in a map, which makes each
+// object that comes or goes several times as costly.
+func Linked[T any](link func(*T) *Link) Part[T] { return Part[T]{link: getter(link)} }
+
+// View binds a component that T holds by pointer. While the object is linked, the pointer leads into the
+// ECS's column, so nothing is copied. The bridge repoints it when the row moves, and at a private copy
+// when the link ends. So do not copy a T or assign one whole, and keep no other pointer to the component
+// or into it; molt vet finds such code.
+func View[T, C any](view func(*T) **C) Part[T] {
+	return Part[T]{component: &component[C]{layout: LayoutView, view: getter(view)}}
+}
+
+// Copy binds a component that T holds by value. The object owns it between passes: [Column] copies it into
+// the ECS for the system, and back afterwards.
+func Copy[T, C any](field func(*T) *C) Part[T] {
+	return Part[T]{component: &component[C]{layout: LayoutCopy, field: getter(field)}}
+}
+
+// Mirror is [Copy] for a component that stands beside T, whose struct has to stay as it is. Get makes the
+// component from the object's fields, and set stores its results in them.
+func Mirror[T, C any](get func(*T) C, set func(*T, C)) Part[T] {
+	return Part[T]{component: &component[C]{layout: LayoutMirror, get: getter(get), set: setter(set)}}
+}
+
+// getter and setter erase the object's type. A function is called alike with either kind of pointer, and a
+// wrapper would double the cost of a copy.
+func getter[T, R any](f func(*T) R) func(unsafe.Pointer) R {
+	return *(*func(unsafe.Pointer) R)(unsafe.Pointer(&f))
+}
+
+func setter[T, C any](f func(*T, C)) func(unsafe.Pointer, C) {
+	return *(*func(unsafe.Pointer, C))(unsafe.Pointer(&f))
+}

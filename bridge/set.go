@@ -1,0 +1,179 @@
+package bridge
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/molt/molt/ecs"
+)
+
+// Set keeps the objects of a container in a world: one entity for each object, with a component for each
+// part of its [Binding]. The container stays the truth, and the set catches up with it at each pass; see
+// [Track].
+//
+// One set serves every instance of a container, such as the particles of each of many emitters. It lets go
+// of an instance that is no longer passed over while others are. The sets of one world belong to one
+// goroutine at a time.
+type Set struct {
+	registry *registry
+	bindings []*binding
+	skipNil  bool
+
+	containers map[unsafe.Pointer]*container // by the address that tells instances apart
+	spare      []*container
+	lifetimes  lifetimes
+
+	passes []*pass // one for each level of nesting
+	depth  int
+}
+
+// NewSet returns a set for the bound types. A container of interfaces may hold several, and others besides.
+func NewSet(world *ecs.World, bindings ...Binding) *Set {
+	if world == nil {
+		panic("bridge: NewSet needs a world: make one with ecs.NewWorld")
+	}
+	s := &Set{registry: registryOf(world), containers: map[unsafe.Pointer]*container{}}
+	for _, b := range bindings {
+		if b.binding == nil {
+			panic("bridge: NewSet was given a zero Binding: make it with Bind")
+		}
+		if slices.ContainsFunc(s.bindings, func(other *binding) bool { return other.object == b.binding.object }) {
+			panic(fmt.Sprintf("bridge: NewSet was given two bindings for %v: give all its parts to one Bind", b.binding.object))
+		}
+		s.bindings = append(s.bindings, b.binding)
+		s.registry.watch(b.binding)
+	}
+	s.registry.sets = append(s.registry.sets, s)
+	return s
+}
+
+// SkipNil tells the set that its loops guard against nil elements, and returns it. A nil then has no row
+// and does not break up the batch. [Batch.Objects] still yields it.
+func (s *Set) SkipNil() *Set {
+	s.skipNil = true
+	return s
+}
+
+// Release unlinks the objects of every container that is not in the middle of a pass, and despawns their
+// entities. The objects keep their values, and the next pass over a container links them again. Call it
+// when a scene ends, so that systems do not see its entities for a few frames more.
+func (s *Set) Release() {
+	s.lifetimes.young.letGoBefore(s.lifetimes.clock + 1)
+	s.lifetimes.settled.letGoBefore(s.lifetimes.clock + 1)
+	s.lifetimes = lifetimes{clock: s.lifetimes.clock}
+	for _, idle := range s.passes[s.depth:] {
+		idle.values.release()
+	}
+}
+
+// A pass is what one run of a loop needs. Passes nest, as in a scene tree.
+type pass struct {
+	set       *Set
+	container *container
+	relend    bool // it interrupts RunSystems
+
+	borrowing, gathering any // each a *Batch
+	values               valueRows
+}
+
+func (s *Set) begin() *pass {
+	if s == nil || s.registry == nil {
+		panic("bridge: the set is nil or zero: make it with NewSet before the first pass")
+	}
+	if s.depth == len(s.passes) {
+		s.passes = append(s.passes, &pass{set: s})
+	}
+	p := s.passes[s.depth]
+	if p.relend = s.registry.lent; p.relend {
+		s.registry.takeBack()
+	}
+	s.depth++
+	return p
+}
+
+func (s *Set) end() {
+	s.depth--
+	p := s.passes[s.depth]
+	if c := p.container; c != nil {
+		p.container = nil
+		s.close(c)
+	}
+	if p.relend {
+		s.registry.lend()
+	}
+}
+
+func (s *Set) close(c *container) {
+	c.active = false
+	switch {
+	case c.guest:
+	case c.length == 0:
+		c.letGo()
+	default:
+		s.lifetimes.passed(c)
+	}
+}
+
+// open returns the record of the container that key names, or nil if it is empty and has none.
+func open[E any](p *pass, key unsafe.Pointer, elements []E) *container {
+	s := p.set
+	c := s.containers[key]
+	switch {
+	case c == nil && len(elements) == 0:
+		return nil
+	case c != nil && c.active, s.registry.frozen():
+		c = &container{set: s, guest: true}
+	case c == nil:
+		s.lifetimes.arrived(key)
+		if c = formerContainer(s, elements); c == nil {
+			c = s.newContainer()
+		}
+		delete(s.containers, c.key)
+		c.key, s.containers[key] = key, c
+	}
+	c.dequeue()
+	p.container, c.active = c, true
+	return c
+}
+
+// formerContainer recognises a container whose address has changed, by a sample of its objects.
+func formerContainer[E any](s *Set, elements []E) *container {
+	const samples = 7
+	types, n := typesOf[E](s), min(samples, len(elements))
+	votes := make([]*container, 0, samples)
+	for i := range n {
+		b, object := types.resolve(elements[i*len(elements)/n])
+		if object == nil {
+			continue
+		}
+		if m := s.registry.memberOf(b, object); m != nil {
+			votes = append(votes, m.group.container)
+		}
+	}
+	for _, c := range votes {
+		if c.set == s && !c.active && c.length < 2*len(elements) && 2*count(votes, c) > n {
+			return c
+		}
+	}
+	return nil
+}
+
+func count[T comparable](in []T, value T) (n int) {
+	for _, v := range in {
+		if v == value {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *Set) newContainer() *container {
+	last := len(s.spare) - 1
+	if last < 0 {
+		return &container{set: s}
+	}
+	c := s.spare[last]
+	s.spare = s.spare[:last]
+	return c
+}

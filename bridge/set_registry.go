@@ -1,0 +1,121 @@
+package bridge
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/molt/molt/ecs"
+)
+
+// registry is what the sets of one world share. The world itself holds no pointer to an object, so it can
+// still be hashed, cloned and saved.
+type registry struct {
+	world    *ecs.World
+	tags     ecs.Store[tracked]
+	sets     []*Set
+	members  []member // by entity index
+	linkless map[address]int
+	columns  map[*binding][]boundColumn
+	inOrder  []boundColumn
+	groups   int
+	stripped []ecs.Entity // members that are to get a bound component back
+
+	lent     bool // the ECS owns the Copy and Mirror components, inside RunSystems
+	observer func(component reflect.Type, rows int, took time.Duration)
+
+	// Scratch space.
+	changes  changes
+	loose    []int
+	counting []int
+}
+
+// tracked is the shared component that keeps a group's rows together.
+type tracked struct {
+	ecs.Shared
+	group int
+}
+
+// A group is the members of one container that have one type.
+type group struct {
+	container *container
+	binding   *binding
+	columns   []boundColumn // one for each part
+	tag       tracked
+	spawner   *ecs.Spawner
+	all       *ecs.Query
+	writers   []writer
+}
+
+// A writer is a group's query for one component.
+type writer struct {
+	component reflect.Type
+	query     *ecs.Query
+}
+
+func registryOf(w *ecs.World) *registry {
+	r := ecs.Resource[registry](w)
+	if r.world != nil {
+		return r
+	}
+	r.world, r.tags = w, ecs.StoreOf[tracked](w)
+	r.linkless, r.columns = map[address]int{}, map[*binding][]boundColumn{}
+	// Nobody else can name the tag, so it goes only with its entity.
+	ecs.Watch(w, ecs.Hooks[tracked]{Removing: func(e ecs.Entity, _ *tracked) {
+		if m := r.member(e); m != nil {
+			r.despawned(m)
+		}
+	}})
+	return r
+}
+
+// watch starts to follow the rows of a binding's components.
+func (r *registry) watch(b *binding) {
+	if _, ok := r.columns[b]; ok {
+		return
+	}
+	columns := make([]boundColumn, len(b.parts))
+	for i, p := range b.parts {
+		columns[i] = p.open(r, b)
+	}
+	r.columns[b], r.inOrder = columns, append(r.inOrder, columns...)
+}
+
+// frozen reports whether a pass must leave the rows where they are.
+func (r *registry) frozen() bool { return false }
+
+// indices returns 0, 1, ... n-1.
+func (r *registry) indices(n int) []int {
+	for i := len(r.counting); i < n; i++ {
+		r.counting = append(r.counting, i)
+	}
+	return r.counting[:n]
+}
+
+func (r *registry) newGroup(c *container, b *binding) *group {
+	r.groups++
+	g := &group{container: c, binding: b, columns: r.columns[b], tag: tracked{group: r.groups}}
+	components := []any{g.tag}
+	for _, p := range b.parts {
+		components = append(components, reflect.Zero(p.info().Component).Interface())
+	}
+	g.spawner, g.all = ecs.NewSpawner(r.world, components...), g.query()
+	return g
+}
+
+// query includes hidden entities: the user's loop knows nothing of them, and would not skip their objects.
+func (g *group) query(terms ...ecs.Term) *ecs.Query {
+	terms = append(terms, ecs.Sharing(g.tag), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
+	return ecs.NewQuery(g.container.set.registry.world, terms...)
+}
+
+func writerOf[C any](g *group) *ecs.Query {
+	component := reflect.TypeFor[C]()
+	for _, w := range g.writers {
+		if w.component == component {
+			return w.query
+		}
+	}
+	query := g.query(ecs.Writes[C]())
+	g.writers = append(g.writers, writer{component, query})
+	return query
+}
