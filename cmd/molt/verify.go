@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/molt/molt/convert/verify"
+)
+
+func newVerifyCommand() *cobra.Command {
+	var (
+		options verify.Options
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "verify [BEFORE] AFTER",
+		Short: "Play two versions of a game in lockstep, and find the first difference",
+		Long: `Play two versions of a game in lockstep, and find the first difference in their
+state, drawing, random numbers or output. Each is a folder or an import path.
+With one, the working tree is compared with git's HEAD.
+
+The exit status is 0 if they are the same, 1 if they differ, and 2 if molt
+could not tell.`,
+		Example: `  molt verify ./mygame ./ported
+  molt verify .                            the working tree against HEAD
+  molt verify --input boss.txt old new     replay what molt record saved`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("frames") && options.Frames == 0 {
+				return errors.New("--frames must be at least 1")
+			}
+			if options.After = args[len(args)-1]; len(args) == 2 {
+				options.Before = args[0]
+			}
+			var done func()
+			options.Progress, done = showProgress(cmd)
+			report, err := verify.Run(cmd.Context(), options)
+			done()
+			if !asJSON {
+				if err != nil {
+					return err
+				}
+				fmt.Fprint(cmd.OutOrStdout(), report)
+				return verdictStatus(report)
+			}
+			if err != nil {
+				report = &verify.Report{Verdict: verify.Unknown, Cause: err.Error()}
+			}
+			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			return cmp.Or(err, encoder.Encode(report), verdictStatus(report))
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&options.Frames, "frames", 0, fmt.Sprintf("play `N` frames (default %d, or all of --input)", verify.DefaultFrames))
+	flags.StringVar(&options.Input, "input", "", "replay the recording in `FILE`, in place of generated input")
+	flags.Uint64Var(&options.Seed, "seed", 0, "choose other random numbers, clock and input by `N`")
+	flags.BoolVar(&options.Pixels, "pixels", false, "compare real pixels on a display, and save the last frame as a PNG")
+	flags.StringVar(&options.FrameFunc, "frame", "", "for a program without Ebitengine, the `FUNC` that it calls once a frame")
+	flags.DurationVar(&options.Timeout, "timeout", verify.DefaultTimeout, "how long a frame may take before the game counts as hung")
+	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
+	return cmd
+}
+
+// verdictStatus returns the error that gives a verdict's exit status.
+func verdictStatus(report *verify.Report) error {
+	switch report.Verdict {
+	case verify.Same:
+		return nil
+	case verify.Different:
+		return exitError{status: 1}
+	}
+	return exitError{status: statusFailed}
+}
+
+// showProgress shows a run's progress on standard error until done is called:
+// as a bar on a terminal, and elsewhere as a line now and then.
+func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) {
+	out := cmd.ErrOrStderr()
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		last := time.Now()
+		return func(p verify.Progress) {
+			if p.Total > 0 && time.Since(last) > 10*time.Second {
+				fmt.Fprintf(out, "%s: frame %d of %d\n", p.Task, p.Done, p.Total)
+				last = time.Now()
+			}
+		}, func() {}
+	}
+	var (
+		bar  *progressbar.ProgressBar
+		task string
+	)
+	done = func() {
+		if bar != nil {
+			_ = errors.Join(bar.Finish(), bar.Clear())
+		}
+	}
+	return func(p verify.Progress) {
+		if p.Task != task || p.Done == 0 {
+			done()
+			task, bar = p.Task, progressbar.NewOptions(cmp.Or(p.Total, -1),
+				progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(p.Task),
+				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+				progressbar.OptionSetRenderBlankState(true),
+			)
+		}
+		_ = bar.Set(p.Done)
+	}, done
+}

@@ -1,0 +1,52 @@
+package inpututil
+
+import (
+	probe "moltprobe"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+func IsKeyJustPressed(key ebiten.Key) bool {
+	probe.AskKey(ebiten.MoltKey(key))
+	return real_IsKeyJustPressed(key)
+}
+
+func IsKeyJustReleased(key ebiten.Key) bool {
+	probe.AskKey(ebiten.MoltKey(key))
+	return real_IsKeyJustReleased(key)
+}
+
+func KeyPressDuration(key ebiten.Key) int {
+	probe.AskKey(ebiten.MoltKey(key))
+	return real_KeyPressDuration(key)
+}
+
+func IsMouseButtonJustPressed(button ebiten.MouseButton) bool {
+	probe.AskButton(int(button))
+	return real_IsMouseButtonJustPressed(button)
+}
+
+func IsMouseButtonJustReleased(button ebiten.MouseButton) bool {
+	probe.AskButton(int(button))
+	return real_IsMouseButtonJustReleased(button)
+}
+
+func MouseButtonPressDuration(button ebiten.MouseButton) int {
+	probe.AskButton(int(button))
+	return real_MouseButtonPressDuration(button)
+}
+
+func AppendPressedKeys(keys []ebiten.Key) []ebiten.Key {
+	probe.AskAnyKey()
+	return real_AppendPressedKeys(keys)
+}
+
+func AppendJustPressedKeys(keys []ebiten.Key) []ebiten.Key {
+	probe.AskAnyKey()
+	return real_AppendJustPressedKeys(keys)
+}
+
+func AppendJustReleasedKeys(keys []ebiten.Key) []ebiten.Key {
+	probe.AskAnyKey()
+	return real_AppendJustReleasedKeys(keys)
+}

@@ -1,0 +1,107 @@
+package ui
+
+import (
+	"image"
+	"moltprobe/canvas"
+	"moltprobe/mix"
+	"moltprobe/pin"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
+	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
+	"github.com/hajimehoshi/ebiten/v2/internal/restorable"
+	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
+)
+
+type (
+	moltImage  = canvas.Image
+	moltShader = canvas.Shader
+)
+
+func init() {
+	NearestFilterShader.molt = canvas.Shader{Source: 1, Builtin: true, Plain: true}
+	LinearFilterShader.molt = canvas.Shader{Source: 2, Builtin: true, Plain: true}
+}
+
+func NewShader(ir *shaderir.Program, name string) *Shader {
+	s := real_NewShader(ir, name)
+	// Only the engine's own shaders have names.
+	s.molt = canvas.Shader{Source: mix.Bytes(ir.SourceHash[:]), Builtin: name != ""}
+	return s
+}
+
+func (u *UserInterface) NewImage(width, height int, imageType atlas.ImageType) *Image {
+	i := u.real_NewImage(width, height, imageType)
+	i.Molt.Init(width, height)
+	return i
+}
+
+func (i *Image) Deallocate() {
+	i.Molt.Clear()
+	i.real_Deallocate()
+}
+
+// submit reports whether a change is to be passed on. If not, the engine still
+// learns that the screen has changed.
+func (i *Image) submit() bool {
+	if !canvas.Submit && i.modifyCallback != nil {
+		i.modifyCallback()
+	}
+	return canvas.Submit
+}
+
+func (i *Image) Fill(r, g, b, a float32, region image.Rectangle) {
+	// The engine fills by drawing, which must not count as well.
+	kept := i.Molt
+	if i.submit() {
+		i.real_Fill(r, g, b, a, region)
+	}
+	i.Molt = kept
+	i.Molt.Fill([4]float32{r, g, b, a}, region)
+}
+
+func (i *Image) WritePixels(pixels []byte, region image.Rectangle) {
+	if i.submit() {
+		i.real_WritePixels(pixels, region)
+	}
+	i.Molt.Write(pixels, region)
+}
+
+func (i *Image) ReadPixels(pixels []byte, region image.Rectangle) {
+	if canvas.Display {
+		i.real_ReadPixels(pixels, region)
+	} else if !i.Molt.Read(pixels, region) {
+		pin.Note(pin.ReadBack)
+	}
+}
+
+func (i *Image) DrawTriangles(srcs [graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, dstRegion image.Rectangle, srcRegions [graphics.ShaderSrcImageCount]image.Rectangle, shader *Shader, uniforms []uint32, fillRule graphicsdriver.FillRule, canSkipMipmap bool, antialias bool, hint restorable.Hint) {
+	if canvas.Follow {
+		var sources [graphics.ShaderSrcImageCount]*canvas.Image
+		for n, src := range srcs {
+			if src == i && !antialias {
+				panic("atlas: Image.DrawTriangles: source must be different from the receiver")
+			} else if src != nil {
+				sources[n] = &src.Molt
+			}
+		}
+		i.Molt.Draw(&canvas.Draw{
+			Vertices: vertices, Stride: graphics.VertexFloatCount, Indices: indices,
+			Clip: dstRegion, Sources: sources[:], Regions: srcRegions[:],
+			Shader: shader.molt, Uniforms: uniforms, Style: moltStyle(blend, fillRule, antialias),
+		})
+	}
+	if i.submit() {
+		i.real_DrawTriangles(srcs, vertices, indices, blend, dstRegion, srcRegions, shader, uniforms, fillRule, canSkipMipmap, antialias, hint)
+	}
+}
+
+func moltStyle(b graphicsdriver.Blend, fillRule graphicsdriver.FillRule, antialias bool) uint64 {
+	style := uint64(b.BlendFactorSourceRGB) | uint64(b.BlendFactorSourceAlpha)<<8 |
+		uint64(b.BlendFactorDestinationRGB)<<16 | uint64(b.BlendFactorDestinationAlpha)<<24 |
+		uint64(b.BlendOperationRGB)<<32 | uint64(b.BlendOperationAlpha)<<40 | uint64(fillRule)<<48
+	if antialias {
+		style |= 1 << 56
+	}
+	return style
+}

@@ -1,0 +1,5 @@
+package sysrand
+
+import "moltprobe/pin"
+
+func Read(b []byte) { pin.ReadEntropy(b) }

@@ -1,0 +1,19 @@
+package pin
+
+import (
+	"internal/runtime/maps"
+	"syscall"
+)
+
+// These packages lie beneath pin, so they are handed their hooks.
+func init() {
+	maps.MoltAddressOrder = func() { Note(AddressOrder) }
+	syscall.MoltProgram = func() { Note(Program) }
+	syscall.MoltSocket = func(local bool) bool {
+		if local && LocalSockets {
+			return true
+		}
+		Note(Network)
+		return false
+	}
+}

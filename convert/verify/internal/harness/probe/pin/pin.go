@@ -1,0 +1,53 @@
+// Package pin holds what the patched standard library asks in place of the
+// operating system: random numbers, the time, and leave to touch the machine.
+//
+// Packages time and os import it, so it imports neither. A change here makes
+// every user's build cache compile most of the standard library again.
+package pin
+
+import (
+	"strconv"
+	"syscall"
+)
+
+// The environment variables that set a run's seeds. Random numbers are drawn
+// while packages initialise, before any message could arrive.
+const (
+	SeedVariable    = "MOLT_SEED"
+	EntropyVariable = "MOLT_ENTROPY"
+)
+
+func setting(name string) uint64 {
+	text, _ := syscall.Getenv(name)
+	n, _ := strconv.ParseUint(text, 10, 64)
+	return n
+}
+
+// An Event is something that a game did, and that the report may have to name.
+type Event int
+
+// The events.
+const (
+	Goroutine    Event = iota // started a goroutine
+	Restless                  // has a goroutine that never blocks
+	AddressOrder              // ranged over a map whose order depends on addresses
+	Entropy                   // read crypto/rand
+	Network                   // was refused a socket
+	Program                   // was refused a process
+	OutsideWrite              // was refused a change outside its scratch folder
+	ReadBack                  // read pixels that only a display can compute
+)
+
+// Hooks for the probe, which sets them before the game's packages initialise.
+var (
+	// Note is told of each event, on the goroutine that caused it.
+	Note = func(Event) {}
+	// MayWrite reports whether the game may change the file.
+	MayWrite = func(string) bool { return true }
+	// Exit is called by os.Exit.
+	Exit = func(int) {}
+	// Sleeping is called when a goroutine has set an alarm and will wait for it.
+	Sleeping = func() {}
+	// LocalSockets admits Unix sockets, by which a window reaches its display.
+	LocalSockets bool
+)

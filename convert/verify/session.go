@@ -1,0 +1,65 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/molt/molt/convert/verify/internal/diff"
+	"github.com/molt/molt/convert/verify/internal/harness"
+	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
+	"github.com/molt/molt/convert/verify/internal/input"
+	"github.com/molt/molt/convert/verify/internal/live"
+)
+
+// maxTrials bounds how often the games start again because the generated input made them quit.
+const maxTrials = 6
+
+// A session is the comparison of two built games.
+type session struct {
+	Options
+	games   [2]*harness.Game
+	scratch string
+	atRoot  bool
+	taboos  input.Taboos
+}
+
+func (s *session) config(mode wire.Mode) live.Config {
+	return live.Config{Mode: mode, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout}
+}
+
+// played is the recording of the input that the last trial played.
+func (s *session) played() string { return filepath.Join(s.scratch, "input") }
+
+func (s *session) run(ctx context.Context) (report *Report, err error) {
+	switch engine := s.games[diff.Before].Engine; {
+	case engine != s.games[diff.After].Engine:
+		return nil, errors.New("one of the two uses Ebitengine and the other does not, so their frames cannot be matched")
+	case !engine && s.Input != "":
+		return nil, errors.New("a recording is for an Ebitengine game, and this program has no keys to press")
+	}
+	if s.atRoot, err = startsAtRoot(ctx, s.games[diff.Before], s.config(wire.Time)); err != nil {
+		return nil, err
+	}
+	var t *trial
+	for trials := 1; ; trials++ {
+		t = &trial{session: s, matching: diff.NewMatching()}
+		if err := t.run(ctx); err != nil {
+			return nil, err
+		}
+		taboos, quit := t.quitByInput()
+		if !quit || trials == maxTrials {
+			break
+		}
+		s.taboos = taboos
+	}
+	if report, err = t.judge(ctx); err != nil {
+		return nil, err
+	}
+	if report.Verdict == Different {
+		s.findWriters(ctx, report.Differences)
+	} else if len(t.differences) == 0 && t.before.Played > 0 && !t.restless() {
+		report.Time, err = s.time(ctx, t.before.Played)
+	}
+	return report, err
+}
