@@ -9,7 +9,7 @@ import (
 // quadsPerCall keeps the vertices in the processor's cache while the engine
 // passes over them, and is far below the 16,384 that 16-bit indices allow.
 // The engine joins the calls again before they reach the graphics card.
-const quadsPerCall = 64
+const quadsPerCall = 256
 
 var indices = quad.Indices(quadsPerCall)
 
@@ -62,7 +62,7 @@ func (b *Batch) DrawImage(dst, src *ebiten.Image, options *ebiten.DrawImageOptio
 
 // hold keeps a draw for later, unless only DrawImage can get it right.
 func (b *Batch) hold(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) bool {
-	if !quad.EngineKnown || !quad.Plain(options) {
+	if !quad.Plain(options) {
 		return false
 	}
 	next := run{dst, quad.Texture(src), options.Blend, options.Filter}

@@ -152,6 +152,8 @@ func TestBatchDoesNotAllocate(t *testing.T) {
 	screen, src := ebiten.NewImage(4, 4), ebiten.NewImage(4, 4)
 	var batch render.Batch
 	batch.Begin()
-	assert.Zero(t, testing.AllocsPerRun(20, func() { batch.DrawImage(screen, src, &ebiten.DrawImageOptions{}) }))
-	frametest.Frame(batch.End)
+	frametest.Frame(func() {
+		assert.Zero(t, testing.AllocsPerRun(100, func() { batch.DrawImage(screen, src, &ebiten.DrawImageOptions{}) }))
+		batch.End()
+	})
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
+	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/transform"
 )
 
 const (
@@ -97,9 +99,42 @@ func BenchmarkBatch(b *testing.B) {
 	})
 }
 
+// BenchmarkPresent gives molt one worker, so that its time is CPU time. The
+// baseline also turns each angle into a matrix, which is transform.Propagate's job.
+func BenchmarkPresent(b *testing.B) {
+	src, all := benchImage(), placements()
+	present := func(workers int, propagate bool) func(*testing.B) {
+		return func(b *testing.B) {
+			world := ecs.NewWorld()
+			world.SetWorkers(workers)
+			for _, p := range all {
+				world.Spawn(render.Sprite{Image: src, PivotX: -2, PivotY: -2},
+					transform.Position{X: p.x, Y: p.y}, transform.Rotation{Angle: p.angle}, transform.LocalToWorld{})
+			}
+			schedule, presenter := ecs.NewSchedule(transform.Propagate()), render.NewPresenter(world)
+			schedule.Run(world)
+			rotations := ecs.NewQuery(world, ecs.Writes[transform.Rotation]())
+			measure(b, func(screen *ebiten.Image) {
+				if propagate {
+					for chunk := range rotations.Chunks() {
+						ecs.Write[transform.Rotation](chunk)
+					}
+					schedule.Run(world)
+				}
+				presenter.Draw(screen, nil)
+			})
+		}
+	}
+	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(src, all)) })
+	b.Run("molt", present(1, false))
+	b.Run("all-cores", present(0, false))
+	b.Run("with-propagate", present(1, true))
+	b.Run("with-propagate-all-cores", present(0, true))
+}
+
 // BenchmarkEngineFloor submits ready-made vertices: the engine's share of any batch.
 func BenchmarkEngineFloor(b *testing.B) {
-	const quads = 64
+	const quads = 250
 	src := benchImage()
 	vertices := make([]ebiten.Vertex, 4*quads)
 	var indices []uint16

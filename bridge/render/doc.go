@@ -1,5 +1,7 @@
-// Package render draws many sprites with Ebitengine, faster than a DrawImage
-// call for each and with the same pixels.
+// Package render draws many sprites with Ebitengine, in less time than a
+// DrawImage call for each and with the same pixels.
 //
-//   - From plain code or objects: [Batch] stands in for DrawImage.
+//   - From plain code, objects or systems: [Batch] stands in for DrawImage.
+//   - From entities: give them a [Sprite], and a [Presenter] draws them
+//     through its [Camera].
 package render

@@ -12,9 +12,9 @@ import (
 // sub-image's original, whether an image is disposed, and whether a colour
 // matrix is set. It also reads a GeoM without the rounding of Element.
 
-// EngineKnown reports whether Ebitengine's types are laid out as this file
-// expects. Nothing else in the package may be used unless they are.
-var EngineKnown = startsWith[ebiten.Image]("addr", "image", "original", "bounds") &&
+// engineKnown is whether Ebitengine's types are laid out as this file expects.
+// If not, no image has a Texture, so every draw is left to DrawImage.
+var engineKnown = startsWith[ebiten.Image]("addr", "image", "original", "bounds") &&
 	sameFields[ebiten.Image, imageHead]() &&
 	startsWith[ebiten.GeoM]("a_1", "b", "c", "d_1", "tx", "ty") &&
 	sameFields[ebiten.GeoM, matrix]() &&
@@ -48,7 +48,7 @@ type drawOptions struct {
 // returns nil for an image that only DrawImage handles rightly: one that is
 // nil, disposed or copied, or whose texture does not start at (0, 0).
 func Texture(img *ebiten.Image) *ebiten.Image {
-	for img != nil {
+	for engineKnown && img != nil {
 		head := (*imageHead)(unsafe.Pointer(img))
 		switch {
 		case head.self != img || head.pixels == nil:
@@ -67,7 +67,7 @@ func Texture(img *ebiten.Image) *ebiten.Image {
 // Plain reports whether options leaves Ebitengine's deprecated fields unset.
 func Plain(options *ebiten.DrawImageOptions) bool {
 	o := (*drawOptions)(unsafe.Pointer(options))
-	return o.colorM.matrix == nil && o.compositeMode == 0
+	return engineKnown && o.colorM.matrix == nil && o.compositeMode == 0
 }
 
 func elements(geoM *ebiten.GeoM) *matrix { return (*matrix)(unsafe.Pointer(geoM)) }

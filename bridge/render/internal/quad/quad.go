@@ -33,6 +33,31 @@ func (q *Quad) Place(geoM *ebiten.GeoM) {
 	q.C, q.D, q.Y = float32(m.c), float32(m.dLessOne)+1, float32(m.ty)
 }
 
+// PlaceAt is Place for a GeoM with these elements.
+func (q *Quad) PlaceAt(a, b, c, d, x, y float64) {
+	q.A, q.B, q.X = float32(a-1)+1, float32(b), float32(x)
+	q.C, q.D, q.Y = float32(c), float32(d-1)+1, float32(y)
+}
+
+// Outside reports whether the quad is sure to leave every pixel of area alone.
+func (q *Quad) Outside(area *Rect) bool {
+	if q.X >= area.Left && q.X <= area.Right && q.Y >= area.Top && q.Y <= area.Bottom {
+		return false
+	}
+	return q.boxOutside(area)
+}
+
+func (q *Quad) boxOutside(area *Rect) bool {
+	w, h := q.Source.Right-q.Source.Left, q.Source.Bottom-q.Source.Top
+	return apart(q.X, q.A*w, q.B*h, area.Left, area.Right) || apart(q.Y, q.C*w, q.D*h, area.Top, area.Bottom)
+}
+
+// apart reports whether, on one axis, a corner and its two edges stay clear of
+// the interval from low to high, with a pixel to spare for snapping.
+func apart(corner, across, down, low, high float32) bool {
+	return corner+max(across, 0)+max(down, 0) < low-1 || corner+min(across, 0)+min(down, 0) > high+1
+}
+
 // Tint sets the quad's colour.
 func (q *Quad) Tint(scale *ebiten.ColorScale) {
 	q.Color[0], q.Color[1], q.Color[2], q.Color[3] = scale.R(), scale.G(), scale.B(), scale.A()

@@ -87,7 +87,7 @@ func TestRegular(t *testing.T) {
 }
 
 func TestTexture(t *testing.T) {
-	require.True(t, EngineKnown)
+	require.True(t, engineKnown)
 	whole := ebiten.NewImage(8, 8)
 	part := whole.SubImage(image.Rect(1, 1, 7, 7)).(*ebiten.Image)
 	shifted := ebiten.NewImageWithOptions(image.Rect(1, 1, 5, 5), nil)
