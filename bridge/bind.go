@@ -70,9 +70,20 @@ func View[T, C any](view func(*T) **C) Part[T] {
 }
 
 // Copy binds a component that T holds by value. The object owns it between passes: [Column] copies it into
-// the ECS for the system, and back afterwards.
+// the ECS for the system, and back afterwards. Field must return the same field of every object.
 func Copy[T, C any](field func(*T) *C) Part[T] {
-	return Part[T]{component: &component[C]{layout: LayoutCopy, field: getter(field)}}
+	c := &component[C]{layout: LayoutCopy, field: getter(field)}
+	c.offset, c.inline = offsetOf(field)
+	return Part[T]{component: c}
+}
+
+// offsetOf finds where a field lies in its struct, unless it lies behind a pointer.
+func offsetOf[T, C any](field func(*T) *C) (offset uintptr, inline bool) {
+	defer func() { inline = recover() == nil && inline }() // that pointer is nil here
+	object := new(T)
+	address := unsafe.Pointer(field(object))
+	offset = uintptr(address) - uintptr(unsafe.Pointer(object))
+	return offset, offset < unsafe.Sizeof(*object)
 }
 
 // Mirror is [Copy] for a component that stands beside T, whose struct has to stay as it is. Get makes the

@@ -20,6 +20,9 @@ type component[C any] struct {
 	field  func(unsafe.Pointer) *C
 	get    func(unsafe.Pointer) C
 	set    func(unsafe.Pointer, C)
+
+	inline bool // field only adds offset
+	offset uintptr
 }
 
 func (c *component[C]) info() PartInfo { return PartInfo{reflect.TypeFor[C](), c.layout} }
@@ -59,6 +62,7 @@ type boundColumn interface {
 	detach(unsafe.Pointer)
 	// settle copies an entity's row out to its object, if it has the component.
 	settle(ecs.Entity, unsafe.Pointer)
+	warm(unsafe.Pointer) byte
 	gatherAll()
 	scatterAll()
 }
@@ -162,27 +166,27 @@ func (c *column[C]) removing(e ecs.Entity, row *C) {
 
 // gather copies in the rows of entities that are all members with this binding, or no members.
 func (c *column[C]) gather(entities []ecs.Entity, rows []C) {
-	members, field, get := c.registry.members, c.field, c.get
+	members, inline, offset := c.registry.members, c.inline, c.offset
 	for i, e := range entities[:len(rows)] {
 		switch object := objectIn(members, e); {
 		case object == nil:
-		case field != nil:
-			rows[i] = *field(object)
+		case inline:
+			rows[i] = *(*C)(unsafe.Add(object, offset))
 		default:
-			rows[i] = get(object)
+			c.read(object, &rows[i])
 		}
 	}
 }
 
 func (c *column[C]) scatter(entities []ecs.Entity, rows []C) {
-	members, field, set := c.registry.members, c.field, c.set
+	members, inline, offset := c.registry.members, c.inline, c.offset
 	for i, e := range entities[:len(rows)] {
 		switch object := objectIn(members, e); {
 		case object == nil:
-		case field != nil:
-			*field(object) = rows[i]
+		case inline:
+			*(*C)(unsafe.Add(object, offset)) = rows[i]
 		default:
-			set(object, rows[i])
+			c.write(object, &rows[i])
 		}
 	}
 }

@@ -141,6 +141,7 @@ func (r *registry) loosen(m *member) {
 }
 
 func (r *registry) unlinkLoose() {
+	r.warmLooseRows()
 	for _, i := range r.loose {
 		if m := &r.members[i]; m.loose {
 			r.unlink(m)

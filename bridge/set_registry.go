@@ -26,6 +26,7 @@ type registry struct {
 	// Scratch space.
 	changes  changes
 	loose    []int
+	warming  []int
 	counting []int
 }
 
@@ -81,7 +82,7 @@ func (r *registry) watch(b *binding) {
 }
 
 // frozen reports whether a pass must leave the rows where they are.
-func (r *registry) frozen() bool { return false }
+func (r *registry) frozen() bool { return r.world.Locked() }
 
 // indices returns 0, 1, ... n-1.
 func (r *registry) indices(n int) []int {

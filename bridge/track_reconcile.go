@@ -36,6 +36,7 @@ func reconcile[E any](c *container, elements []E) []E {
 // patch touches only the objects that came or went.
 func patch[E any](c *container, diff *changes, old, now []E) {
 	r, types := c.set.registry, typesOf[E](c.set)
+	warmLinks(r, types, old, diff.gone)
 	for _, i := range diff.gone {
 		b, object := types.resolve(old[i])
 		if c.tally(b, object, -1) {
