@@ -64,6 +64,17 @@ func (b *Buffer) Replace(start, end token.Pos, text string) {
 // Insert adds text at pos, after whatever was inserted there before.
 func (b *Buffer) Insert(pos token.Pos, text string) { b.Replace(pos, pos, text) }
 
+// LineEnd returns the end of the line if only a comment follows pos there, and otherwise pos.
+func (b *Buffer) LineEnd(pos token.Pos) token.Pos {
+	file := b.prog.Fset.File(pos)
+	rest := b.prog.Source(file.Name())[file.Offset(pos):]
+	line, _, _ := bytes.Cut(rest, []byte("\n"))
+	if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 && !bytes.HasPrefix(trimmed, []byte("//")) {
+		return pos // more code follows, or a comment that may run on
+	}
+	return pos + token.Pos(len(bytes.TrimSuffix(line, []byte("\r"))))
+}
+
 // Create adds a file, by absolute path.
 func (b *Buffer) Create(name, text string) { b.created[name] = text }
 

@@ -14,8 +14,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/molt/molt/convert/source/report"
 )
 
 // Import paths that the tools treat specially.
@@ -53,6 +51,7 @@ type Program struct {
 	listing *listing
 	overlay map[string][]byte
 	sources map[string][]byte
+	origins map[string][]int // for a changed file, the line on disk that each line comes from
 }
 
 // listing is what the go command said, and the dependencies checked so far. Programs that differ
@@ -189,12 +188,6 @@ func (p *Program) Source(file string) []byte { return p.sources[file] }
 
 // Filename returns the file that holds pos, whatever //line directives say.
 func (p *Program) Filename(pos token.Pos) string { return p.Fset.File(pos).Name() }
-
-// Position returns pos as a report gives it.
-func (p *Program) Position(pos token.Pos) report.Position {
-	at := p.Fset.PositionFor(pos, false)
-	return report.Position{File: p.relative(at.Filename), Line: at.Line}
-}
 
 func (p *Program) relative(file string) string {
 	if rel, err := filepath.Rel(p.Dir, file); err == nil && filepath.IsLocal(rel) {

@@ -29,7 +29,8 @@ const (
 
 // Report is the result of a port or an analysis.
 type Report struct {
-	Types []Type `json:"types"`
+	Types     []Type     `json:"types"`
+	DrawLoops []DrawLoop `json:"drawLoops,omitempty"`
 }
 
 // Type is the result for one of the game's struct types.

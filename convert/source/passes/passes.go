@@ -1,0 +1,214 @@
+// Package passes finds the loops that run every frame and update the elements of a container.
+package passes
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/convert/source/effects"
+	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/load"
+)
+
+// Pass is a per-frame loop, seen as an update of the elements of one struct type.
+type Pass struct {
+	Loop
+	Type *types.Named
+	// Upkeep holds the statements that add to or remove from the container in a way that is known
+	// to leave the elements still to come alone.
+	Upkeep map[ast.Stmt]Upkeep
+	// Copies is set if the body works on a range's copy of each element, and stores it back.
+	Copies bool
+	// Kept is the slice that replaces the container after a loop that works on copies, if one does.
+	Kept *types.Var
+
+	ix         *index.Index
+	valueIsOwn bool
+}
+
+// Find returns the passes in the code that frame runs, in source order.
+func Find(a *effects.Analysis, frame []ast.Node) []*Pass {
+	reached := a.Reach(frame...)
+	var found []*Pass
+	for _, fn := range a.Funcs {
+		if a.Own(fn.Package.Types) == nil || a.InTest(fn.Node.Pos()) {
+			continue
+		}
+		_, everyFrame := reached[fn]
+		a.Inspect(fn, func(node ast.Node) {
+			inFrame := func(root ast.Node) bool { return index.Within(root, node.Pos()) }
+			if loopBody(node) != nil && (everyFrame || slices.ContainsFunc(frame, inFrame)) {
+				found = append(found, passesOf(a, node.(ast.Stmt))...)
+			}
+		})
+	}
+	return withoutParts(a.Index, found)
+}
+
+func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
+	var found []*Pass
+	for _, loop := range loopsOf(a.Index, stmt) {
+		for _, named := range structTypes(a.Index, loop) {
+			p := &Pass{Loop: loop, Type: named, ix: a.Index, valueIsOwn: loop.Kind != Values && loop.Kind != MapKeys && loop.Kind != List}
+			if loop.Kind == Values && loop.Value != nil {
+				p.adoptCopy(a)
+			}
+			p.findUpkeep()
+			updates := a.Of(p.Scope(), p.Body).Find(func(e effects.Effect) bool {
+				return e.Base == effects.Own && e.Mode != effects.Read && e.Path != ""
+			})
+			if updates != nil {
+				found = append(found, p)
+			}
+		}
+	}
+	return found
+}
+
+// withoutParts drops the loops over an array that is a field of another updated type. Such an array
+// is a part of its owner, and goes into the owner's component.
+func withoutParts(ix *index.Index, found []*Pass) []*Pass {
+	owned := map[*types.Var]bool{}
+	for _, p := range found {
+		for field := range p.Type.Underlying().(*types.Struct).Fields() {
+			owned[field] = index.Is[*types.Array](field.Type())
+		}
+	}
+	return slices.DeleteFunc(found, func(p *Pass) bool { return p.Kind == Values && owned[ix.Field(p.Container)] })
+}
+
+// structTypes returns the game's struct types that the loop's elements may have.
+func structTypes(ix *index.Index, loop Loop) []*types.Named {
+	candidates := []types.Type{loop.Element}
+	if iface, ok := loop.Element.Underlying().(*types.Interface); ok && iface.NumMethods() > 0 {
+		candidates = nil
+		for _, impl := range ix.Implementations(loop.Element, iface.Method(0)) {
+			if index.Pointee(impl.Type) != nil && slices.ContainsFunc(ix.BoxedIn(loop.Element), func(t types.Type) bool { return types.Identical(t, impl.Type) }) {
+				candidates = append(candidates, impl.Type)
+			}
+		}
+	}
+	var found []*types.Named
+	for _, t := range candidates {
+		if _, pointer := types.Unalias(t).(*types.Pointer); pointer {
+			t = index.Pointee(t)
+		} else if loop.Kind != Values {
+			continue
+		}
+		if named, ok := types.Unalias(t).(*types.Named); ok && index.Is[*types.Struct](named) && ix.Own(named.Obj().Pkg()) != nil && !ix.InTest(named.Obj().Pos()) {
+			found = append(found, named)
+		}
+	}
+	return found
+}
+
+// Dynamic reports whether the container holds interfaces.
+func (p *Pass) Dynamic() bool { return types.IsInterface(p.Element) }
+
+// Holder returns the variable or field that holds the container, or nil.
+func (p *Pass) Holder() *types.Var {
+	if p.Kind <= Values && index.Is[*types.Slice](p.ix.TypeOf(p.Container)) {
+		return p.ix.SliceVar(p.Container)
+	}
+	if v := p.ix.Var(p.Container); v != nil {
+		return v
+	}
+	return p.ix.Field(p.Container)
+}
+
+// Scope returns the scope in which to analyse the loop's body.
+func (p *Pass) Scope() effects.Scope {
+	scope := effects.Scope{Body: p.Body, Element: p.Type, IsOwn: p.IsOwn, InLoop: true}
+	if p.Kind == Values && index.Is[*types.Slice](p.ix.TypeOf(p.Container)) {
+		scope.Via = p.Holder()
+	}
+	return scope
+}
+
+// IsOwn reports whether e stands for the element that the loop is at.
+func (p *Pass) IsOwn(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		v := p.ix.Var(e)
+		switch {
+		case v == nil || p.ix.Defs[e] != nil:
+			return false
+		case v == p.Value:
+			return p.valueIsOwn
+		case v == p.Key:
+			return p.Kind == MapKeys
+		}
+		return p.IsAlias(v)
+	case *ast.IndexExpr:
+		return p.isSlot(e) && !p.Copies
+	case *ast.TypeAssertExpr:
+		return p.Kind == List && isListValue(p.ix, e, p.Key) && types.Identical(p.ix.TypeOf(e), p.Element)
+	}
+	return false
+}
+
+// isSlot reports whether e is the container, indexed by the loop's key.
+func (p *Pass) isSlot(e ast.Expr) bool {
+	at, ok := ast.Unparen(e).(*ast.IndexExpr)
+	return ok && p.Key != nil && p.Kind <= MapValues && p.ix.Var(at.Index) == p.Key && p.ix.Same(at.X, p.Container)
+}
+
+// IsAlias reports whether v is declared in the body as another name for the element.
+func (p *Pass) IsAlias(v *types.Var) bool {
+	initial := p.ix.Initial(v)
+	if initial == nil || !index.Within(p.Body, v.Pos()) || !p.ix.Stable(v) || index.Is[*types.Struct](v.Type()) || !types.Identical(v.Type(), p.ix.TypeOf(initial)) {
+		return false
+	}
+	if address, ok := ast.Unparen(initial).(*ast.UnaryExpr); ok && address.Op == token.AND && p.Kind == Values {
+		initial = address.X
+	}
+	return p.IsOwn(initial)
+}
+
+// HasSlot reports whether root, which may be nil, reaches the element through the container.
+func (p *Pass) HasSlot(root ast.Node) bool {
+	if root == nil {
+		return false
+	}
+	for node := range ast.Preorder(root) {
+		if e, ok := node.(*ast.IndexExpr); ok && p.isSlot(e) {
+			return true
+		}
+	}
+	return false
+}
+
+// Tracking returns, for a loop over a batch, the loop that an earlier port put around it.
+func (p *Pass) Tracking() *ast.RangeStmt {
+	if p.Kind != Batch {
+		return nil
+	}
+	outer, _ := p.ix.Parent(p.ix.Parent(p.Stmt)).(*ast.RangeStmt)
+	if outer == nil || outer.Key == nil || p.ix.Var(outer.Key) != p.ix.Var(p.Container) {
+		return nil
+	}
+	if call, ok := outer.X.(*ast.CallExpr); !ok || len(call.Args) != 2 || index.PackageOf(p.ix.Callee(call)) != load.Bridge {
+		return nil
+	}
+	return outer
+}
+
+// Set returns, for such a loop, the call of bridge.NewSet that made its set, or nil.
+func (p *Pass) Set() *ast.CallExpr {
+	outer := p.Tracking()
+	if outer == nil {
+		return nil
+	}
+	set := p.ix.Var(outer.X.(*ast.CallExpr).Args[0])
+	if set == nil || !p.ix.Stable(set) || p.ix.Initial(set) == nil {
+		return nil
+	}
+	for node := range ast.Preorder(p.ix.Initial(set)) {
+		if call, ok := node.(*ast.CallExpr); ok && p.ix.Callee(call) != nil && p.ix.Callee(call).FullName() == load.Bridge+".NewSet" && !call.Ellipsis.IsValid() {
+			return call
+		}
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/convert/source/effects"
+	"github.com/molt/molt/convert/source/fusion"
+	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/report"
+)
+
+// anyPhase selects every node, also before the tree is shared out.
+const anyPhase Phase = 0
+
+func (t *tree) in(phase Phase) []*Node {
+	return slices.DeleteFunc(slices.Clone(t.nodes), func(n *Node) bool { return phase != anyPhase && n.Phases&phase == 0 })
+}
+
+// advances returns how many parts of the element n both reads and writes.
+func (n *Node) advances() (count int) {
+	for _, e := range n.effects.Effects {
+		if e.Base == effects.Own && e.Mode != effects.Read && n.effects.Find(func(read effects.Effect) bool {
+			return read.Base == effects.Own && read.Mode == effects.Read && read.Path.Meets(e.Path)
+		}) != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// importance ranks passes by how much they look like a step of the simulation: statements that run
+// for every element count most.
+func (t *tree) importance() (score int) {
+	for _, n := range t.nodes {
+		weight := 4
+		if _, conditional := n.Stmt.(*ast.IfStmt); conditional && n.Kind == Statement {
+			weight = 1
+		}
+		score += weight*n.advances() + min(n.stores(), 1)
+	}
+	return score
+}
+
+// steps reports whether the phase works out a field's new value from its old one.
+func (t *tree) steps(phase Phase) bool {
+	return slices.ContainsFunc(t.in(phase), func(n *Node) bool { return n.advances() > 0 })
+}
+
+// derives reports whether the pure function works out a field from anything but constants.
+func (t *tree) derives() bool {
+	return slices.ContainsFunc(t.in(Pure), func(n *Node) bool {
+		return n.effects.Find(func(e effects.Effect) bool { return e.Mode == effects.Read }) != nil
+	})
+}
+
+// onlyCounts reports whether the nodes do no more than count and set flags.
+func (t *tree) onlyCounts(nodes []*Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *Node) bool { return n.stores() > 0 && (movesFloat(n) || t.addsField(n)) })
+}
+
+func movesFloat(n *Node) bool {
+	return len(ownFloats(n.effects, effects.Write)) > 0
+}
+
+// addsField reports whether n adds one of the element's fields to another, as a move does.
+func (t *tree) addsField(n *Node) (found bool) {
+	for _, root := range n.syntax {
+		ast.Inspect(root, func(node ast.Node) bool {
+			if s, ok := node.(*ast.AssignStmt); ok && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN) && t.Locate(n.Unit.Scope, s.Lhs[0]).Base == effects.Own {
+				found = found || t.Of(n.Unit.Scope, s.Rhs[0]).Find(func(e effects.Effect) bool { return e.Base == effects.Own }) != nil
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// outcome is Lifted if some pass has most of its stores lifted, unless those are mere counters and
+// the type has a larger step that stays behind.
+func (d *draft) outcome(chosen []*tree) report.Outcome {
+	movesElsewhere := slices.ContainsFunc(d.trees, func(t *tree) bool {
+		return slices.ContainsFunc(t.nodes, func(n *Node) bool {
+			return (n.Phases != Pure || !slices.Contains(chosen, t)) && n.advances() > 0 && movesFloat(n)
+		})
+	})
+	switch {
+	case slices.ContainsFunc(chosen, func(t *tree) bool { return t.isMostlyLifted() && (!t.onlyCounts(t.in(Pure)) || !movesElsewhere) }):
+		return report.Lifted
+	case len(chosen) > 0:
+		return report.Partial
+	}
+	return report.Refused
+}
+
+// describe lists the passes, each with why its stores stay, and the type's blockers.
+func (d *draft) describe(chosen []*tree) {
+	const mostBlockers = 3
+	d.Passes, d.Blockers = nil, nil
+	for _, t := range d.trees {
+		pass := Pass{Pass: t.pass}
+		for _, u := range t.units[1:] {
+			pass.Calls = append(pass.Calls, u.Method)
+		}
+		if why := d.stopped[t.pass]; why != nil {
+			pass.Kept = append(pass.Kept, *why)
+		}
+		for _, n := range t.nodes {
+			if n.stores() > 0 && n.Phases != Pure && n.demoted != nil && !slices.Contains(pass.Kept, *n.demoted) {
+				pass.Kept = append(pass.Kept, *n.demoted)
+			}
+		}
+		if d.Outcome != report.Lifted && len(d.Blockers) == 0 && !(slices.Contains(chosen, t) && t.isMostlyLifted() && len(pass.Kept) == 0) {
+			d.Blockers = pass.Kept[:min(len(pass.Kept), mostBlockers)]
+		}
+		d.Passes = append(d.Passes, pass)
+	}
+	slices.SortStableFunc(d.Passes, func(a, b Pass) int { return int(a.Stmt.Pos() - b.Stmt.Pos()) })
+}
+
+// access returns the names of the fields that the pure function reads and writes.
+func (t *tree) access() (reads, writes []string) {
+	fields := t.pass.Type.Underlying().(*types.Struct)
+	for i := range fields.NumFields() {
+		for _, n := range t.in(Pure) {
+			for _, e := range n.effects.Effects {
+				switch {
+				case e.Base != effects.Own || e.Path.First() != i:
+				case e.Mode == effects.Read:
+					reads = append(reads, fields.Field(i).Name())
+				default:
+					writes = append(writes, fields.Field(i).Name())
+				}
+			}
+		}
+	}
+	return slices.Compact(reads), slices.Compact(writes)
+}
+
+// role returns a word for what the nodes' component holds.
+func (t *tree) role(nodes []*Node) string {
+	switch {
+	case slices.ContainsFunc(nodes, t.addsField):
+		return "Motion"
+	case t.onlyCounts(nodes):
+		return "Timer"
+	case slices.ContainsFunc(nodes, func(n *Node) bool {
+		return n.effects.Find(func(e effects.Effect) bool {
+			return e.Base == effects.Own && e.Mode != effects.Read && e.PartType() != nil && index.Is[*types.Struct](e.PartType()) && fusion.HasFloat(e.PartType())
+		}) != nil
+	}):
+		return "Motion"
+	}
+	return "State"
+}
