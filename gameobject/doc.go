@@ -7,6 +7,7 @@
 //   - Work with components: [Add], [Get], [Remove], [Object.SetEnabled].
 //   - Search: [InChildren], [InParents], [All], [First], [Tree.Find], [Tree.Tagged].
 //   - Arrange: [Object.SetParent], [Object.SetActive], [Object.World].
+//   - Reach what the whole game shares: [Tree.Provide], [Service].
 //   - Run: [Tree.Step], [Draw].
 //   - Prefabs: [Object.Clone], [Tree.Instantiate].
 //   - Scenes: [Tree.Load], [Scene.Reload], [Scene.Unload].

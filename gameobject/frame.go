@@ -23,8 +23,6 @@ func (t *Tree) StepAround(dt float64, middle func()) {
 		panic(fmt.Sprintf("gameobject: Tree.FixedStep is %v: it must be above zero", t.FixedStep))
 	}
 	t.atomically(func() {
-		t.inFrame = true
-		defer func() { t.inFrame = false }()
 		t.start()
 		for range t.fixedSteps(dt) {
 			for _, g := range t.groups {
@@ -44,10 +42,6 @@ func (t *Tree) StepAround(dt float64, middle func()) {
 		t.atomically(t.start)
 	}
 }
-
-// InFrame reports whether a step is under way and has not yet reached its end,
-// where deferred work runs.
-func (t *Tree) InFrame() bool { return t.inFrame }
 
 func (t *Tree) fixedSteps(dt float64) int {
 	// Without the slack, 0.3 seconds would hold only two steps of 0.1.

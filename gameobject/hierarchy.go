@@ -90,15 +90,11 @@ func (o *Object) SetParentInPlace(parent *Object) error {
 	if err := o.checkParent(parent); err != nil {
 		return err
 	}
-	local := o.World()
-	if parent != nil {
-		inverse, ok := parent.World().Inverse()
-		if !ok {
-			return fmt.Errorf("gameobject: %q cannot stay in place under %q, whose scale is zero", o, parent)
-		}
-		local = inverse.Mul(local)
+	local, ok := o.Transform.Rebase(o.Parent().World(), parent.World())
+	if !ok {
+		return fmt.Errorf("gameobject: %q cannot stay in place under %q, whose scale is zero", o, parent)
 	}
-	o.Transform = local.Transform()
+	o.Transform = local
 	return o.SetParent(parent)
 }
 

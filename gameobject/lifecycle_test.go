@@ -85,7 +85,7 @@ func TestFixedSteps(t *testing.T) {
 		tree.Step(dt)
 		steps = append(steps, strings.Count(j.take(""), "Fixed"))
 	}
-	assert.Equal(t, []int{0, 1, 3, 5, 1}, steps)
+	assert.Equal(t, []int{0, 1, 3, 8, 1}, steps)
 	assert.PanicsWithValue(t, "gameobject: a frame cannot last NaN seconds", func() { tree.Step(math.NaN()) })
 }
 

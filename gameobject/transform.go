@@ -64,8 +64,33 @@ func (m Matrix) Transform() Transform {
 	}
 }
 
-// World returns the map from o's own space to the world.
+// Identity returns the map that changes nothing.
+func Identity() Matrix { return Matrix{A: 1, D: 1} }
+
+// Rebase returns the transform that, under a parent whose world matrix is to,
+// gives the place that t gives under from. It reports false if to is flat.
+func (t Transform) Rebase(from, to Matrix) (Transform, bool) {
+	if from == to {
+		return t, true
+	}
+	inverse, ok := to.Inverse()
+	if !ok {
+		return t, false
+	}
+	change := inverse.Mul(from)
+	if change.A == 1 && change.B == 0 && change.C == 0 && change.D == 1 {
+		t.Position = change.Apply(t.Position) // rotation and scale stay exact
+		return t, true
+	}
+	return change.Mul(t.Matrix()).Transform(), true
+}
+
+// World returns the map from o's own space to the world. For a nil object it is
+// the identity, so o.Parent().World() is always the space of o.Transform.
 func (o *Object) World() Matrix {
+	if o == nil {
+		return Identity()
+	}
 	if p := o.Parent(); p != nil {
 		return p.World().Mul(o.Transform.Matrix())
 	}

@@ -11,13 +11,14 @@ type Tree struct {
 	// FixedStep is the dt of FixedUpdate, in seconds. It starts as 1/60.
 	FixedStep float64
 	// MaxFixedSteps caps the FixedUpdate calls in one frame, so that a slow
-	// frame does not cause a slower one. It starts as 5.
+	// frame does not cause a slower one. It starts as 8.
 	MaxFixedSteps int
 
 	root      Object // the hidden parent of top-level objects
 	count     int
 	scenes    []*Scene
 	observers []func(Change)
+	services  []any
 
 	groups      []*group // in update order
 	groupByType map[reflect.Type]*group
@@ -25,7 +26,6 @@ type Tree struct {
 	drawOrder   []drawable
 	drawStale   bool
 
-	inFrame   bool
 	depth     int // of calls to atomically
 	deferred  []func()
 	unstepped float64 // seconds that FixedUpdate has yet to cover
@@ -33,7 +33,7 @@ type Tree struct {
 
 // NewTree returns an empty tree.
 func NewTree() *Tree {
-	return &Tree{FixedStep: 1.0 / 60, MaxFixedSteps: 5, groupByType: map[reflect.Type]*group{}}
+	return &Tree{FixedStep: 1.0 / 60, MaxFixedSteps: 8, groupByType: map[reflect.Type]*group{}}
 }
 
 // Len returns the number of objects in t, not counting destroyed ones.

@@ -1,0 +1,21 @@
+// Package bridge joins objects to entities. It serves two kinds of game.
+//
+// # Games built on package gameobject
+//
+//   - Run both worlds in one frame: [New], [Bridge.Step], [Bridge.Close].
+//   - Pair an object with an entity: [Bridge.Link], [Bridge.Entity], [Bridge.Object], [Bridge.SetLifetime].
+//   - Copy a field each frame: [ToObject], [ToEntity], [TransformToObject], [TransformToEntity], [Sync.Delayed].
+//   - From a component: [Of], [Send], [Listen].
+//   - From a system: [Expose], [Ref].
+//
+// Package convert makes the entities and links from components, and package
+// ebitengame runs a Bridge in Ebitengine.
+//
+// # Games that keep their own objects and loop
+//
+// This is what molt port writes calls to.
+//
+//   - Say where a type keeps its components: [Bind], [Linked], [View], [Copy], [Mirror].
+//   - Follow a container: [NewSet], [Track] and its kin.
+//   - Run a system over it: [Column].
+package bridge

@@ -1,0 +1,162 @@
+package bridge
+
+import (
+	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/transform"
+	"github.com/molt/molt/gameobject"
+)
+
+// TransformPart is a part of a transform.
+type TransformPart uint8
+
+// The parts of a transform.
+const (
+	Position TransformPart = 1 << iota
+	Rotation
+	Scale
+
+	wholeTransform = Position | Rotation | Scale
+)
+
+// over returns base with the chosen parts taken from t.
+func (parts TransformPart) over(base, t gameobject.Transform) gameobject.Transform {
+	if parts&Position != 0 {
+		base.Position = t.Position
+	}
+	if parts&Rotation != 0 {
+		base.Rotation = t.Rotation
+	}
+	if parts&Scale != 0 {
+		base.Scale = t.Scale
+	}
+	return base
+}
+
+// changed returns those of the chosen parts in which a and b differ.
+func (parts TransformPart) changed(a, b *gameobject.Transform) (changed TransformPart) {
+	if differs(a.Position, b.Position) {
+		changed |= Position
+	}
+	if differs(a.Rotation, b.Rotation) {
+		changed |= Rotation
+	}
+	if differs(a.Scale, b.Scale) {
+		changed |= Scale
+	}
+	return changed & parts
+}
+
+var noTransform = gameobject.Transform{Scale: gameobject.Vec2{X: 1, Y: 1}}
+
+// placements reads and writes entities' transforms in the objects' terms.
+type placements struct {
+	in        *ecs.World
+	positions ecs.Store[transform.Position]
+	rotations ecs.Store[transform.Rotation]
+	scales    ecs.Store[transform.Scale]
+}
+
+func newPlacements(w *ecs.World) placements {
+	return placements{w, ecs.StoreOf[transform.Position](w), ecs.StoreOf[transform.Rotation](w), ecs.StoreOf[transform.Scale](w)}
+}
+
+func (p *placements) has(e ecs.Entity) (parts TransformPart) {
+	for i, has := range [...]bool{p.positions.Has(e), p.rotations.Has(e), p.scales.Has(e)} {
+		if has {
+			parts |= 1 << i
+		}
+	}
+	return parts
+}
+
+func (p *placements) local(e ecs.Entity) gameobject.Transform {
+	t := noTransform
+	if p.positions.Has(e) {
+		t.Position = gameobject.Vec2(p.positions.Get(e))
+	}
+	if p.rotations.Has(e) {
+		t.Rotation = p.rotations.Get(e).Angle
+	}
+	if p.scales.Has(e) {
+		t.Scale = gameobject.Vec2(p.scales.Get(e))
+	}
+	return t
+}
+
+// world works e's matrix out afresh, since LocalToWorld may be a frame old.
+func (p *placements) world(e ecs.Entity) gameobject.Matrix {
+	m := gameobject.Identity()
+	for ; !e.IsZero(); e = p.in.Parent(e) {
+		m = p.local(e).Matrix().Mul(m)
+	}
+	return m
+}
+
+// set gives e the chosen parts of t.
+func (p *placements) set(e ecs.Entity, t gameobject.Transform, parts TransformPart) {
+	if parts&Position != 0 {
+		p.positions.Set(e, transform.Position(t.Position))
+	}
+	if parts&Rotation != 0 {
+		p.rotations.Set(e, transform.Rotation{Angle: t.Rotation})
+	}
+	if parts&Scale != 0 {
+		p.scales.Set(e, transform.Scale(t.Scale))
+	}
+}
+
+// transformColumns is a chunk's transforms. A column is nil unless it is asked for.
+type transformColumns struct {
+	positions []transform.Position
+	rotations []transform.Rotation
+	scales    []transform.Scale
+}
+
+func readTransforms(chunk ecs.Chunk, parts TransformPart) (c transformColumns) {
+	if parts&Position != 0 {
+		c.positions = ecs.Read[transform.Position](chunk)
+	}
+	if parts&Rotation != 0 {
+		c.rotations = ecs.Read[transform.Rotation](chunk)
+	}
+	if parts&Scale != 0 {
+		c.scales = ecs.Read[transform.Scale](chunk)
+	}
+	return c
+}
+
+func markTransforms(chunk ecs.Chunk, parts TransformPart) {
+	if parts&Position != 0 {
+		ecs.Write[transform.Position](chunk)
+	}
+	if parts&Rotation != 0 {
+		ecs.Write[transform.Rotation](chunk)
+	}
+	if parts&Scale != 0 {
+		ecs.Write[transform.Scale](chunk)
+	}
+}
+
+func (c *transformColumns) load(row int, t *gameobject.Transform) {
+	if c.positions != nil {
+		t.Position = gameobject.Vec2(c.positions[row])
+	}
+	if c.rotations != nil {
+		t.Rotation = c.rotations[row].Angle
+	}
+	if c.scales != nil {
+		t.Scale = gameobject.Vec2(c.scales[row])
+	}
+}
+
+func (c *transformColumns) store(row int, t *gameobject.Transform) {
+	if c.positions != nil {
+		c.positions[row] = transform.Position(t.Position)
+	}
+	if c.rotations != nil {
+		c.rotations[row].Angle = t.Rotation
+	}
+	if c.scales != nil {
+		c.scales[row] = transform.Scale(t.Scale)
+	}
+}

@@ -1,0 +1,65 @@
+package convert
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/molt/molt/ecs"
+)
+
+// baker is what a converter knows about one type of component.
+type baker struct {
+	bake          func(*Baking, any) // nil for a type that is ignored
+	unbake        func(*ecs.World, ecs.Entity, any)
+	keepsUpdating bool
+	form          Form
+}
+
+// Baker holds the options of the baker for components of type T.
+type Baker[T any] struct{ baker *baker }
+
+// Register says what a *T becomes: bake adds ECS components to its object's
+// entity. A kept object's T stops running Update and FixedUpdate, since systems
+// have taken over. Register panics if T has a baker already.
+func Register[T any](c *Converter, bake func(*Baking, *T)) Baker[T] {
+	return add[T](c, &baker{bake: func(b *Baking, component any) { bake(b, component.(*T)) }})
+}
+
+// Direct says that T is an ECS component as it is. Register it with package
+// scene too, and a scene file can give it straight to an entity.
+func Direct[T any](c *Converter) Baker[T] {
+	if err := ecs.CheckComponent(reflect.TypeFor[T]()); err != nil {
+		panic("convert: " + err.Error())
+	}
+	return Register(c, func(b *Baking, component *T) { b.Add(*component) }).
+		Unbake(func(w *ecs.World, e ecs.Entity, component *T) {
+			if values := ecs.LookupOf[T](w); values.Has(e) {
+				*component = values.Get(e)
+			}
+		})
+}
+
+// Ignore says that a *T may be lost when its object is converted and destroyed.
+func Ignore[T any](c *Converter) { add[T](c, &baker{}) }
+
+func add[T any](c *Converter, b *baker) Baker[T] {
+	t := reflect.TypeFor[*T]()
+	if c.bakers[t] != nil {
+		panic(fmt.Sprintf("convert: %v has a baker already; have that one add all its components", t))
+	}
+	c.bakers[t] = b
+	return Baker[T]{b}
+}
+
+// KeepUpdating lets a kept object's T go on running Update and FixedUpdate. It returns b.
+func (b Baker[T]) KeepUpdating() Baker[T] {
+	b.baker.keepsUpdating = true
+	return b
+}
+
+// Unbake says how to bring an entity's state back into its T, which [SetForm]
+// needs. [Direct] and [Split] have it built in. It returns b.
+func (b Baker[T]) Unbake(unbake func(w *ecs.World, e ecs.Entity, component *T)) Baker[T] {
+	b.baker.unbake = func(w *ecs.World, e ecs.Entity, component any) { unbake(w, e, component.(*T)) }
+	return b
+}

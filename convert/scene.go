@@ -1,0 +1,90 @@
+package convert
+
+import (
+	"fmt"
+
+	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/gameobject"
+)
+
+// InScene is the shared component of entities that end when a scene is unloaded
+// or reloaded. Those that have no object to end with get it when they are
+// baked, and instances of a baked prefab inherit it.
+type InScene struct {
+	ecs.Shared
+	load uint64 // 0 for no scene
+}
+
+// sceneState is what one load of a scene has baked.
+type sceneState struct {
+	mark    InScene
+	prefabs map[*gameobject.Object]ecs.Entity
+}
+
+// InScene returns the component that makes an entity end with the present load
+// of the scene. For nil, it is one that has no effect.
+func (c *Converter) InScene(scene *gameobject.Scene) InScene { return c.sceneState(scene).mark }
+
+func (c *Converter) sceneState(scene *gameobject.Scene) *sceneState {
+	s := c.scenes[scene]
+	if s == nil {
+		s = &sceneState{prefabs: map[*gameobject.Object]ecs.Entity{}}
+		if scene != nil {
+			c.scenesSeen++
+			s.mark.load = c.scenesSeen
+		}
+		c.scenes[scene] = s
+	}
+	return s
+}
+
+func (c *Converter) unload(scene *gameobject.Scene) {
+	s := c.scenes[scene]
+	if s == nil {
+		return
+	}
+	delete(c.scenes, scene)
+	c.soon(func() {
+		hidden := []ecs.Term{ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]())}
+		ecs.NewQuery(c.bridge.World(), append(hidden, ecs.Sharing(s.mark))...).Despawn()
+	})
+}
+
+// Prefab bakes a template, which is an object in no tree, as an [ecs.Prefab]
+// for [ecs.World.Instantiate]. It belongs to no scene. Each template is baked
+// once, so later changes to it have no effect. It is a structural change.
+func (c *Converter) Prefab(template *gameobject.Object) (ecs.Entity, error) {
+	run := c.newConversion()
+	e, err := run.prefab(template, nil)
+	if err != nil {
+		return ecs.Entity{}, fmt.Errorf("convert: %w", err)
+	}
+	if err := run.finish(); err != nil {
+		return ecs.Entity{}, err
+	}
+	return e, nil
+}
+
+func (r *conversion) prefab(root *gameobject.Object, scene *gameobject.Scene) (ecs.Entity, error) {
+	if e := r.sceneState(scene).prefabs[root]; r.world.Alive(e) {
+		return e, nil
+	}
+	if p := r.byObject[placed{root, scene}]; p != nil && p.template == root {
+		return p.entity, nil
+	}
+	if root.Tree() != nil || root.Parent() != nil || root.Destroyed() {
+		return ecs.Entity{}, fmt.Errorf("%q cannot be a prefab: it is destroyed, or has a parent or a tree; use a Clone of it", root)
+	}
+	var targets []target
+	for o := range root.Subtree() {
+		targets = append(targets, target{o, Destroy})
+	}
+	if err := r.check(targets); err != nil {
+		return ecs.Entity{}, fmt.Errorf("the prefab %q cannot be baked: %w", root, err)
+	}
+	for _, t := range targets {
+		p := &plan{target: t, entity: r.world.Spawn(), scene: scene, template: root, isNew: true}
+		r.plans, r.byObject[placed{t.object, scene}] = append(r.plans, p), p
+	}
+	return r.byObject[placed{root, scene}].entity, nil
+}

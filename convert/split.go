@@ -1,0 +1,146 @@
+package convert
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/gameobject"
+)
+
+// Split registers a baker that deals the fields of the struct T out among the
+// given ECS components, as their bake tags say:
+//
+//	type Enemy struct {
+//		X, Y   float64            `bake:"Velocity"`     // to the field of the same name
+//		Health int                `bake:"Life.Points"`  // to another
+//		Target *gameobject.Object `bake:"Chase"`        // becomes an ecs.Entity
+//		Color  color.RGBA         `bake:"-"`            // is not baked
+//	}
+//
+//	convert.Split[Enemy](c, Velocity{}, Life{}, Chase{})
+//
+// The values given are the defaults of fields that no tag names. A pointer to an
+// object or component, a [gameobject.Prefab], or a slice of them may go to an
+// [ecs.Entity] or a slice of those. Split panics if a field has no tag, or one that does not fit.
+func Split[T any](c *Converter, components ...any) Baker[T] {
+	s := newSplitter(reflect.TypeFor[T](), components)
+	return Register(c, func(b *Baking, component *T) { s.bake(b, reflect.ValueOf(component).Elem()) }).
+		Unbake(func(w *ecs.World, e ecs.Entity, component *T) {
+			s.unbake(c, w.Components(e), reflect.ValueOf(component).Elem())
+		})
+}
+
+type splitter struct {
+	parts  []reflect.Value
+	routes []route
+}
+
+// route leads from a field of the fat component to one of a part.
+type route struct {
+	from []int
+	part int
+	to   []int // empty for the whole part
+}
+
+var (
+	entityType = reflect.TypeFor[ecs.Entity]()
+	objectType = reflect.TypeFor[*gameobject.Object]()
+)
+
+func newSplitter(t reflect.Type, components []any) *splitter {
+	if t.Kind() != reflect.Struct {
+		panic(fmt.Sprintf("convert: Split needs a struct, and %v is none; use Direct or Register", t))
+	}
+	s := &splitter{}
+	for _, component := range components {
+		if err := ecs.CheckComponent(reflect.TypeOf(component)); err != nil {
+			panic(fmt.Sprintf("convert: Split of %v: %v", t, err))
+		}
+		v := reflect.ValueOf(component)
+		if s.partNamed(v.Type().Name()) >= 0 {
+			panic(fmt.Sprintf("convert: Split of %v has two components named %s, which tags cannot tell apart; use Register", t, v.Type().Name()))
+		}
+		s.parts = append(s.parts, v)
+	}
+	s.addRoutes(t, nil)
+	return s
+}
+
+func (s *splitter) partNamed(name string) int {
+	return slices.IndexFunc(s.parts, func(v reflect.Value) bool { return v.Type().Name() == name })
+}
+
+func (s *splitter) addRoutes(t reflect.Type, index []int) {
+	for i := range t.NumField() {
+		f, from := t.Field(i), append(slices.Clip(index), i)
+		switch tag := f.Tag.Get("bake"); {
+		case tag == "" && f.Anonymous && f.Type.Kind() == reflect.Struct:
+			s.addRoutes(f.Type, from)
+		case tag != "-":
+			if problem := s.addRoute(f, from, tag); problem != "" {
+				panic(fmt.Sprintf("convert: cannot split %v.%s: %s", t, f.Name, problem))
+			}
+		}
+	}
+}
+
+func (s *splitter) addRoute(f reflect.StructField, from []int, tag string) (problem string) {
+	if tag == "" {
+		return "it has no tag, so it would be lost; tag it `bake:\"Component\"`, or `bake:\"-\"` to leave it out"
+	}
+	partName, fieldName, named := strings.Cut(tag, ".")
+	r := route{from: from, part: s.partNamed(partName)}
+	if r.part < 0 {
+		return fmt.Sprintf("its tag names %s; pass a value of that type to Split", partName)
+	}
+	to := s.parts[r.part].Type()
+	if named || to.Kind() == reflect.Struct && !fits(f.Type, to) {
+		if !named {
+			fieldName = f.Name
+		}
+		field, ok := directField(to, fieldName)
+		if !ok {
+			return fmt.Sprintf("%v has no field %s; name one, as in `bake:\"%s.Field\"`", to, fieldName, partName)
+		}
+		r.to, to = field.Index, field.Type
+	}
+	if !fits(f.Type, to) {
+		return fmt.Sprintf("it is a %v, and %s takes a %v; make them the same, or use Register", f.Type, tag, to)
+	}
+	if slices.ContainsFunc(s.routes, r.overlaps) {
+		return fmt.Sprintf("another field goes to %s too", tag)
+	}
+	s.routes = append(s.routes, r)
+	return ""
+}
+
+func directField(t reflect.Type, name string) (reflect.StructField, bool) {
+	if t.Kind() != reflect.Struct {
+		return reflect.StructField{}, false
+	}
+	f, ok := t.FieldByName(name)
+	return f, ok && len(f.Index) == 1
+}
+
+func (r route) overlaps(other route) bool {
+	return r.part == other.part && (len(r.to) == 0 || len(other.to) == 0 || slices.Equal(r.to, other.to))
+}
+
+// fits reports whether a from can become a to with nothing lost.
+func fits(from, to reflect.Type) bool {
+	switch {
+	case isPlain(from, to):
+		return true
+	case to == entityType:
+		return from.Kind() == reflect.Pointer || from.Kind() == reflect.Interface || from == reflect.TypeFor[gameobject.Prefab]()
+	}
+	return from.Kind() == reflect.Slice && to.Kind() == reflect.Slice && to.Elem() == entityType && fits(from.Elem(), entityType)
+}
+
+// isPlain reports whether the two types differ in name only.
+func isPlain(from, to reflect.Type) bool {
+	return from.Kind() == to.Kind() && from.ConvertibleTo(to) && to.ConvertibleTo(from)
+}

@@ -1,0 +1,19 @@
+package gameobject
+
+// Provide makes a value that the whole game shares, such as its input or its
+// score, available to components through [Service].
+func (t *Tree) Provide(service any) { t.services = append(t.services, service) }
+
+// Service returns the first value of type T that t was provided with, or the
+// zero T if there is none or t is nil.
+func Service[T any](t *Tree) (service T) {
+	if t == nil {
+		return service
+	}
+	for _, s := range t.services {
+		if found, ok := s.(T); ok {
+			return found
+		}
+	}
+	return service
+}
