@@ -14,7 +14,7 @@ const (
 	staleSyncs staleness = 1 << iota
 	staleActive
 	staleParent
-	staleMoved // it was reparented, so its Transform has a new meaning
+	staleMoved // its Transform counts for once, whoever owns it
 	staleDestroyed
 )
 

@@ -89,7 +89,8 @@ func (b *Bridge) endObjects(pairs []*pair) {
 // out of reach by the time its parent takes its children along.
 func (b *Bridge) endEntities(pairs []*pair) {
 	for _, p := range pairs {
-		if p.lifetime&EntitySurvives != 0 && b.links.byEntity(b.world.Parent(p.entity)) != nil {
+		parent := b.links.byEntity(b.world.Parent(p.entity))
+		if p.lifetime&EntitySurvives != 0 && parent != nil && parent.object.Destroyed() && parent.lifetime&EntitySurvives == 0 {
 			b.reparent(p.entity, ecs.Entity{})
 		}
 	}

@@ -145,10 +145,14 @@ func (b *Bridge) SyncsOf(o *gameobject.Object) []*Sync {
 // own. A paused transform sync runs the other way. It panics if o is not linked.
 func (b *Bridge) PauseSyncs(o *gameobject.Object, c any, paused bool) {
 	p := b.pairOf(o, "pause the syncs")
-	if p.paused = slices.DeleteFunc(p.paused, func(other any) bool { return other == c }); paused {
+	switch i := slices.Index(p.paused, c); {
+	case paused && i < 0:
 		p.paused = append(p.paused, c)
+		b.links.mark(p, staleSyncs)
+	case !paused && i >= 0:
+		p.paused = slices.Delete(p.paused, i, i+1)
+		b.links.mark(p, staleSyncs|staleMoved)
 	}
-	b.links.mark(p, staleSyncs)
 	b.followSoon()
 }
 

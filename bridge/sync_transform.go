@@ -1,8 +1,6 @@
 package bridge
 
 import (
-	"math/bits"
-
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
@@ -144,8 +142,13 @@ func (c *transformCopier) end(e ecs.Entity, pushing bool) *transformEnd {
 // check reports a target that is not as the sync left it.
 func (c *transformCopier) check(index int, target *gameobject.Transform) {
 	end := &c.ends[index]
-	if stray := c.parts.changed(target, &end.last); stray != 0 && !end.fresh && end.pushing == (c.owner == ObjectSide) {
-		c.wrongSide(index, transformParts[bits.TrailingZeros8(uint8(stray))].fields[1-c.owner])
+	if paused := end.pushing && c.owner == EntitySide; !paused && !end.fresh {
+		stray := c.parts.changed(target, &end.last)
+		for i, part := range transformParts {
+			if stray&(1<<i) != 0 {
+				c.wrongSide(index, part.fields[1-c.owner])
+			}
+		}
 	}
 	end.fresh = false
 }
