@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molt/molt/convert/migrate"
+	"github.com/molt/molt/convert/source"
+	"github.com/molt/molt/convert/verify"
+)
+
+func newPortCommand() *cobra.Command {
+	var req migrate.Request
+	var play verify.Options
+	var stage string
+	var verifying, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "port [flags] TARGET",
+		Short: "Rewrite a game's types as components and systems",
+		Long: `Port rewrites the types that a game updates every frame as components, pure
+functions and systems. What it cannot prove safe stays as it is, with the reason.
+
+` + targetHelp + `
+
+Without --out it edits the game in place, but only files that git holds
+unchanged. It type-checks the result first, and writes all of it or nothing.`,
+		Example: `  molt port --diff .                          read the change, and write nothing
+  molt port --verify --type Bullet .          port one type in place, if it plays the same
+  molt port --name BulletMotion=Flight .      choose a generated name
+  molt port --stage full --batch --out fast . go all the way, in a new folder
+  molt port --verify --out sprites github.com/hajimehoshi/ebiten/v2/examples/sprites`,
+		Args:              oneTarget,
+		ValidArgsFunction: completeFolder,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Target, req.Stage = args[0], source.Stage(stage)
+			var done func()
+			play.Progress, done = showProgress(cmd)
+			if verifying || play.Input != "" || play.Frames != 0 {
+				req.Verify = &play
+			}
+			result, err := migrate.Port(cmd.Context(), req)
+			done()
+			if err != nil {
+				return err
+			}
+			switch {
+			case asJSON:
+				err = printJSON(cmd, result)
+			case req.Diff:
+				// The diff stands alone on standard output, for a pager or a file.
+				_, err = fmt.Fprint(cmd.OutOrStdout(), result.Diff)
+				cmd.PrintErr(result)
+			default:
+				_, err = fmt.Fprint(cmd.OutOrStdout(), result)
+			}
+			if err != nil || result.Verification == nil {
+				return err
+			}
+			return verdictStatus(result.Verification)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&req.Types, "type", nil, "port only the type `T`; repeat it for more (default all that can be ported)")
+	flags.StringVar(&stage, "stage", "hybrid", "how far to go: the `STAGE` split, hybrid or full")
+	flags.BoolVar(&req.Link, "link", false, "put a type in the ECS even if nothing of it can be lifted")
+	flags.BoolVar(&req.Batch, "batch", false, "draw loops of DrawImage calls as one batch")
+	flags.StringToStringVar(&req.Names, "name", nil, "rename what the port generates, as `OLD=NEW`; repeat it for more")
+	flags.StringVar(&req.Frame, "frame", "", frameHelp)
+	flags.StringVar(&req.Out, "out", "", "write a complete module to `DIR`, which is new or empty")
+	flags.BoolVar(&req.Diff, "diff", false, "print the change as a diff; without --out, write nothing")
+	flags.BoolVar(&verifying, "verify", false, "write the result only if it plays the same as the original")
+	flags.IntVar(&play.Frames, "frames", 0, "verify, and play `N` frames")
+	flags.StringVar(&play.Input, "input", "", "verify, and replay the recording in `FILE`")
+	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cobra.CheckErr(cmd.MarkFlagDirname("out"))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("stage", cobra.FixedCompletions([]string{"split", "hybrid", "full"}, cobra.ShellCompDirectiveNoFileComp)))
+	return cmd
+}

@@ -1,0 +1,134 @@
+package migrate
+
+import (
+	"fmt"
+	"go/build"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/molt/molt/convert/source/report"
+	"github.com/molt/molt/convert/source/workspace"
+)
+
+// String is the summary for a terminal: each type's outcome, what was written, and what to run next.
+func (r *Result) String() string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, t := range r.Types {
+		fmt.Fprintln(columns, describe(t))
+	}
+	for _, loop := range r.DrawLoops {
+		fmt.Fprintln(columns, describeDrawLoop(loop))
+	}
+	columns.Flush()
+	if len(r.Types) == 0 {
+		text.WriteString("No per-frame loop updates many objects of one type. If molt has missed the frame's entry, name it with --frame.\n\n")
+	}
+	if r.request.Batch && len(r.DrawLoops) == 0 {
+		text.WriteString("No loop calls DrawImage, so there is nothing to batch.\n\n")
+	}
+	if r.Verification != nil {
+		text.WriteString(strings.TrimSpace(r.Verification.String()) + "\n\n")
+	}
+	text.WriteString(r.fate() + "\n")
+	if len(r.Next) > 0 {
+		text.WriteString("Next:\n  " + strings.Join(r.Next, "\n  ") + "\n")
+	}
+	return text.String()
+}
+
+// describe returns a type's lines, with a tab after the label of each.
+func describe(t report.Type) string {
+	if t.Earlier {
+		return fmt.Sprintf("%s: %s by an earlier port, and left alone\n", t.Name, t.Outcome)
+	}
+	text := fmt.Sprintf("%s: %s\n", t.Name, t.Outcome)
+	for _, c := range t.Components {
+		text += fmt.Sprintf("  component\t%s: %s\n", c.Name, strings.Join(c.Fields, ", "))
+	}
+	for _, s := range t.Systems {
+		text += fmt.Sprintf("  system\t%s, which runs %s\n", s.Name, s.Function)
+	}
+	if len(t.Systems) == 0 && len(t.Functions) > 0 {
+		text += fmt.Sprintf("  functions\t%s\n", strings.Join(t.Functions, ", "))
+	}
+	for _, b := range t.Blockers {
+		text += describeBlocker(b)
+	}
+	return text
+}
+
+func describeDrawLoop(loop report.DrawLoop) string {
+	heading := fmt.Sprintf("The drawing loop at %s in %s: ", loop.Position, loop.Function)
+	if loop.Blocker == nil {
+		return heading + "batched\n"
+	}
+	return heading + "not batched\n" + describeBlocker(*loop.Blocker)
+}
+
+func describeBlocker(b report.Blocker) string {
+	text := fmt.Sprintf("  blocker\t%s: %s\n", b.Position, b.Reason)
+	if b.Remedy != "" {
+		text += fmt.Sprintf("  \tTo change that: %s\n", b.Remedy)
+	}
+	return text
+}
+
+// fate says what became of the files.
+func (r *Result) fate() string {
+	files := strings.Join(r.Files, ", ")
+	if len(r.Files) > 6 {
+		files = fmt.Sprint(len(r.Files), " files")
+	}
+	switch {
+	case len(r.Files) == 0 && r.Written != "":
+		return fmt.Sprintf("Nothing to change. %s holds the game as it was.", r.Written)
+	case len(r.Files) == 0:
+		return "Nothing to change."
+	case r.Written == "" && r.request.Diff && r.request.Out == "":
+		return fmt.Sprintf("Nothing was written. Without --diff, the port changes %s.", files)
+	case r.Written == "":
+		return "Nothing was written, because the port was not shown to play the same. Without --verify, it is written unproven."
+	case r.request.Out == "":
+		return fmt.Sprintf("Changed %s in %s.", files, r.Written)
+	}
+	return fmt.Sprintf("Wrote the game to %s, with changes to %s.", r.Written, files)
+}
+
+// nextCommands returns how to prove the written port, if that is still to do, and how to run it.
+func (r *Result) nextCommands(ws *workspace.Workspace) []string {
+	if r.Written == "" || len(r.Files) == 0 {
+		return nil
+	}
+	folder := path.Join(".", strings.TrimPrefix(ws.Package, ws.Module))
+	run := []string{"go", "build", "./..."}
+	if pkg, _ := build.ImportDir(ws.Dir(), 0); pkg.IsCommand() {
+		run = []string{"go", "run", strings.TrimSuffix("./"+folder, "/.")}
+	}
+	commands := []string{shellquote.Join("cd", asOperand(r.Written)) + " && " + shellquote.Join(run...)}
+	if r.Verification != nil || run[1] != "run" {
+		return commands
+	}
+	check := []string{"molt", "verify"}
+	if r.request.Frame != "" {
+		check = append(check, "--frame", r.request.Frame)
+	}
+	check = append(check, asOperand(r.request.Target))
+	if r.request.Out != "" {
+		check = append(check, asOperand(filepath.Join(r.Written, folder)))
+	}
+	return slices.Insert(commands, 0, shellquote.Join(check...))
+}
+
+// asOperand keeps a folder's name from being taken for a flag.
+func asOperand(dir string) string {
+	if strings.HasPrefix(dir, "-") {
+		return "./" + dir
+	}
+	return dir
+}
