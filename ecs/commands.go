@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // Commands records changes to a world, to be made later in the same order. Use
@@ -17,14 +19,13 @@ type Commands struct {
 	list    []command
 	arenas  []arena // values of components and events, by type
 	spawns  int
-	tag     uint64   // of the placeholders that Spawn has returned
-	spawned []Entity // what they turned out to be
+	tag     deep.Handle // of the placeholders that Spawn has returned
+	spawned []Entity    // what they turned out to be
 
 	lanes     []*Commands // for the parts of parallel loops
 	lanesUsed int
 	owner     *Commands // of a lane
 	splitting bool
-	applying  bool
 }
 
 type command struct {
@@ -66,7 +67,7 @@ func (c *Commands) placeholder() Entity {
 		c.tag = spreadTag(placeholderTags.Add(1))
 	}
 	c.spawns++
-	return Entity{c.tag | uint64(c.spawns)}
+	return makeEntity(c.tag, c.spawns, 0)
 }
 
 // Spawn records the creation of an entity, and returns a placeholder for it.
@@ -152,7 +153,7 @@ func (c *Commands) discard() {
 	for _, lane := range c.lanes[:c.lanesUsed] {
 		lane.discard()
 	}
-	c.list, c.spawned, c.spawns, c.lanesUsed, c.applying = c.list[:0], c.spawned[:0], 0, 0, false
+	c.list, c.spawned, c.spawns, c.lanesUsed = c.list[:0], c.spawned[:0], 0, 0
 }
 
 // arena stores the values of one type that commands carry.

@@ -77,8 +77,11 @@ func (c *component) toggledSince(e Entity, since uint64) bool {
 	return t.stamp == e.stamp() && isAfter(t.tick, since)
 }
 
+// tickStep keeps ticks odd, so that zero can mean never.
+const tickStep = 2
+
 // isAfter compares ticks in a way that survives the counter's wrap.
-func isAfter(tick, since uint64) bool { return int64(tick-since) > 0 }
+func isAfter(tick, since uint64) bool { return tick != 0 && int64(tick-since) > 0 }
 
 // extended returns s, lengthened with zero values if it has no element i.
 func extended[T any](s []T, i int) []T {
@@ -108,10 +111,14 @@ func (index componentIndex) slot(key uintptr) *indexEntry {
 func componentFor[T any](w *World) *component { return w.component(reflect.TypeFor[T]()) }
 
 func (w *World) component(t reflect.Type) *component {
-	if c := w.index.Load().slot(layout.Key(t)).component; c != nil {
+	if c := w.known(t); c != nil {
 		return c
 	}
 	return w.register(t)
+}
+
+func (w *World) known(t reflect.Type) *component {
+	return w.index.Load().slot(layout.Key(t)).component
 }
 
 func (w *World) register(t reflect.Type) *component {
@@ -120,7 +127,7 @@ func (w *World) register(t reflect.Type) *component {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if c := w.index.Load().slot(layout.Key(t)).component; c != nil {
+	if c := w.known(t); c != nil {
 		return c
 	}
 	c := &component{typeInfo: *infoOf(t), id: len(w.components)}

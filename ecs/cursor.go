@@ -19,6 +19,9 @@ func (q *Query) peek() cursor {
 	c := cursor{rest: q.current(), segment: &noSegment, edits: q.world.edits}
 	if q.filtered {
 		c.seen = window{q.seen.value, !q.seen.set}
+		if q.system == nil && q.seen.restores != q.world.restores {
+			c.seen = window{q.world.restoredAt, true}
+		}
 	}
 	return c
 }
@@ -34,7 +37,7 @@ func (q *Query) begin(c *cursor) {
 		return
 	}
 	// The run has a tick to itself, so it can tell its own writes from later ones.
-	c.tick = w.tick.Add(2) - 1
+	c.tick = w.tick.Add(2*tickStep) - tickStep
 	for _, component := range q.changed {
 		component.asked.Store(c.tick)
 	}
@@ -48,7 +51,7 @@ func (q *Query) checkOutside() {
 
 func (q *Query) finish(c *cursor) {
 	if q.filtered {
-		q.seen.value, q.seen.set = c.tick, true
+		q.seen.value, q.seen.set, q.seen.restores = c.tick, true, q.world.restores
 	}
 }
 

@@ -85,12 +85,6 @@ func (w *World) dropRows(t *table) {
 	}
 }
 
-func (w *World) clearTables() {
-	for _, t := range w.tables() {
-		w.clearTable(t)
-	}
-}
-
 // tables returns every table, in the order in which queries visit them.
 func (w *World) tables() []*table {
 	var tables []*table

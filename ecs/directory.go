@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // location is a segment's id above a row in it.
@@ -34,7 +36,7 @@ type directory struct {
 	records []record
 	base    uint32 // the tag's bits in the low half of a handle
 	births  uint32
-	tag     uint64
+	tag     deep.Handle
 	free    []Entity // the next handle of each vacant index
 	// floors holds, for each page that was trimmed, the last version it used.
 	floors   []uint16
@@ -45,7 +47,7 @@ type directory struct {
 	renumbered int
 }
 
-func (d *directory) setTag(tag uint64) { d.tag, d.base = tag, uint32(tag) }
+func (d *directory) setTag(tag deep.Handle) { d.tag, d.base = tag, uint32(tag) }
 
 func (d *directory) live() int { return len(d.records) - len(d.free) - d.retired }
 
@@ -59,7 +61,7 @@ func (d *directory) find(e Entity) *record {
 
 // handle returns the live entity with the given index.
 func (d *directory) handle(index int) Entity {
-	return Entity{uint64(d.records[index].stamp)<<32 | uint64(d.base) | uint64(index)}
+	return makeEntity(d.tag, index, uint16(d.records[index].stamp))
 }
 
 // take returns an unused handle. The caller fills in its record.
@@ -88,7 +90,7 @@ func (d *directory) extend() Entity {
 			floor = d.floors[page]
 		}
 		if floor < lastVersion {
-			return Entity{d.tag | uint64(floor+1)*versionOne | uint64(index)}
+			return makeEntity(d.tag, index, floor+1)
 		}
 		d.retired++
 	}
@@ -109,18 +111,24 @@ func (d *directory) expect(n int) {
 }
 
 func (d *directory) renumber() {
-	live := make([]*record, 0, d.live())
-	for i := range d.records {
-		if d.records[i].stamp != vacant {
-			live = append(live, &d.records[i])
-		}
-	}
-	slices.SortFunc(live, func(a, b *record) int { return cmp.Compare(a.birth, b.birth) })
-	for i, r := range live {
-		r.birth = uint32(i)
+	live := d.byBirth()
+	for i, index := range live {
+		d.records[index].birth = uint32(i)
 	}
 	d.births = uint32(len(live))
 	d.renumbered++
+}
+
+// byBirth returns the indices of the live entities in spawn order.
+func (d *directory) byBirth() []int {
+	live := make([]int, 0, d.live())
+	for i, r := range d.records {
+		if r.stamp != vacant {
+			live = append(live, i)
+		}
+	}
+	slices.SortFunc(live, func(a, b int) int { return cmp.Compare(d.records[a].birth, d.records[b].birth) })
+	return live
 }
 
 // release ends e's life.

@@ -13,7 +13,7 @@
 //   - Kinds: an empty struct is a tag; [Shared]; [Cleanup]; [Disabled]; [Name].
 //   - Hierarchy: [World.SetParent], [World.Parent], [World.Children].
 //   - One of a kind: [Resource], [ReadResource], [Query.Single].
-//   - Follow addresses and removals: [Watch].
+//   - Follow addresses and removals: [Watch]. Keep books on a world: [Local].
 //
 // # Queries
 //
@@ -29,8 +29,14 @@
 //   - With anything else: [NewSystem] and its [Setup]; [Exclusive].
 //   - Order and conditions: the methods of [System]; [Group]; [Time], [FixedTime].
 //   - Run: [Schedule.Run], [Schedule.RunGroup], [Schedule.Start] and [World.Join].
-//   - Use the workers: [Query.Parallel], [World.Parallel], [World.SetWorkers].
+//   - Use the workers: [Query.Parallel], [World.Parallel], [World.SetWorkers]. Cache a pure function: [Memoize].
 //   - Events: [EventsOf], [ReaderOf], [NewEvents].
+//
+// # Worlds
+//
+//   - Copy and compare: [World.Clone], [World.Hash].
+//   - Snapshots: [World.Save], [World.Restore], [Register].
+//   - Look inside: [World.Archetypes], [World.Components], [Schedule.Systems], [Schedule.Mermaid].
 //
 // # Misuse
 //

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"hash/maphash"
 	"sync/atomic"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // Entity identifies one thing in a [World]. It is 64 bits, comparable and safe
@@ -12,7 +14,7 @@ import (
 type Entity struct {
 	// From the top: 16 bits of the world's tag, the version, 6 more bits of
 	// the tag, the index.
-	bits uint64
+	bits deep.Handle
 }
 
 const (
@@ -22,7 +24,7 @@ const (
 
 	versionOne  = 1 << 32
 	lastVersion = 0xFFFE // an index that reaches it is retired
-	tagMask     = ^uint64(0xFFFF*versionOne | indexMask)
+	tagMask     = ^deep.Handle(0xFFFF*versionOne | indexMask)
 )
 
 // Index returns a small number that no other live entity of the world has, for
@@ -43,9 +45,9 @@ func (e Entity) String() string {
 	return fmt.Sprintf("%dv%d", e.Index(), e.version())
 }
 
-func (e Entity) version() uint16 { return uint16(e.bits >> 32) }
-func (e Entity) stamp() uint32   { return uint32(e.bits >> 32) }
-func (e Entity) tag() uint64     { return e.bits & tagMask }
+func (e Entity) version() uint16  { return uint16(e.bits >> 32) }
+func (e Entity) stamp() uint32    { return uint32(e.bits >> 32) }
+func (e Entity) tag() deep.Handle { return e.bits & tagMask }
 
 // isPlaceholder reports whether e came from [Commands.Spawn].
 func (e Entity) isPlaceholder() bool { return e.version() == 0 && e.bits != 0 }
@@ -57,9 +59,13 @@ var (
 	tagsTaken atomic.Uint32
 )
 
-func newTag() uint64 { return spreadTag(firstTag + tagsTaken.Add(1)) }
+func newTag() deep.Handle { return spreadTag(firstTag + tagsTaken.Add(1)) }
 
 // spreadTag places the low 22 bits of n where an Entity keeps its tag.
-func spreadTag(n uint32) uint64 {
-	return uint64(n)<<48 | uint64(n>>16&0x3F)<<indexBits
+func spreadTag(n uint32) deep.Handle {
+	return deep.Handle(n)<<48 | deep.Handle(n>>16&0x3F)<<indexBits
+}
+
+func makeEntity(tag deep.Handle, index int, version uint16) Entity {
+	return Entity{tag | deep.Handle(version)*versionOne | deep.Handle(index)}
 }

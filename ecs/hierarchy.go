@@ -144,3 +144,34 @@ func (w *World) despawnTree(root Entity) {
 		e = parent
 	}
 }
+
+// hierarchyIsSound reports whether the links form a forest, with each child in its parent's list.
+func (w *World) hierarchyIsSound() bool {
+	var reached []Entity
+	unreached := 0
+	for _, index := range w.byBirth() {
+		if e := w.handle(index); w.parentLink(e) != nil {
+			unreached++
+		} else if w.childLinks(e) != nil {
+			reached = append(reached, e)
+		}
+	}
+	for i := 0; i < len(reached); i++ {
+		links := w.childLinks(reached[i])
+		if links == nil {
+			continue
+		}
+		var previous Entity
+		for child := links.first; !child.IsZero(); child = w.parentLink(child).next {
+			if link := w.parentLink(child); link == nil || link.entity != reached[i] || link.previous != previous {
+				return false
+			}
+			reached, previous = append(reached, child), child
+			unreached--
+		}
+		if previous.IsZero() || previous != links.last {
+			return false
+		}
+	}
+	return unreached == 0
+}

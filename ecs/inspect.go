@@ -84,15 +84,9 @@ type EventCount struct {
 func (w *World) EventCounts() []EventCount {
 	var counts []EventCount
 	for _, t := range sortedTypes(w, w.streams) {
-		counts = append(counts, EventCount{t, w.stream(t).recent()})
+		counts = append(counts, EventCount{t, w.streamOf(t).recent()})
 	}
 	return counts
-}
-
-func (w *World) stream(t reflect.Type) stream {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.streams[t]
 }
 
 // sortedTypes returns the keys of one of the maps that w.mu guards.

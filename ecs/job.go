@@ -37,7 +37,7 @@ func (j *job) run() {
 func (w *World) eachStreamOf(j *job, f func(stream)) {
 	for _, a := range j.access {
 		if a.Kind == EventAccess {
-			f(w.streams[a.Type])
+			f(w.streamOf(a.Type))
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package ecs
 
-import "strconv"
+import (
+	"reflect"
+	"strconv"
+)
 
 // mark is how far something has got: a query through changes, a reader through
 // events, a system through its start and stop. The world holds its systems'
@@ -9,8 +12,11 @@ type mark struct {
 	kind  markKind
 	set   bool
 	value uint64
+	// restores is the world's count when a query last ran: ticks from before a restore mean nothing.
+	restores int
 
 	// For readers only.
+	events    reflect.Type
 	missed    uint64
 	lag, idle int  // frames since it fell behind, and since it read
 	listed    bool // among its queue's readers
@@ -27,23 +33,24 @@ const (
 	runningMark
 )
 
-func (s *scope) newMark(kind markKind) *mark {
+// newMark returns a mark. The subject says what it is for, and helps a restored system find it again.
+func (s *scope) newMark(kind markKind, subject string) *mark {
 	w := s.world
 	m := &mark{kind: kind}
 	if s.system != nil {
-		m = s.system.claim(kind)
+		m = s.system.claim(kind, subject)
 	}
 	if kind == tickMark && !m.set {
-		m.value = w.tick.Add(1) - 1
+		m.value, m.restores = w.tick.Add(tickStep)-tickStep, w.restores
 	}
 	return m
 }
 
 // claim returns the system's next mark. Systems of the same name in different schedules get their own.
-func (in *instance) claim(kind markKind) *mark {
+func (in *instance) claim(kind markKind, subject string) *mark {
 	w := in.world
 	for n := 0; ; n++ {
-		key := in.name + "/" + strconv.Itoa(int(kind)) + "/" + strconv.Itoa(n)
+		key := in.name + "/" + subject + "/" + strconv.Itoa(n)
 		m := w.marks[key]
 		if m == nil {
 			m = &mark{kind: kind, named: true}

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // SkippedCommand is the event that reports a command that could not be applied.
@@ -96,8 +98,8 @@ func (c *Commands) spawn(next []command, placeholder Entity) int {
 	parts := make([]part, 0, 16)
 	for _, cmd := range next {
 		repeated := slices.ContainsFunc(parts, func(p part) bool { return p.component == cmd.component })
-		// A value that holds entities may refer to the new one, so it has to wait for it.
-		if cmd.op != opSet || cmd.entity != placeholder || repeated || cmd.component.shared && cmd.component.holdsEntities() {
+		// A shared value may refer to the new entity, and then has to wait for it.
+		if cmd.op != opSet || cmd.entity != placeholder || repeated || cmd.component.shared && cmd.component.plan.HoldsHandles() {
 			break
 		}
 		parts = append(parts, part{cmd.component, c.value(cmd)})
@@ -105,8 +107,8 @@ func (c *Commands) spawn(next []command, placeholder Entity) int {
 	e := c.world.spawnParts(parts)
 	c.spawned = append(c.spawned, e)
 	for _, p := range parts {
-		if p.holdsEntities() {
-			p.remap(p.at(c.world.find(e).at), c)
+		if !p.shared && hasPlaceholder(p.plan, p.value) {
+			c.resolveIn(p.plan, p.at(c.world.find(e).at))
 		}
 	}
 	return len(parts)
@@ -115,20 +117,28 @@ func (c *Commands) spawn(next []command, placeholder Entity) int {
 // value returns the address of the value that cmd carries, with placeholders resolved.
 func (c *Commands) value(cmd command) unsafe.Pointer {
 	p, info := cmd.arena.at(cmd.index)
-	if info.Type == reflect.TypeFor[box]() {
+	boxed := info.Type == reflect.TypeFor[box]()
+	if boxed {
 		info = &cmd.component.typeInfo
 		p = info.Unbox(&(*box)(p).value)
-		if info.holdsEntities() {
-			// What an interface holds must not be written to.
-			boxed := p
-			p = info.Alloc(1)
-			info.Copy(p, boxed)
-		}
 	}
-	if info.holdsEntities() {
-		info.remap(p, c)
+	if !hasPlaceholder(info.plan, p) {
+		return p
 	}
+	if boxed {
+		p = info.Clone(p) // what an interface holds must not be written to
+	}
+	c.resolveIn(info.plan, p)
 	return p
+}
+
+func hasPlaceholder(plan *deep.Plan, p unsafe.Pointer) bool {
+	return plan.HoldsHandles() && deep.AnyHandle(plan, p, func(h deep.Handle) bool { return Entity{h}.isPlaceholder() })
+}
+
+func (c *Commands) resolveIn(plan *deep.Plan, p unsafe.Pointer) {
+	copier := deep.Copier{Remap: func(h deep.Handle) deep.Handle { return c.resolve(Entity{h}).bits }}
+	copier.Detach(plan, p)
 }
 
 // resolve returns the entity that a placeholder stands for, and any other handle as it is.

@@ -1,8 +1,11 @@
 package ecs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // Instantiate spawns a copy of an entity and its descendants, and returns the
@@ -18,26 +21,18 @@ func (w *World) Instantiate(prefab Entity) Entity {
 	for i := 0; i < len(originals); i++ {
 		originals = slices.AppendSeq(originals, w.Children(originals[i]))
 	}
-	copies := make(copyMap, len(originals))
+	copies := make(map[Entity]Entity, len(originals))
 	for _, original := range originals {
 		copies[original] = w.spawnLike(original)
 	}
+	copier := deep.Copier{Remap: func(h deep.Handle) deep.Handle { return cmp.Or(copies[Entity{h}].bits, h) }}
 	for _, original := range originals {
-		w.remapComponents(copies[original], copies)
-		if original != prefab {
-			w.link(copies[original], copies[w.Parent(original)])
-		}
+		w.detachCopy(copies[original], &copier)
+	}
+	for _, original := range originals[1:] {
+		w.link(copies[original], copies[w.Parent(original)])
 	}
 	return copies[prefab]
-}
-
-type copyMap map[Entity]Entity
-
-func (m copyMap) resolve(e Entity) Entity {
-	if copied, ok := m[e]; ok {
-		return copied
-	}
-	return e
 }
 
 func (w *World) spawnLike(original Entity) Entity {
@@ -45,11 +40,8 @@ func (w *World) spawnLike(original Entity) Entity {
 	parts := make([]part, 0, 16)
 	for _, c := range w.segments[at.segment()].archetype.components {
 		if c != prefab && !c.cleanup && c.managed == "" {
-			parts = append(parts, part{component: c})
+			parts = append(parts, part{c, c.at(at)})
 		}
-	}
-	for i, p := range parts {
-		parts[i].value = p.at(at)
 	}
 	t := w.tableFor(parts)
 	e, s, row := w.spawnRow(t)
@@ -60,16 +52,15 @@ func (w *World) spawnLike(original Entity) Entity {
 	return e
 }
 
-func (w *World) remapComponents(e Entity, copies copyMap) {
+// detachCopy gives e its own slices and maps, and remaps the entities in its components.
+func (w *World) detachCopy(e Entity, copier *deep.Copier) {
 	for _, c := range w.segments[w.find(e).at.segment()].archetype.components {
 		switch p := c.at(w.find(e).at); {
-		case c.managed != "":
 		case !c.shared:
-			c.remap(p, copies)
-		case c.holdsEntities():
-			value := c.Alloc(1)
-			c.Copy(value, p)
-			c.remap(value, copies)
+			copier.Detach(c.plan, p)
+		case c.plan.HoldsHandles():
+			value := c.Clone(p)
+			copier.Detach(c.plan, value)
 			w.set(e, part{c, value})
 		}
 	}

@@ -40,7 +40,7 @@ func NewQuery(in Scope, terms ...Term) *Query {
 	s := in.scope()
 	q := &Query{world: s.world, guard: s.guard(), filter: newFilter(s.world, terms), system: s.system}
 	if q.filtered = len(q.changed)+len(q.added)+len(q.removed) > 0; q.filtered {
-		q.seen = s.newMark(tickMark)
+		q.seen = s.newMark(tickMark, "changes")
 	}
 	if s.system != nil {
 		for _, c := range q.reads {

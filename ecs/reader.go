@@ -20,7 +20,9 @@ func ReaderOf[T any](in Scope) Reader[T] {
 	if s.system != nil {
 		s.system.declare(Access{EventAccess, reflect.TypeFor[T](), false})
 	}
-	return Events[T]{queue: queueOf[T](s.world)}.newReader(s.newMark(eventMark), s.system != nil)
+	place := s.newMark(eventMark, "events of "+infoOf(reflect.TypeFor[T]()).name)
+	place.events = reflect.TypeFor[T]()
+	return Events[T]{queue: queueOf[T](s.world)}.newReader(place, s.system != nil)
 }
 
 func (e Events[T]) newReader(place *mark, system bool) Reader[T] {

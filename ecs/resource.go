@@ -21,6 +21,17 @@ func ReadResource[T any](in Scope) func() T {
 	return func() T { return *value }
 }
 
+// Local returns the world's one value of type T that is not part of its state,
+// for a library that keeps its own books on a world. It starts as zero.
+// [World.Reset], clones, hashes and snapshots leave it alone, and no schedule guards it.
+func Local[T any](w *World) *T {
+	value, ok := w.locals.Load(reflect.TypeFor[T]())
+	if !ok {
+		value, _ = w.locals.LoadOrStore(reflect.TypeFor[T](), new(T))
+	}
+	return value.(*T)
+}
+
 func (s *scope) resource(t reflect.Type, write bool) unsafe.Pointer {
 	if access := (Access{ResourceAccess, t, write}); s.system != nil {
 		s.system.declare(access)

@@ -35,7 +35,7 @@ func newInstance(w *World, p *planned) *instance {
 		}
 	}()
 	if p.gated() {
-		in.running = in.claim(runningMark)
+		in.running = in.claim(runningMark, "running")
 	}
 	if p.exclusive != nil {
 		in.update = func() { p.exclusive(w) }

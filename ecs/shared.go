@@ -22,10 +22,12 @@ func (g *group) data() unsafe.Pointer { return g.component.Unbox(&g.value) }
 
 // checkShared refuses a value that a map could not find again.
 func checkShared(value any) {
-	if v := reflect.ValueOf(value); !v.Comparable() || !v.Equal(v) {
+	if !isSelfEqual(reflect.ValueOf(value)) {
 		panic(fmt.Sprintf("ecs: shared component %T is not equal to itself: %+v; keep NaN, slices, maps and functions out of it", value, value))
 	}
 }
+
+func isSelfEqual(v reflect.Value) bool { return v.Comparable() && v.Equal(v) }
 
 // groupOf returns the group of the value at p. A new group is not entered in
 // c.groups until a table has it.

@@ -3,6 +3,7 @@ package ecs
 import (
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // stream is a world's queue of events, whatever their type.
@@ -12,18 +13,82 @@ type stream interface {
 	lend()
 	takeBack()
 	recent() int
+	backlog() backlog
+	startAt(first uint64)
+	load(b backlog, readers []*mark)
+}
+
+// backlog is the events that a queue holds.
+type backlog struct {
+	events            reflect.Value // a slice
+	first             uint64        // the number of its first event
+	previous, current int           // where the last two frames begin in it
+}
+
+// streamMakers holds a func() stream for each type of event that the process has met.
+var streamMakers sync.Map
+
+func newStream[T any]() stream { return &queue[T]{ownedByWorld: true} }
+
+func registerEvent[T any]() {
+	infoOf(reflect.TypeFor[T]())
+	streamMakers.Store(reflect.TypeFor[T](), newStream[T])
+}
+
+// streamOf returns the world's queue for a type of event, or nil if the process has not met it as one.
+func (w *World) streamOf(t reflect.Type) stream {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.streams[t] == nil {
+		if maker, ok := streamMakers.Load(t); ok {
+			w.streams[t] = maker.(func() stream)()
+		}
+	}
+	return w.streams[t]
 }
 
 func queueOf[T any](w *World) *queue[T] {
-	t := reflect.TypeFor[T]()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	q, ok := w.streams[t].(*queue[T])
-	if !ok {
-		q = &queue[T]{ownedByWorld: true}
-		w.streams[t] = q
+	s := w.streamOf(reflect.TypeFor[T]())
+	if s == nil {
+		registerEvent[T]()
+		s = w.streamOf(reflect.TypeFor[T]())
 	}
-	return q
+	return s.(*queue[T])
+}
+
+func init() { registerEvent[SkippedCommand]() }
+
+func (q *queue[T]) backlog() backlog {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return backlog{reflect.ValueOf(q.events), q.first, int(q.previous - q.first), int(q.current - q.first)}
+}
+
+// startAt sets the number of a new queue's first event.
+func (q *queue[T]) startAt(first uint64) { q.first = first }
+
+// load fills an empty queue. The readers' places are in the backlog's numbering.
+func (q *queue[T]) load(b backlog, readers []*mark) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.events = append(q.events, b.events.Interface().([]T)...)
+	q.previous, q.current = q.first+uint64(b.previous), q.first+uint64(b.current)
+	q.readers = slices.DeleteFunc(q.readers, func(m *mark) bool { return m.named })
+	for _, m := range q.readers {
+		m.value = q.previous
+	}
+	for _, m := range readers {
+		if !m.set {
+			m.listed = false
+			continue
+		}
+		if m.value < b.first {
+			m.missed, m.value = m.missed+b.first-m.value, b.first
+		}
+		if m.value += q.first - b.first; m.listed {
+			q.readers = append(q.readers, m)
+		}
+	}
 }
 
 // drop forgets all events, without counting them as missed.
@@ -51,51 +116,3 @@ func (q *queue[T]) takeBack() {
 }
 
 func (q *queue[T]) recent() int { return Events[T]{queue: q}.Len() }
-
-// outbox holds what one system sends to one queue.
-type outbox[T any] struct {
-	queue  *queue[T]
-	system *instance
-	events []T
-	before int
-}
-
-type anyOutbox interface {
-	open()
-	deliver()
-	discard()
-}
-
-func outboxOf[T any](system *instance, q *queue[T]) *outbox[T] {
-	for _, existing := range system.outboxes {
-		if o, ok := existing.(*outbox[T]); ok {
-			return o
-		}
-	}
-	o := &outbox[T]{queue: q, system: system}
-	system.outboxes = append(system.outboxes, o)
-	return o
-}
-
-func (o *outbox[T]) send(event T) {
-	if o.system.commands.splitting {
-		panic("ecs: Events.Send inside Query.Parallel has no fixed order; use ecs.Send with the Commands that Parallel passes in")
-	}
-	o.events = append(o.events, event)
-}
-
-func (o *outbox[T]) open() {
-	q := o.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	o.before = int(q.end() - q.previous)
-}
-
-func (o *outbox[T]) deliver() {
-	o.queue.mu.Lock()
-	defer o.queue.mu.Unlock()
-	o.queue.events = append(o.queue.events, o.events...)
-	o.discard()
-}
-
-func (o *outbox[T]) discard() { o.events = slices.Delete(o.events, 0, len(o.events)) }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/molt/molt/ecs/internal/deep"
 	"github.com/molt/molt/ecs/internal/layout"
 )
 
@@ -42,7 +43,7 @@ type Name string
 // typeInfo is what the process knows about a component, resource or event type.
 type typeInfo struct {
 	layout.Layout
-	references
+	plan    *deep.Plan
 	name    string // with the import path: the same in every build
 	serial  uint32 // orders types of the same name
 	shared  bool
@@ -62,14 +63,11 @@ func infoOf(t reflect.Type) *typeInfo {
 	}
 	info := &typeInfo{
 		Layout:  layout.Of(t),
-		name:    t.String(),
+		plan:    deep.PlanOf(t),
+		name:    deep.Name(t),
 		serial:  typesMet.Add(1),
 		shared:  t.Implements(reflect.TypeFor[interface{ isShared() }]()),
 		cleanup: t.Implements(reflect.TypeFor[interface{ isCleanup() }]()),
-	}
-	info.scan(t, 0)
-	if t.PkgPath() != "" {
-		info.name = t.PkgPath() + "." + t.Name()
 	}
 	switch t {
 	case reflect.TypeFor[Parent](), reflect.TypeFor[Children]():

@@ -39,6 +39,11 @@ type World struct {
 	resources  map[reflect.Type]*resource
 	streams    map[reflect.Type]stream
 
+	locals sync.Map // reflect.Type to a pointer
+
+	restores   int
+	restoredAt uint64 // a tick just before anything that happened since
+
 	outside  scope
 	workers  int
 	runs     map[*Schedule]*run
@@ -117,8 +122,14 @@ func (w *World) Find(name Name) (found Entity, ok bool) {
 func (w *World) Reset() {
 	w.Join()
 	w.beginChange("Reset", nil, Entity{})
-	w.clearTables()
+	w.clear()
 	w.trimIfSparse()
+}
+
+func (w *World) clear() {
+	for _, t := range w.tables() {
+		w.clearTable(t)
+	}
 	for _, r := range w.resources {
 		r.Value(r.data).SetZero()
 	}

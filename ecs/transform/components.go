@@ -1,6 +1,6 @@
 package transform
 
-import "math"
+import "github.com/molt/molt/ecs/internal/trig"
 
 // Position is where an entity is, relative to its parent. Without one it is at the parent's origin.
 type Position struct{ X, Y float64 }
@@ -24,7 +24,7 @@ type LocalToWorld struct{ A, B, C, D, TX, TY float64 }
 
 // Compose returns the matrix that scales, then rotates, then moves.
 func Compose(p Position, r Rotation, s Scale) LocalToWorld {
-	sin, cos := math.Sincos(r.Angle)
+	sin, cos := trig.Sincos(r.Angle)
 	return LocalToWorld{A: cos * s.X, B: -sin * s.Y, C: sin * s.X, D: cos * s.Y, TX: p.X, TY: p.Y}
 }
 

@@ -83,6 +83,13 @@ func (l *Layout) Alloc(n int) unsafe.Pointer {
 	return reflect.MakeSlice(reflect.SliceOf(l.Type), n, n).UnsafePointer()
 }
 
+// Clone returns the address of a copy of the value at p.
+func (l *Layout) Clone(p unsafe.Pointer) unsafe.Pointer {
+	copied := reflect.New(l.Type).UnsafePointer()
+	l.Copy(copied, p)
+	return copied
+}
+
 // At returns the address of element i of the array at base.
 func (l *Layout) At(base unsafe.Pointer, i int) unsafe.Pointer {
 	return unsafe.Add(base, uintptr(i)*l.Size)

@@ -1,0 +1,178 @@
+package deep
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Copier makes copies independent of their originals. What was one thing,
+// referred to from several places, stays one thing.
+type Copier struct {
+	// FollowPointers copies what pointers refer to, which is otherwise shared.
+	FollowPointers bool
+	// Remap, if set, replaces each handle.
+	Remap func(Handle) Handle
+
+	copies map[identity]unsafe.Pointer
+}
+
+// Detach gives the value at some address its own copies of what it refers to.
+func (c *Copier) Detach(p *Plan, at unsafe.Pointer) {
+	if c.skips(p) {
+		return
+	}
+	switch p.kind {
+	case handleKind:
+		*(*Handle)(at) = c.Remap(*(*Handle)(at))
+	case reflect.Struct:
+		for _, f := range p.fields {
+			if f.mode == owned {
+				c.Detach(f.plan, unsafe.Add(at, f.offset))
+			} else if f.mode == scratch {
+				reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().SetZero()
+			}
+		}
+	case reflect.Array:
+		c.DetachN(p.elem, at, p.length)
+	case reflect.Slice:
+		c.detachSlice(p, (*sliceHeader)(at))
+	case reflect.Map:
+		c.detachMap(p, at)
+	case reflect.Pointer:
+		if c.FollowPointers {
+			c.detachPointer(p, (*unsafe.Pointer)(at))
+		}
+	case reflect.Interface:
+		c.detachInterface(p.value(at))
+	}
+}
+
+// DetachN detaches each of n values. A nil Copier leaves them as they are.
+func (c *Copier) DetachN(p *Plan, base unsafe.Pointer, n int) {
+	if c != nil && !c.skips(p) {
+		for i := range n {
+			c.Detach(p, p.index(base, i))
+		}
+	}
+}
+
+func (c *Copier) skips(p *Plan) bool { return p.plain && (c.Remap == nil || !p.handles) }
+
+func (c *Copier) remember(original identity, copied unsafe.Pointer) {
+	if c.copies == nil {
+		c.copies = map[identity]unsafe.Pointer{}
+	}
+	c.copies[original] = copied
+}
+
+func (c *Copier) detachSlice(p *Plan, s *sliceHeader) {
+	if s.data == nil {
+		return
+	}
+	id := identity{s.data, p.elem, s.len}
+	if data, ok := c.copies[id]; ok {
+		s.data, s.cap = data, s.len
+		return
+	}
+	copied := reflect.MakeSlice(p.Type, s.len, s.len)
+	reflect.Copy(copied, p.value(unsafe.Pointer(s)))
+	s.data, s.cap = copied.UnsafePointer(), s.len
+	c.remember(id, s.data)
+	c.DetachN(p.elem, s.data, s.len)
+}
+
+func (c *Copier) detachPointer(p *Plan, pointer *unsafe.Pointer) {
+	if *pointer == nil {
+		return
+	}
+	id := identity{*pointer, p.elem, 1}
+	if copied, ok := c.copies[id]; ok {
+		*pointer = copied
+		return
+	}
+	*pointer = addressOf(p.elem.value(*pointer))
+	c.remember(id, *pointer)
+	c.Detach(p.elem, *pointer)
+}
+
+func (c *Copier) detachMap(p *Plan, at unsafe.Pointer) {
+	id := identity{*(*unsafe.Pointer)(at), p, -1}
+	if id.address == nil {
+		return
+	}
+	if copied, ok := c.copies[id]; ok {
+		*(*unsafe.Pointer)(at) = copied
+		return
+	}
+	original := p.value(addressOf(p.value(at)))
+	copied := reflect.MakeMapWithSize(p.Type, original.Len())
+	p.value(at).Set(copied)
+	c.remember(id, copied.UnsafePointer())
+	for entries := original.MapRange(); entries.Next(); {
+		key, value := addressOf(entries.Key()), addressOf(entries.Value())
+		c.Detach(p.key, key)
+		c.Detach(p.elem, value)
+		copied.SetMapIndex(p.key.value(key), p.elem.value(value))
+	}
+}
+
+func (c *Copier) detachInterface(v reflect.Value) {
+	if v.IsNil() || isImmutable(v.Interface()) {
+		return
+	}
+	if p := PlanOf(v.Elem().Type()); !c.skips(p) {
+		held := addressOf(v.Elem())
+		c.Detach(p, held)
+		v.Set(p.value(held))
+	}
+}
+
+// isImmutable reports whether v is known by its address, so that a copy would not be the same value.
+func isImmutable(v any) bool {
+	switch v.(type) {
+	case reflect.Type, error:
+		return true
+	}
+	return false
+}
+
+// AnyHandle reports whether a handle in a value meets the test. It does not
+// follow pointers, and takes maps and interfaces that may hold one to do so.
+func AnyHandle(p *Plan, at unsafe.Pointer, test func(Handle) bool) bool {
+	return p.anyHandle(at, test, 0)
+}
+
+func (p *Plan) anyHandle(at unsafe.Pointer, test func(Handle) bool, depth int) bool {
+	// A slice can hold itself.
+	const maxSliceDepth = 8
+	if !p.handles {
+		return false
+	}
+	n := p.length
+	switch p.kind {
+	case handleKind:
+		return test(*(*Handle)(at))
+	case reflect.Struct:
+		for _, f := range p.fields {
+			if f.mode == owned && f.plan.anyHandle(unsafe.Add(at, f.offset), test, depth) {
+				return true
+			}
+		}
+	case reflect.Map:
+		return p.value(at).Len() > 0
+	case reflect.Interface:
+		v := p.value(at)
+		return !v.IsNil() && PlanOf(v.Elem().Type()).handles
+	case reflect.Slice:
+		if depth++; depth > maxSliceDepth {
+			return true
+		}
+		at, n = (*sliceHeader)(at).data, (*sliceHeader)(at).len
+	}
+	for i := range n {
+		if p.elem.anyHandle(p.elem.index(at, i), test, depth) {
+			return true
+		}
+	}
+	return false
+}
