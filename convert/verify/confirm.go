@@ -85,7 +85,7 @@ func (t *trial) repeat(ctx context.Context, round int) (outcomes [2]outcome, err
 		tell(t.Progress, "confirming", round*frames+frame, confirmations*frames)
 		var in wire.Input
 		if in, err = recording.Next(wire.Frame{}); err == nil {
-			err = games.play(in, false)
+			err = games.play(in)
 		}
 	}
 	for side, p := range games {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/verify/internal/diff"
+	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/convert/verify/internal/instrument"
 )
@@ -53,6 +54,11 @@ func (t *trial) doubts(r *Report) (doubts []string) {
 	if lost := t.matching.Lost(); len(lost) > 0 {
 		add("the port has nothing to compare with %s (a //molt:state function can stand in)", list(lost))
 	}
+	if original := t.games[diff.Before]; t.bakes() && !original.StandIns {
+		add("the port bakes GameObjects, so their state cannot be matched (//molt:state functions in both versions can stand in)")
+	} else if keepsEntities(original) && !slices.ContainsFunc(original.Systems, isTracked) {
+		add("the original keeps its state in entities, which are not read (//molt:state functions in both versions can stand in)")
+	}
 	var idle []string
 	for _, system := range r.Systems {
 		if system.Entities == 0 {
@@ -64,6 +70,13 @@ func (t *trial) doubts(r *Report) (doubts []string) {
 	}
 	return doubts
 }
+
+// keepsEntities reports whether a game has entities that no object or stand-in shows.
+func keepsEntities(game *harness.Game) bool {
+	return !game.StandIns && slices.ContainsFunc(game.Systems, func(s instrument.System) bool { return !s.Tracked })
+}
+
+func isTracked(s instrument.System) bool { return s.Tracked }
 
 func when(frame int) string {
 	if frame == 0 {
@@ -125,6 +138,9 @@ func (t *trial) notes() (notes []string) {
 	}
 	if ending := t.before.Ending; ending != nil && ending.Clean() && t.before.Played > 0 {
 		add("The original ends by itself at frame %d.", t.before.Played)
+	}
+	if original := t.games[diff.Before]; keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
+		add("Components that belong to no object were not read.")
 	}
 	if len(t.taboos.Keys) > 0 {
 		add("The input left out %s, which ended the game.", list(t.taboos.Keys))

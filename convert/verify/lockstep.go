@@ -11,9 +11,6 @@ import (
 	"github.com/molt/molt/convert/verify/internal/live"
 )
 
-// thoroughEvery is how often even large data that seems constant is read, in frames.
-const thoroughEvery = 32
-
 // A player gives the input for each frame, after seeing the one before.
 type player interface {
 	Next(last wire.Frame) (wire.Input, error)
@@ -31,11 +28,11 @@ func (c *cast) join(ctx context.Context, game *harness.Game, config live.Config)
 	return p, err
 }
 
-// play plays one frame in all the games that have not ended, at once.
-func (c cast) play(in wire.Input, last bool) error {
+// play plays one frame in all the games that have not ended, at once, and hashes no state.
+func (c cast) play(in wire.Input) error {
 	for _, p := range c {
 		if p.Ending == nil {
-			p.Step(in, last || (p.Played+1)%thoroughEvery == 0)
+			p.Step(in, wire.None)
 		}
 	}
 	return c.await()
@@ -90,7 +87,7 @@ func startsAtRoot(ctx context.Context, game *harness.Game, config live.Config) (
 		}
 		// Some games load their assets in their first Update.
 		if err == nil {
-			err = cast{p}.play(wire.Input{}, false)
+			err = cast{p}.play(wire.Input{})
 		}
 		if err != nil || p.Ending == nil || p.Ending.Clean() || p.Ending.Way == live.Hangs {
 			return config.AtRoot, err

@@ -58,7 +58,7 @@ func Record(ctx context.Context, out io.Writer, options RecordOptions) (frames i
 	for err = p.Await(); err == nil && p.Ending == nil && (options.Frames == 0 || frames < options.Frames); frames++ {
 		tell(options.Progress, "recording", frames, options.Frames)
 		held := p.Frame.Input
-		if err = games.play(wire.Input{}, false); p.CanAnswer() {
+		if err = games.play(wire.Input{}); p.CanAnswer() {
 			held = p.Frame.Input
 		}
 		recording.Add(held)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
+	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
@@ -25,7 +27,14 @@ type session struct {
 }
 
 func (s *session) config(mode wire.Mode) live.Config {
-	return live.Config{Mode: mode, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout}
+	return live.Config{Mode: mode, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout, SkipObjects: s.bakes()}
+}
+
+// bakes reports whether the port turns GameObjects into entities, so that the two trees cannot be compared.
+func (s *session) bakes() bool {
+	const baking = load.Molt + "/convert"
+	before, after := s.games[diff.Before].Library, s.games[diff.After].Library
+	return slices.Contains(before, load.Molt+"/gameobject") && slices.Contains(after, baking) && !slices.Contains(before, baking)
 }
 
 // played is the recording of the input that the last trial played.

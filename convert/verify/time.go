@@ -68,7 +68,7 @@ func (s *session) time(ctx context.Context, frames int) (_ *Timing, err error) {
 		tell(s.Progress, "timing", played, frames)
 		in, err := recording.Next(wire.Frame{})
 		for side, p := range games {
-			err = errors.Join(err, cast{p}.play(in, false))
+			err = errors.Join(err, cast{p}.play(in))
 			watches[side].add(p.Frame)
 		}
 		if err != nil {
@@ -146,7 +146,7 @@ func measure(ctx context.Context, game *harness.Game, config live.Config, source
 		tell(options.Progress, "timing", p.Played, options.Frames)
 		var in wire.Input
 		if in, err = source.Next(p.Frame); err == nil {
-			err = games.play(in, false)
+			err = games.play(in)
 			watch.add(p.Frame)
 		}
 	}

@@ -1,10 +1,10 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
@@ -99,12 +99,37 @@ func (t *trial) playAll(ctx context.Context, source player) (err error) {
 			return err
 		}
 		played.Add(in)
-		games := slices.DeleteFunc(cast{t.before, t.after, t.twin}, func(p *live.Process) bool { return p == nil })
-		if err := games.play(in, t.before.Played+1 == t.Frames); err != nil {
+		if err := t.play(in); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// thoroughEvery is how often all state is read, in frames.
+const thoroughEvery = 32
+
+// play plays one frame in all three games at once.
+func (t *trial) play(in wire.Input) error {
+	effort := wire.Quick
+	if frame := t.before.Played + 1; frame%thoroughEvery == 0 || frame == t.Frames {
+		effort = wire.Thorough
+	}
+	t.before.Step(in, effort)
+	t.after.Step(in, effort)
+	if t.twin == nil {
+		return cast{t.before, t.after}.await()
+	}
+	// While the port has the original's state, that shows that the state repeats.
+	if effort == wire.Quick && len(t.suspects()) == 0 {
+		effort = wire.None
+	}
+	t.twin.Step(in, effort)
+	err := cast{t.before, t.after, t.twin}.await()
+	if effort == wire.None && t.before.Frame.State == t.after.Frame.State && len(t.suspects()) == 0 {
+		t.twin.Frame.State = t.before.Frame.State
+	}
+	return err
 }
 
 func (t *trial) isOver() bool {
@@ -127,7 +152,7 @@ func (t *trial) compare() (err error) {
 		case err != nil:
 			return err
 		case len(noise) == 1 && noise[0].Kind == Drawing && noise[0].OrderOnly:
-			t.shuffled = t.before.Played
+			t.shuffled = cmp.Or(t.shuffled, t.before.Played)
 		case len(noise) > 0:
 			t.unrepeated, t.unrepeatedAt, t.twin = &noise[0], t.before.Played, nil
 		}
@@ -140,9 +165,9 @@ func (t *trial) countWork() {
 	if t.work == nil {
 		t.work = make([]SystemRun, len(t.games[diff.After].Systems))
 	}
-	for i, work := range t.after.Frame.Systems {
-		if run := &t.work[i]; work.Entities > 0 {
-			run.Frames, run.Entities, run.Peak = run.Frames+1, run.Entities+work.Entities, max(run.Peak, work.Entities)
+	for i, entities := range t.after.Frame.Systems {
+		if run := &t.work[i]; entities > 0 {
+			run.Frames, run.Entities, run.Peak = run.Frames+1, run.Entities+entities, max(run.Peak, entities)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/molt/molt/convert/verify/internal/harness"
@@ -74,14 +75,21 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 
 	s := &session{Options: options, scratch: scratch}
 	tell(options.Progress, "building", 0, 0)
-	// One after the other, so that the second finds the libraries in the build cache.
+	var builds sync.WaitGroup
+	var failures [2]error
 	for side, target := range [2]string{options.Before, options.After} {
-		game, buildErr := harness.Build(ctx, target, harness.Options{Display: options.Pixels, FrameFunc: options.FrameFunc})
-		if buildErr != nil {
-			return nil, buildErr
+		builds.Go(func() {
+			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Display: options.Pixels, FrameFunc: options.FrameFunc})
+		})
+	}
+	builds.Wait()
+	for _, game := range s.games {
+		if game != nil {
+			defer func() { err = errors.Join(err, game.Close()) }()
 		}
-		defer func() { err = errors.Join(err, game.Close()) }()
-		s.games[side] = game
+	}
+	if err := cmp.Or(ctx.Err(), failures[0], failures[1]); err != nil {
+		return nil, err
 	}
 	report, err := s.run(ctx)
 	return report, cmp.Or(ctx.Err(), err)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/otiai10/copy"
 
@@ -34,6 +35,7 @@ type Game struct {
 	Executable string
 	Engine     bool     // it uses Ebitengine
 	Own        []string // the import paths of its packages
+	Library    []string // those of molt's that it links
 
 	scratch string
 }
@@ -143,7 +145,12 @@ func (b *builder) ownEngine(ctx context.Context, dir string) (string, error) {
 	return engine, err
 }
 
+// compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
+var compiling sync.Mutex
+
 func (b *builder) compile(ctx context.Context, l *listing) error {
+	compiling.Lock()
+	defer compiling.Unlock()
 	overlay, err := b.overlay.Write(filepath.Join(b.scratch, "overlay"))
 	if err != nil {
 		return err

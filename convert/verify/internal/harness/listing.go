@@ -20,19 +20,20 @@ import (
 // A listing is what the go command says of a game's packages.
 type listing struct {
 	own    []instrument.Package
-	cgo    bool    // one of them imports "C"
+	cgo    bool    // one of them, or a library other than the engine, imports "C"
 	engine *listed // Ebitengine's root package, if the game imports it
 }
 
 type listed struct {
 	ImportPath, Name, Dir string
 	GoFiles, CgoFiles     []string
+	Standard              bool
 	Module                *struct{ Version string }
 }
 
 func (b *builder) list(ctx context.Context) (*listing, error) {
 	// With cgo on, the files that import "C" are in view. No C compiler runs.
-	out, err := b.goCommand(ctx, []string{"CGO_ENABLED=1"}, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Module", b.Package)
+	out, err := b.goCommand(ctx, []string{"CGO_ENABLED=1"}, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Standard,Module", b.Package)
 	if err != nil {
 		return nil, fmt.Errorf("it does not compile:\n%w", err)
 	}
@@ -51,8 +52,11 @@ func (b *builder) list(ctx context.Context) (*listing, error) {
 			return nil, unsupportedEngine(&p, errors.New("it is version 1"))
 		case b.owns(p):
 			l.own = append(l.own, instrument.Package{Path: p.ImportPath, Name: p.Name, Dir: p.Dir, Files: slices.Concat(p.GoFiles, p.CgoFiles)})
-			l.cgo = l.cgo || len(p.CgoFiles) > 0
+		case state.IsLibrary(p.ImportPath):
+			b.Library = append(b.Library, p.ImportPath)
 		}
+		isEngine := load.IsEngine(p.ImportPath) || strings.HasPrefix(p.ImportPath, "github.com/ebitengine/")
+		l.cgo = l.cgo || len(p.CgoFiles) > 0 && !p.Standard && !isEngine
 	}
 	return &l, nil
 }

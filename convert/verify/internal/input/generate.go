@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
 )
@@ -107,12 +108,20 @@ func (g *Generator) press(cursor image.Point) {
 		return
 	}
 	control := choices[choice]
-	if _, down := g.held[control]; down || isButton(control) && g.nearTaboo(cursor) {
+	if _, down := g.held[control]; down || isButton(control) && g.nearTaboo(cursor) || g.makesShortcut(control) {
 		return
 	}
 	if g.held[control] = g.frame + 1 + g.rand.IntN(3); g.oneIn(3) && !disruptive.MatchString(control) {
 		g.held[control] += 10 + g.rand.IntN(40)
 	}
+}
+
+// makesShortcut reports whether a control would complete Control+C or its kin,
+// by which a game could overwrite the user's clipboard.
+func (g *Generator) makesShortcut(control string) bool {
+	down := append(slices.Collect(maps.Keys(g.held)), control)
+	isModifier := func(key string) bool { return strings.HasPrefix(key, "Control") || strings.HasPrefix(key, "Meta") }
+	return slices.ContainsFunc(down, isModifier) && (slices.Contains(down, "C") || slices.Contains(down, "X"))
 }
 
 func (g *Generator) nearTaboo(cursor image.Point) bool {

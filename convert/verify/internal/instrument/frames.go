@@ -95,7 +95,7 @@ func (in *instrumenter) frameLoop(main function) (best *loop) {
 				}
 				return false
 			}
-			for _, callee := range in.callees(f, node) {
+			for _, callee := range in.callees(f.file, node) {
 				visit(callee, depth+1)
 			}
 			_, isLiteral := node.(*ast.FuncLit)
@@ -107,7 +107,7 @@ func (in *instrumenter) frameLoop(main function) (best *loop) {
 }
 
 // callees returns the game's functions that a call may reach, going by their names.
-func (in *instrumenter) callees(from function, node ast.Node) []function {
+func (in *instrumenter) callees(from *file, node ast.Node) []function {
 	call, ok := node.(*ast.CallExpr)
 	if !ok {
 		return nil
@@ -115,10 +115,10 @@ func (in *instrumenter) callees(from function, node ast.Node) []function {
 	switch fun := call.Fun.(type) {
 	case *ast.Ident:
 		return in.named(func(f function) bool {
-			return f.file.pkg.Path == from.file.pkg.Path && patch.FuncName(f.FuncDecl) == fun.Name
+			return f.file.pkg.Path == from.pkg.Path && patch.FuncName(f.FuncDecl) == fun.Name
 		})
 	case *ast.SelectorExpr:
-		pkg := from.file.importPath(types.ExprString(fun.X))
+		pkg := from.importPath(types.ExprString(fun.X))
 		return in.named(func(f function) bool {
 			return f.Name.Name == fun.Sel.Name && (pkg == "" && f.Recv != nil || pkg == f.file.pkg.Path)
 		})
@@ -148,7 +148,7 @@ func (in *instrumenter) asLoop(f function, node ast.Node) *loop {
 		case *ast.ForStmt, *ast.RangeStmt:
 			works = works || n != l.stmt
 		case *ast.ExprStmt:
-			works = works || len(in.callees(f, n.X)) > 0
+			works = works || len(in.callees(f.file, n.X)) > 0
 		case *ast.Ident:
 			worded = worded || frameWords.MatchString(n.Name)
 		}

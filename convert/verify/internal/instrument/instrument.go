@@ -46,6 +46,7 @@ type Options struct {
 type Findings struct {
 	Systems   []System // by the number that the probe counts them under
 	NamedKeys []string // such as Space, for ebiten.KeySpace
+	StandIns  bool     // it has //molt:state functions
 	// Loop is where each frame of a program with no engine starts. Its File is
 	// empty if there is no such place.
 	Loop report.Position

@@ -69,6 +69,7 @@ func (in *instrumenter) markStandIns(f *file) error {
 			at := in.position(function.Pos())
 			return fmt.Errorf("%s:%d: //molt:state needs the name of a field or variable, and a function with no parameter and one result", at.File, at.Line)
 		}
+		in.StandIns = true
 		value := function.Name.Name
 		if owner, _, isMethod := strings.Cut(patch.FuncName(function), "."); isMethod {
 			value = "(*" + owner + ")." + value

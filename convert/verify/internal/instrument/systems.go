@@ -2,7 +2,9 @@ package instrument
 
 import (
 	"go/ast"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
@@ -13,33 +15,143 @@ import (
 type System struct {
 	Name string // such as main.moveSparks
 	At   report.Position
+	// Tracked says that its entities are objects that the bridge tracks.
+	Tracked bool
 }
+
+// perEntity matches the functions of package ecs that make a system of a function of one entity.
+var perEntity = regexp.MustCompile(`^(Update\d|Each\d|DespawnIf)$`)
 
 // markSystems counts the entities that each system runs on.
 func (in *instrumenter) markSystems() {
-	for _, f := range in.named(func(function) bool { return true }) {
-		for node := range ast.Preorder(f.Body) {
-			if loop, ok := node.(*ast.RangeStmt); ok {
-				in.markColumns(f, loop)
+	queries, counted := in.queryNames(), map[*ast.BlockStmt]bool{}
+	for _, f := range in.files {
+		for _, decl := range f.Decls {
+			owner := System{Name: f.label + "." + declName(decl), At: in.position(decl.Pos())}
+			for node := range ast.Preorder(decl) {
+				switch n := node.(type) {
+				case *ast.RangeStmt:
+					in.markLoop(f, owner, n, queries)
+				case *ast.CallExpr:
+					in.markArgument(f, owner, n, counted)
+				}
 			}
 		}
 	}
 }
 
-// markColumns counts the rows in a loop over bridge.Column.
-func (in *instrumenter) markColumns(f function, loop *ast.RangeStmt) {
-	call, isCall := loop.X.(*ast.CallExpr)
-	column, named := loop.Key.(*ast.Ident)
-	if isCall && named && column.Name != "_" && f.file.imported(call.Fun, load.Bridge) == "Column" {
-		f.file.insert(loop.Body.Lbrace+1, "%s.Ran(%d, len(%s));", probe, in.number(f), column.Name)
+// markLoop counts in a loop over bridge.Column, or over a query.
+func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, queries map[string]bool) {
+	call, ok := loop.X.(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	var method string
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && queries[lastName(selector.X)] {
+		method = selector.Sel.Name
+	}
+	switch key := lastName(loop.Key); {
+	case slices.Contains([]string{"All", "InOrder", "Entities", "EntitiesInOrder"}, method):
+		in.count(f, loop.Body, owner, "1")
+	case key == "" || key == "_":
+	case method == "Chunks":
+		in.count(f, loop.Body, owner, key+".Len()")
+	case f.imported(call.Fun, load.Bridge) == "Column":
+		owner.Tracked = true
+		in.count(f, loop.Body, owner, "len("+key+")")
 	}
 }
 
-// number returns the number of the system that f is.
-func (in *instrumenter) number(f function) int {
-	system := System{f.file.label + "." + patch.FuncName(f.FuncDecl), in.position(f.Pos())}
-	if !slices.Contains(in.Systems, system) {
-		in.Systems = append(in.Systems, system)
+// markArgument counts in the function that a call such as ecs.Update2(move) makes a system of.
+func (in *instrumenter) markArgument(f *file, owner System, call *ast.CallExpr, counted map[*ast.BlockStmt]bool) {
+	maker := f.imported(call.Fun, load.ECS)
+	if len(call.Args) == 0 || maker != "EachChunk" && !perEntity.MatchString(maker) {
+		return
 	}
-	return slices.Index(in.Systems, system)
+	literal, ok := call.Args[0].(*ast.FuncLit)
+	if !ok {
+		named := in.callees(f, &ast.CallExpr{Fun: call.Args[0]})
+		if len(named) != 1 {
+			return
+		}
+		f, literal = named[0].file, &ast.FuncLit{Type: named[0].Type, Body: named[0].Body}
+		owner = System{Name: f.label + "." + declName(named[0].FuncDecl), At: in.position(named[0].Pos())}
+	}
+	entities := "1"
+	if parameters := literal.Type.Params.List; maker == "EachChunk" {
+		if len(parameters) == 0 || len(parameters[0].Names) == 0 || parameters[0].Names[0].Name == "_" {
+			return
+		}
+		entities = parameters[0].Names[0].Name + ".Len()"
+	}
+	if !counted[literal.Body] {
+		counted[literal.Body] = true
+		in.count(f, literal.Body, owner, entities)
+	}
+}
+
+func (in *instrumenter) count(f *file, body *ast.BlockStmt, system System, entities string) {
+	number := slices.IndexFunc(in.Systems, func(s System) bool { return s.At == system.At })
+	if number < 0 {
+		number, in.Systems = len(in.Systems), append(in.Systems, system)
+	}
+	f.insert(body.Lbrace+1, "%s.Ran(%d, %s);", probe, number, entities)
+}
+
+// queryNames finds the names of the variables, fields and parameters that hold a query.
+func (in *instrumenter) queryNames() map[string]bool {
+	names := map[string]bool{}
+	for _, f := range in.files {
+		add := func(name, typeOrValue ast.Expr) {
+			switch e := typeOrValue.(type) {
+			case *ast.StarExpr:
+				typeOrValue = e.X
+			case *ast.CallExpr:
+				typeOrValue = e.Fun
+			}
+			if strings.Contains(f.imported(typeOrValue, load.ECS), "Query") && lastName(name) != "" {
+				names[lastName(name)] = true
+			}
+		}
+		for node := range ast.Preorder(f.File) {
+			switch n := node.(type) {
+			case *ast.Field:
+				for _, name := range n.Names {
+					add(name, n.Type)
+				}
+			case *ast.ValueSpec:
+				for i := range n.Values {
+					add(n.Names[i], n.Values[i])
+				}
+			case *ast.AssignStmt:
+				for i := range n.Rhs {
+					add(n.Lhs[i], n.Rhs[i])
+				}
+			}
+		}
+	}
+	return names
+}
+
+// lastName returns the x of x or of a.x.
+func lastName(expr ast.Expr) string {
+	switch e := expr.(type) {
+	case *ast.Ident:
+		return e.Name
+	case *ast.SelectorExpr:
+		return e.Sel.Name
+	}
+	return ""
+}
+
+func declName(decl ast.Decl) string {
+	if function, ok := decl.(*ast.FuncDecl); ok {
+		return patch.FuncName(function)
+	}
+	for node := range ast.Preorder(decl) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
 }

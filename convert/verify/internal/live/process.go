@@ -20,12 +20,13 @@ import (
 
 // Config says how to run a game.
 type Config struct {
-	Mode    wire.Mode
-	Profile bool
-	Seed    uint64
-	Entropy uint64        // chooses what crypto/rand gives
-	AtRoot  bool          // start in the module's folder, not in the package's
-	Timeout time.Duration // for a frame; set-up gets three times as long
+	Mode        wire.Mode
+	Profile     bool
+	SkipObjects bool // see [wire.Config]
+	Seed        uint64
+	Entropy     uint64        // chooses what crypto/rand gives
+	AtRoot      bool          // start in the module's folder, not in the package's
+	Timeout     time.Duration // for a frame; set-up gets three times as long
 }
 
 // A Process is a running game. Between calls it stands still at the end of a frame.
@@ -87,7 +88,7 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 	p.cmd = cmd
 	// If the game has ended already, Await will tell how.
 	_ = p.commands.Encode(wire.Config{
-		Mode: config.Mode, Display: game.Display, Profile: config.Profile,
+		Mode: config.Mode, Display: game.Display, Profile: config.Profile, SkipObjects: config.SkipObjects,
 		Sandbox: p.sandbox.dir, Module: game.Module, Own: game.Own, NamedKeys: game.NamedKeys,
 	})
 	return p, errors.Join(theirCommands.Close(), theirReplies.Close())
@@ -102,10 +103,10 @@ func (p *Process) pipe() (r, w *os.File, err error) {
 
 // Step lets the game play a frame, which the caller must Await. Several games
 // can so play at once.
-func (p *Process) Step(input wire.Input, thorough bool) {
+func (p *Process) Step(input wire.Input, effort wire.Effort) {
 	p.Played++
 	// If the game has ended, Await will tell how.
-	_ = p.commands.Encode(wire.Command{Op: wire.Step, Input: input, Thorough: thorough})
+	_ = p.commands.Encode(wire.Command{Op: wire.Step, Input: input, Effort: effort})
 }
 
 // Await waits for the end of the frame, or of the game.

@@ -14,13 +14,13 @@ import (
 const defaultTPS = 60
 
 var (
-	frame    wire.Frame // the one being played
-	played   atomic.Uint64
-	thorough = true
+	frame  wire.Frame // the one being played
+	played atomic.Uint64
+	effort wire.Effort
 
 	systems struct {
 		sync.Mutex
-		work []wire.Work
+		entities []int
 	}
 )
 
@@ -31,7 +31,7 @@ func nextFrame(tps int) wire.Input {
 	rest()
 	talking.Lock()
 	command := converse(finishFrame())
-	frame, thorough = wire.Frame{}, command.Thorough
+	frame, effort = wire.Frame{}, command.Effort
 	talking.Unlock()
 
 	if played.Add(1) == 1 && config.Profile {
@@ -55,11 +55,11 @@ func finishFrame() wire.Frame {
 	frame.Asked = takeAsked()
 	screen.describe(&frame)
 	systems.Lock()
-	frame.Systems, systems.work = systems.work, nil
+	frame.Systems, systems.entities = systems.entities, nil
 	systems.Unlock()
 	// Reading a map while a goroutine writes it would end the program.
-	if config.Mode == wire.Compare && !restless.Load() {
-		frame.State = walker.Hash(thorough)
+	if config.Mode == wire.Compare && effort != wire.None && !restless.Load() {
+		frame.State = walker.Hash(effort == wire.Thorough)
 	}
 	return frame
 }
@@ -74,13 +74,18 @@ func keepPace(tick int64) {
 
 // Ran says that a system has run on some entities.
 func Ran(system, entities int) {
+	if config.Mode == wire.Compare {
+		ran(system, entities)
+	}
+}
+
+func ran(system, entities int) {
 	systems.Lock()
 	defer systems.Unlock()
-	for len(systems.work) <= system {
-		systems.work = append(systems.work, wire.Work{})
+	for len(systems.entities) <= system {
+		systems.entities = append(systems.entities, 0)
 	}
-	systems.work[system].Ran = true
-	systems.work[system].Entities += entities
+	systems.entities[system] += entities
 }
 
 // Starting reports whether the first frame is yet to begin.
@@ -117,6 +122,6 @@ func end(status int) {
 	endLap()
 	playing.Store(false)
 	talking.Lock()
-	frame.Ended, frame.Status, thorough = true, status, true
+	frame.Ended, frame.Status, effort = true, status, wire.Thorough
 	converse(finishFrame())
 }

@@ -42,6 +42,7 @@ func init() {
 	must(commands.Decode(&config))
 
 	walker = state.New(config.Own, config.Sandbox)
+	walker.SkipObjects = config.SkipObjects
 	canvas.Follow = config.Mode == wire.Compare
 	canvas.Submit = config.Mode == wire.Time || config.Display
 	canvas.Display = config.Display

@@ -22,7 +22,7 @@ type member struct {
 // A field is a member that is compared. It may lie inside other members.
 type field struct {
 	name string
-	key  uint64 // a hash of name
+	key  uint64 // an odd hash of name
 	plan *plan
 	way  []member // the members that it lies in
 	member
@@ -74,6 +74,9 @@ func (w *Walker) membersOf(t reflect.Type) []member {
 			f := t.Field(i)
 			members = append(members, member{name: f.Name, typ: f.Type, embedded: f.Anonymous, offset: f.Offset})
 		}
+		if t.PkgPath() == gameObjects {
+			members = w.objectMembers(t, members)
+		}
 	}
 	standIns := w.standIns[t]
 	members = slices.DeleteFunc(members, func(m member) bool {
@@ -113,7 +116,7 @@ func (w *Walker) layOut(p *plan) {
 }
 
 func (w *Walker) resolve(p *plan, pick Pick) field {
-	f := field{name: pick.Name, key: mix.String(pick.Name), owner: p.typ}
+	f := field{name: pick.Name, key: mix.String(pick.Name) | 1, owner: p.typ}
 	f.member = p.members[indexOf(p.members, pick.Path[0])]
 	for _, name := range pick.Path[1:] {
 		f.way = append(f.way, f.member)

@@ -84,49 +84,6 @@ func (w *Walker) hash(p *plan, at unsafe.Pointer) uint64 {
 	return 0
 }
 
-// hashRecord adds its fields up, so it does not matter where each lies.
-func (w *Walker) hashRecord(p *plan, at unsafe.Pointer) (h uint64) {
-	for i := range p.words {
-		base := at
-		if way := p.words[i].way; way != nil {
-			base = follow(way, at)
-		}
-		for _, slot := range p.words[i].slots {
-			h += mix.Pair(slot.key, *(*uint64)(unsafe.Add(base, slot.offset)))
-		}
-	}
-	for i := range p.rest {
-		f := &p.rest[i]
-		h += mix.Pair(f.key, w.hash(f.plan, f.address(at)))
-	}
-	return h
-}
-
-func (w *Walker) hashList(p *plan, at unsafe.Pointer) uint64 {
-	first, n := p.elements(at)
-	h := uint64(n)
-	switch elem := p.elem; {
-	case elem.isWord():
-		for _, word := range unsafe.Slice((*uint64)(first), n) {
-			h = mix.Pair(h, word)
-		}
-	case elem.class == pointer && elem.elem.class == record && elem.elem.isLight():
-		// Most of a game's objects are kept like this.
-		for _, target := range unsafe.Slice((*unsafe.Pointer)(first), n) {
-			if target == nil {
-				h = mix.Pair(h, nilHash)
-			} else {
-				h = mix.Pair(h, w.hashRecord(elem.elem, target))
-			}
-		}
-	default:
-		for i := range uintptr(n) {
-			h = mix.Pair(h, w.hash(elem, unsafe.Add(first, i*elem.size)))
-		}
-	}
-	return h
-}
-
 func (w *Walker) hashPointer(p *plan, target unsafe.Pointer) uint64 {
 	switch {
 	case target == nil:

@@ -14,7 +14,7 @@ var (
 	library = []string{
 		"github.com/molt/molt/ecs",
 		"github.com/molt/molt/bridge",
-		"github.com/molt/molt/gameobject",
+		gameObjects,
 		"github.com/molt/molt/convert",
 	}
 	// machinery holds packages outside the standard library whose structs are
@@ -44,7 +44,7 @@ func under(path string, roots []string) bool {
 // Those are the port's bookkeeping, and not state.
 func (w *Walker) fromMolt(t reflect.Type) bool {
 	if t.Name() != "" {
-		return IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()]
+		return IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
 	}
 	switch t.Kind() {
 	case reflect.Map:
@@ -59,7 +59,9 @@ func (w *Walker) fromMolt(t reflect.Type) bool {
 func (w *Walker) isOpaque(t reflect.Type) bool {
 	path := t.PkgPath()
 	switch {
-	case path == "" || w.own[path] || under(path, containers) || slices.Contains(containerTypes, t.String()):
+	case path == "" || w.own[path] || w.isObjectState(t):
+		return false
+	case under(path, containers) || slices.Contains(containerTypes, t.String()):
 		return false
 	case path == "sync" || IsLibrary(path):
 		return true

@@ -17,6 +17,9 @@ const GameRoot = "(game)"
 
 // A Walker reads one program's state.
 type Walker struct {
+	// SkipObjects leaves the tree of package gameobject out. Set it before the first walk.
+	SkipObjects bool
+
 	own     map[string]bool
 	sandbox string
 

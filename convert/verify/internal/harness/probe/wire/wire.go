@@ -29,13 +29,14 @@ const (
 
 // A Config sets up a run.
 type Config struct {
-	Mode      Mode
-	Display   bool     // the game has a real window
-	Profile   bool     // take a CPU profile
-	Sandbox   string   // the only folder that the game may change
-	Module    string   // the path of the game's module
-	Own       []string // the import paths of the game's packages
-	NamedKeys []string // the keys that its source mentions
+	Mode        Mode
+	Display     bool     // the game has a real window
+	Profile     bool     // take a CPU profile
+	SkipObjects bool     // leave the tree of package gameobject out of the state
+	Sandbox     string   // the only folder that the game may change
+	Module      string   // the path of the game's module
+	Own         []string // the import paths of the game's packages
+	NamedKeys   []string // the keys that its source mentions
 }
 
 // An Op is what a command asks for.
@@ -52,12 +53,22 @@ const (
 	GetPicture
 )
 
+// An Effort says how much of the state is hashed after a frame.
+type Effort int
+
+// The efforts.
+const (
+	Thorough Effort = iota // all of it
+	Quick                  // but for large data that seems constant
+	None
+)
+
 // A Command goes from molt to the probe.
 type Command struct {
-	Op       Op
-	Input    Input          // for Step
-	Thorough bool           // for Step: read even large data that seems constant
-	Layouts  []state.Layout // for Rehash
+	Op      Op
+	Input   Input          // for Step
+	Effort  Effort         // for Step
+	Layouts []state.Layout // for Rehash
 }
 
 // A Reply goes from the probe to molt. It has the field that was asked for.
@@ -96,7 +107,7 @@ type Frame struct {
 	RandCalls, RandSum uint64
 
 	Update, Draw time.Duration
-	Systems      []Work // by the number that the harness gave each
+	Systems      []int // how many entities each ran on, by the number that the harness gave it
 	Sightings    []Sighting
 
 	Screen image.Point // its size
@@ -107,12 +118,6 @@ type Frame struct {
 
 	Ended  bool // the program is about to exit
 	Status int
-}
-
-// Work is what a system did in one frame.
-type Work struct {
-	Ran      bool
-	Entities int
 }
 
 // A Sighting is the first time that a line of the game caused an event.
