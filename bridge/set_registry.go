@@ -54,7 +54,7 @@ type writer struct {
 }
 
 func registryOf(w *ecs.World) *registry {
-	r := ecs.Resource[registry](w)
+	r := ecs.Local[registry](w)
 	if r.world != nil {
 		return r
 	}

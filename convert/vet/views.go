@@ -1,0 +1,105 @@
+package vet
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+// A view is a struct type and the pointer type of one of its views, by their full names.
+type view struct{ Object, Pointer string }
+
+// findViews lists what the package gives to bridge.View.
+func (s *source) findViews() (views []view) {
+	for call := range nodes[*ast.CallExpr](s.root) {
+		if calls(s.info, call, "bridge.View") {
+			accessor := s.info.TypeOf(call.Args[0]).Underlying().(*types.Signature)
+			views = append(views, view{pointee(accessor.Params().At(0).Type()).String(), pointee(accessor.Results().At(0).Type()).String()})
+		}
+	}
+	return views
+}
+
+// pointee returns what t points to, or t if it is no pointer.
+func pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
+
+// viewedWithin returns a type with views that a value of type t contains, or nil.
+func (s *source) viewedWithin(t types.Type) types.Type {
+	if named, ok := types.Unalias(t).(*types.Named); ok && s.views[named.String()] != nil {
+		return named
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return s.viewedWithin(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if found := s.viewedWithin(field.Type()); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// pointsIntoView reports whether a value is an object's view, or the address of something behind one.
+func (s *source) pointsIntoView(value ast.Expr) bool {
+	if len(s.views) == 0 {
+		return false
+	}
+	switch value := ast.Unparen(value).(type) {
+	case *ast.UnaryExpr:
+		return value.Op == token.AND && s.behindView(value.X)
+	case *ast.SliceExpr:
+		return is[*types.Array](s.info.TypeOf(value.X)) && s.behindView(value.X)
+	case *ast.SelectorExpr:
+		steps := s.steps(value)
+		return len(steps) > 0 && steps[len(steps)-1].view
+	}
+	return false
+}
+
+// behindView reports whether the last pointer on the way to a place is a view.
+func (s *source) behindView(expr ast.Expr) bool {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.IndexExpr:
+		return is[*types.Array](s.info.TypeOf(expr.X)) && s.behindView(expr.X)
+	case *ast.SelectorExpr:
+		steps := s.steps(expr)
+		for i := len(steps) - 2; i >= 0; i-- {
+			if steps[i].pointer {
+				return steps[i].view
+			}
+		}
+		if is[*types.Pointer](s.info.TypeOf(expr.X)) {
+			return s.pointsIntoView(expr.X)
+		}
+		return s.behindView(expr.X)
+	}
+	return false
+}
+
+// A step is one field of a selector, which may pass through embedded ones.
+type step struct{ pointer, view bool }
+
+func (s *source) steps(selector *ast.SelectorExpr) (steps []step) {
+	selection := s.info.Selections[selector]
+	if selection == nil || selection.Kind() != types.FieldVal {
+		return nil
+	}
+	t := selection.Recv()
+	for _, i := range selection.Index() {
+		holder := pointee(t)
+		fields, ok := holder.Underlying().(*types.Struct)
+		if !ok {
+			return nil // a type parameter
+		}
+		t = fields.Field(i).Type()
+		steps = append(steps, step{is[*types.Pointer](t), s.views[holder.String()][t.String()]})
+	}
+	return steps
+}
