@@ -16,5 +16,5 @@ import "embed"
 
 // Source holds the library's folders, its licence, go.mod and go.sum.
 //
-//go:embed LICENSE [beg]*
+//go:embed LICENSE go.mod go.sum ecs gameobject bridge convert/*.go
 var Source embed.FS

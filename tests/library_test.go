@@ -20,6 +20,12 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 	require.NoError(t, ws.RequireMolt())
 
 	packages := strings.Fields(fixture.Run(t, ws.Root, "go", "list", "-e", "-find", "github.com/molt/molt/..."))
+	imports := fixture.Run(t, ws.Root, "go", append([]string{"list", "-e", "-f", `{{join .Imports " "}}`}, packages...)...)
+	for imported := range strings.FieldsSeq(imports) {
+		if strings.HasPrefix(imported, "github.com/molt/molt") {
+			require.Contains(t, packages, imported, "the root package must embed it")
+		}
+	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
 	packages = slices.DeleteFunc(packages, func(pkg string) bool { return strings.Contains(pkg, "/gameobject/scene") })
 	require.Contains(t, packages, "github.com/molt/molt/ecs")

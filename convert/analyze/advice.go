@@ -107,7 +107,7 @@ func duration(d time.Duration) string {
 }
 
 func percent(share float64) string {
-	if share > 0 && share < 0.01 {
+	if share < 0.01 {
 		return "under 1%"
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)

@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/molt/molt/convert/source"
 	"github.com/molt/molt/convert/source/workspace"
@@ -39,7 +38,7 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 	if opts.Static {
 		r.Unmeasured = "--static was given"
 	} else if err := r.measure(ctx, opts, ws.Module); err != nil {
-		r.Unmeasured = fmt.Sprint(err)
+		r.Unmeasured = err.Error()
 	}
 	rank(r.Types)
 	r.advise()

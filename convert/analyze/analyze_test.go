@@ -22,7 +22,8 @@ const module = "example.com/game"
 
 func at(line int) report.Position { return report.Position{File: "main.go", Line: line} }
 
-// shooter has a loop over enemies on lines 10 to 20, with a loop over their bullets inside it.
+// shooter has a loop over enemies on lines 10 to 20, with a loop over their bullets
+// inside it. That loop also draws, which costs the same in an ECS.
 func shooter() *Result {
 	return &Result{Target: "my game", Types: []Type{
 		{Type: report.Type{
@@ -68,14 +69,16 @@ func measured(t *testing.T, frame time.Duration, counts samples) *Result {
 	file := module + "/main.go"
 	add(counts.enemies, call{"math.Hypot", "math/hypot.go", 16}, call{"main.(*Game).Update", file, 12})
 	add(counts.bullets, call{"main.(*Bullet).move", file, 40}, call{"main.(*Game).Update", file, 16})
-	add(counts.drawImage, call{load.Ebitengine + ".(*Image).DrawImage", "image.go", 16}, call{"main.(*Game).Draw", file, 30})
+	add(counts.drawImage, call{load.Ebitengine + ".(*Image).DrawImage", "image.go", 16}, call{"main.(*Game).Draw", file, 11})
 	add(counts.text, call{module + "/hud.Draw", module + "/hud/main.go", 16}, call{"main.(*Game).Draw", file, 31})
 	add(counts.engine)
 	var encoded bytes.Buffer
 	require.NoError(t, p.Write(&encoded))
 
 	r := shooter()
-	require.NoError(t, r.attribute(Frame{Frames: 500, Update: frame / 2, Draw: frame / 2}, encoded.Bytes(), module))
+	updating := counts.enemies + counts.bullets
+	update := frame * time.Duration(updating) / time.Duration(updating+counts.drawImage+counts.text)
+	require.NoError(t, r.attribute(Frame{Frames: 500, Update: update, Draw: frame - update}, encoded.Bytes(), module))
 	rank(r.Types)
 	r.advise()
 	return r

@@ -88,9 +88,9 @@ func newFlow(t report.Type) *flow {
 		switch {
 		case becomesSystem(t, use):
 		case len(use.Writes) > 0:
-			connect(f.add(writerColumn, "function", use.Function), "function", use.Reads, use.Writes)
+			connect(f.add(writerColumn, "function", shortName(use.Function)), "function", use.Reads, use.Writes)
 		default:
-			connect(f.add(readerColumn, "function", use.Function), "function", use.Reads, nil)
+			connect(f.add(readerColumn, "function", shortName(use.Function)), "function", use.Reads, nil)
 		}
 	}
 	f.place()

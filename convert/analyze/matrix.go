@@ -41,7 +41,7 @@ type matrixRow struct {
 func newMatrix(t report.Type) matrix {
 	m := matrix{Groups: groups(t)}
 	for _, use := range t.Uses {
-		row := matrixRow{Function: use.Function}
+		row := matrixRow{Function: shortName(use.Function)}
 		for _, g := range m.Groups {
 			for _, field := range g.Fields {
 				var cell string

@@ -28,57 +28,92 @@ type call struct {
 	line     int
 }
 
+// A sample is a stack that the profiler saw inside a frame, and how often.
+type sample struct {
+	stack  []call // innermost first
+	own    int    // the innermost of the game's own functions
+	inDraw bool
+	count  int
+}
+
 // attribute shares the frame's time out among passes and functions, as a CPU profile of the game does.
 func (r *Result) attribute(frame Frame, cpuProfile []byte, module string) error {
 	parsed, err := profile.ParseData(cpuProfile)
 	if err != nil {
 		return fmt.Errorf("reading the CPU profile: %w", err)
 	}
-	var drawImage int64
-	byFunction := map[string]int64{}
-	inPasses, liftable := make([]int64, len(r.Types)), make([]int64, len(r.Types))
-	for _, sample := range parsed.Sample {
-		stack, count := stackOf(sample, module), sample.Value[0]
-		own := slices.IndexFunc(stack, func(c call) bool { return c.file != "" })
-		if own < 0 || calls(stack, own, load.Ebitengine+".RunGame") {
-			continue // the collector, or the engine between frames
-		}
-		frame.Samples += int(count)
-		byFunction[stack[own].function] += count
-		if calls(stack, own, load.Ebitengine+".(*Image).DrawImage") {
-			drawImage += count
-		}
-		if i, pass := r.innermostPass(stack); pass != nil {
-			inPasses[i] += count
-			if pass.System != "" {
-				liftable[i] += count
-			}
+	samples := samplesInFrames(parsed, module)
+	var drawSamples int
+	for i, s := range samples {
+		frame.Samples += s.count
+		if samples[i].inDraw = s.inDraw && frame.Draw > 0; samples[i].inDraw {
+			drawSamples += s.count
 		}
 	}
 	r.Frame = &frame
 	if frame.Samples < leastSamples {
 		return nil
 	}
-	timeOf := func(samples int64) time.Duration {
-		return frame.Total() * time.Duration(samples) / time.Duration(frame.Samples)
-	}
-	frame.DrawImage = timeOf(drawImage)
-	for i := range r.Types {
-		r.Types[i].Time, r.Types[i].Liftable = timeOf(inPasses[i]), timeOf(liftable[i])
+	byFunction := map[string]time.Duration{}
+	for _, s := range samples {
+		// Update and Draw were clocked apart, so no part comes out larger than its whole.
+		whole, among := frame.Update, frame.Samples-drawSamples
+		if s.inDraw {
+			whole, among = frame.Draw, drawSamples
+		}
+		cost := whole * time.Duration(s.count) / time.Duration(among)
+		byFunction[s.stack[s.own].function] += cost
+		if s.calls(load.Ebitengine + ".(*Image).DrawImage") {
+			frame.DrawImage += cost
+		}
+		if t, pass := r.innermostPass(s.stack); pass != nil && !s.inEngine() {
+			t.Time += cost
+			if pass.System != "" {
+				t.Liftable += cost
+			}
+		}
 	}
 	names := slices.SortedFunc(maps.Keys(byFunction), func(a, b string) int {
 		return cmp.Or(cmp.Compare(byFunction[b], byFunction[a]), cmp.Compare(a, b))
 	})
 	for _, name := range names[:min(len(names), shownFunctions)] {
-		frame.Functions = append(frame.Functions, Cost{shortName(name), timeOf(byFunction[name])})
+		frame.Functions = append(frame.Functions, Cost{shortName(name), byFunction[name]})
 	}
 	return nil
 }
 
-// stackOf returns a sample's calls, innermost first.
-func stackOf(sample *profile.Sample, module string) []call {
+// samplesInFrames leaves out the work of the collector, and of the engine between frames.
+func samplesInFrames(p *profile.Profile, module string) []sample {
+	var samples []sample
+	for _, seen := range p.Sample {
+		s := sample{stack: stackOf(seen, module), count: int(seen.Value[0])}
+		s.own = slices.IndexFunc(s.stack, func(c call) bool { return c.file != "" })
+		if s.own < 0 || s.count == 0 || s.calls(load.Ebitengine+".RunGame") {
+			continue
+		}
+		for _, c := range s.stack {
+			if c.file != "" && (strings.HasSuffix(c.function, ".Draw") || strings.HasSuffix(c.function, ".Update")) {
+				s.inDraw = strings.HasSuffix(c.function, ".Draw") // the outermost one decides
+			}
+		}
+		samples = append(samples, s)
+	}
+	return samples
+}
+
+// calls reports whether the game's own code is in a call of a function whose name starts so.
+func (s sample) calls(prefix string) bool {
+	return s.own > 0 && strings.HasPrefix(s.stack[s.own-1].function, prefix)
+}
+
+// inEngine reports whether the game is waiting for Ebitengine, whose work no ECS takes over.
+func (s sample) inEngine() bool {
+	return slices.ContainsFunc(s.stack[:s.own], func(c call) bool { return strings.HasPrefix(c.function, load.Ebitengine) })
+}
+
+func stackOf(seen *profile.Sample, module string) []call {
 	var stack []call
-	for _, location := range sample.Location {
+	for _, location := range seen.Location {
 		for _, line := range location.Line {
 			c := call{function: line.Function.Name, line: int(line.Line)}
 			// A dependency's files may lie beneath the same path, but carry a version.
@@ -91,20 +126,15 @@ func stackOf(sample *profile.Sample, module string) []call {
 	return stack
 }
 
-// calls reports whether the caller at that level is in a call of a function whose name starts so.
-func calls(stack []call, caller int, prefix string) bool {
-	return caller > 0 && strings.HasPrefix(stack[caller-1].function, prefix)
-}
-
-// innermostPass returns the pass that a stack is in, and its type's index. A
+// innermostPass returns the pass that a stack is in, and its type. A
 // loop over emitters is thus not charged for the loop over their particles.
-func (r *Result) innermostPass(stack []call) (typeIndex int, found *report.Pass) {
+func (r *Result) innermostPass(stack []call) (owner *Type, found *report.Pass) {
 	for _, c := range stack {
 		for i, t := range r.Types {
 			for j, pass := range t.Passes {
 				inside := c.file == pass.Position.File && pass.Position.Line <= c.line && c.line <= pass.EndLine
 				if inside && (found == nil || pass.Position.Line > found.Position.Line) {
-					typeIndex, found = i, &t.Passes[j]
+					owner, found = &r.Types[i], &t.Passes[j]
 				}
 			}
 		}
@@ -112,7 +142,7 @@ func (r *Result) innermostPass(stack []call) (typeIndex int, found *report.Pass)
 			break
 		}
 	}
-	return typeIndex, found
+	return owner, found
 }
 
 // shortName drops the folders from a function's name: game.(*World).Step.

@@ -27,10 +27,15 @@ type Result struct {
 // Type is what a port would do to one type, and what its loops cost.
 type Type struct {
 	report.Type
-	// Time is what the type's passes take in a frame, and Liftable the part of
-	// it in passes that would get a system.
+	// Time is what the type's passes take in a frame outside Ebitengine, and
+	// Liftable the part of it in passes that would get a system.
 	Time     time.Duration `json:"timeNs"`
 	Liftable time.Duration `json:"liftableNs"`
+}
+
+// Stays returns the statements of a pass that keep their place, other than the type's blockers.
+func (t Type) Stays(pass report.Pass) []report.Blocker {
+	return slices.DeleteFunc(slices.Clone(pass.Kept), func(b report.Blocker) bool { return slices.Contains(t.Blockers, b) })
 }
 
 // Frame is the CPU time of an average frame.

@@ -1,0 +1,73 @@
+package tests
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/internal/fixture"
+)
+
+func TestVersionAndCompletion(t *testing.T) {
+	t.Parallel()
+	assert.Regexp(t, `^molt version \S+ go1\.`, mustMolt(t, ".", "--version"))
+	assert.Contains(t, mustMolt(t, ".", "completion", "bash"), "complete -o default")
+	assert.Contains(t, mustMolt(t, ".", "__complete", "port", "--stage", ""), "split\nhybrid\nfull\n")
+}
+
+func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
+	t.Parallel()
+	manual := fixture.Read(t, repository, "docs/command.md")
+	commands := regexp.MustCompile(`(?m)^(\w+)\t`).FindAllStringSubmatch(mustMolt(t, ".", "__complete", ""), -1)
+	require.NotEmpty(t, commands)
+	for _, match := range commands {
+		command := match[1]
+		if command == "help" || command == "completion" {
+			continue
+		}
+		help := mustMolt(t, ".", command, "--help")
+		assert.Contains(t, help, "Examples:", command)
+		_, section, found := strings.Cut(manual, "## molt "+command+"\n")
+		assert.True(t, found, "no section on %s", command)
+		section, _, _ = strings.Cut(section, "\n## ")
+		for _, flag := range regexp.MustCompile(`(?m)^ {6}(--[\w-]+)`).FindAllStringSubmatch(help, -1) {
+			assert.Contains(t, section, "`"+flag[1], "%s %s", command, flag[1])
+		}
+	}
+}
+
+func TestAnalyzeChangesNothing(t *testing.T) {
+	t.Parallel()
+	game, page := newGame(t, "pond"), filepath.Join(t.TempDir(), "report.html")
+	before := fixture.Files(t, game)
+
+	printed := mustMolt(t, game, "analyze", "--json", "--html", page, ".")
+	assert.Equal(t, map[string]string{"main.Fish": "lifted", "main.Bubble": "lifted"}, outcomes(t, printed))
+	assert.Contains(t, printed, `"updateNs"`)
+	assert.Contains(t, printed, "An ECS will not make this game faster")
+	assert.Contains(t, fixture.Read(t, page), "<code>speed</code>")
+	assert.Contains(t, mustMolt(t, game, "analyze", "--static", "."), "main.Fish: would be lifted\n")
+	assert.Equal(t, before, fixture.Files(t, game))
+}
+
+func TestLibraryAddsWhatAGameImports(t *testing.T) {
+	t.Parallel()
+	game := newGame(t, "awkward")
+	want := play(t, game)
+	imports := "package main\n"
+	for pkg := range strings.FieldsSeq(fixture.Run(t, repository, "go", "list", "./ecs/...", "./gameobject", "./bridge", "./convert")) {
+		if !strings.Contains(pkg, "/internal") {
+			imports += "import _ \"" + pkg + "\"\n"
+		}
+	}
+	fixture.Write(t, filepath.Join(game, "imports.go"), imports)
+	fixture.Commit(t, game)
+
+	assert.NotEqual(t, "0 files changed.\n", mustMolt(t, game, "library", "."))
+	assert.Equal(t, want, play(t, game))
+	assert.Equal(t, "0 files changed.\n", mustMolt(t, game, "library", "."))
+}
