@@ -77,7 +77,7 @@ func (p *porter) round(s *survey, keys []typeKey, indexes []int) (waiting []int,
 	edited := false
 	for _, i := range indexes {
 		named, unfit := s.lookup(keys[i]), p.mirrored[keys[i]]
-		planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split, Link: p.opts.Link, Mirror: unfit != nil})
+		planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split, Link: p.opts.Link, Named: len(p.opts.Types) > 0, Mirror: unfit != nil})
 		p.report.Types[i] = s.describe(planned)
 		if unfit != nil && planned.NoViews == nil {
 			p.report.Types[i].NoViews = s.compileBlocker(named, "with its components embedded", unfit)

@@ -91,8 +91,13 @@ func (w *walker) apply(fn *index.Func, args arguments, pos token.Pos) {
 		return inner
 	}
 	summary := w.Summary(fn)
+	// What does not depend on the arguments need be added only once.
+	onlyPointees := !w.first(visit{summary: summary}) || w.summarising && w.set.Unknown != nil
 	for _, e := range summary.Effects {
 		p := e.Place
+		if p.Base != Pointee && onlyPointees {
+			continue
+		}
 		if p.Base == Pointee {
 			if arg, ok := args[position(fn.Signature, p.Var)]; ok {
 				p = arg.then(p.Path)
@@ -121,11 +126,9 @@ func position(sig *types.Signature, param *types.Var) int {
 // dispatch adds the effects of every method that a call on an interface may reach. If own is set,
 // the interface holds the loop's element.
 func (w *walker) dispatch(iface types.Type, method *types.Func, own bool, args arguments, call *ast.CallExpr) {
-	key := touch{iface, method, call, own}
-	if w.touched[key] {
+	if !w.first(visit{t: iface, method: method, call: call}) {
 		return
 	}
-	w.mark(key)
 	for _, impl := range w.Implementations(iface, method) {
 		var object Place
 		if elem := index.Pointee(impl.Type); elem != nil {
@@ -177,11 +180,9 @@ func (w *walker) callEach(values []index.FuncValue, pos token.Pos) {
 
 // callUnseen adds the effects of a call of fn whose receiver, a recv, and arguments could be anything.
 func (w *walker) callUnseen(fn *types.Func, recv types.Type, pos token.Pos) {
-	key := touch{t: recv, method: fn}
-	if w.touched[key] {
+	if !w.first(visit{t: recv, method: fn}) {
 		return
 	}
-	w.mark(key)
 	if elem := index.Pointee(recv); elem != nil && fn.Signature().Recv() != nil {
 		if _, path, _ := types.LookupFieldOrMethod(recv, true, fn.Pkg(), fn.Name()); len(path) > 0 {
 			w.receiver(w.heap(elem), recv, path[:len(path)-1], fn, pos)

@@ -6,6 +6,7 @@ package effects
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -15,21 +16,23 @@ import (
 // Analysis answers questions about one program, and remembers each function's summary.
 type Analysis struct {
 	*index.Index
-	types     typeutil.Map
-	names     map[types.Type]string
-	summaries map[*index.Func]*Set
-	// open lists the summaries that recursion may still add to, and recursive whether there was any.
-	open      []*index.Func
-	isOpen    map[*index.Func]bool
-	recursive bool
-	making    map[*index.Func]bool
+	types      typeutil.Map
+	canonicals map[types.Type]types.Type
+	names      map[types.Type]string
+	summaries  map[work]*Set
+	// While a summary is being made, stack holds the unfinished ones, isOpen those that recursion may
+	// still add to, users who has read each of those, and stale the ones to work out again.
+	stack, stale    []work
+	isOpen, isStale map[work]bool
+	users           map[work][]work
+	making          map[*index.Func]bool
 }
 
 // New returns the analysis of an indexed program.
 func New(ix *index.Index) *Analysis {
 	return &Analysis{
-		Index: ix, names: map[types.Type]string{}, summaries: map[*index.Func]*Set{},
-		isOpen: map[*index.Func]bool{}, making: map[*index.Func]bool{},
+		Index: ix, names: map[types.Type]string{}, summaries: map[work]*Set{}, canonicals: map[types.Type]types.Type{},
+		isOpen: map[work]bool{}, isStale: map[work]bool{}, users: map[work][]work{}, making: map[*index.Func]bool{},
 	}
 }
 
@@ -76,40 +79,70 @@ func (a *Analysis) walker(scope Scope) *walker {
 	return &walker{Analysis: a, Scope: scope, set: &Set{}}
 }
 
-// Summary returns what a call of fn may do. What it does through a pointer parameter has the base Pointee.
-func (a *Analysis) Summary(fn *index.Func) *Set {
-	if set, ok := a.summaries[fn]; ok {
-		a.recursive = a.recursive || a.isOpen[fn]
-		return set
-	}
-	outermost := len(a.open) == 0
-	a.summaries[fn], a.isOpen[fn], a.open = &Set{}, true, append(a.open, fn)
-	a.extend(fn)
-	if outermost {
-		for grew := a.recursive; grew; {
-			grew = false
-			for i := len(a.open) - 1; i >= 0; i-- {
-				grew = a.extend(a.open[i]) || grew
-			}
-		}
-		a.open, a.recursive = nil, false
-		clear(a.isOpen)
-	}
-	return a.summaries[fn]
+// work is something that has a summary: a function, or all that a library may do with a value of a type.
+type work struct {
+	fn   *index.Func
+	t    types.Type
+	mode Mode
 }
 
-// extend adds what fn's body does to its summary, and reports whether that was anything new.
-func (a *Analysis) extend(fn *index.Func) bool {
-	w := a.walker(Scope{Body: fn.Node})
-	w.summarising = true
-	w.node(fn.Body)
-	if fn.Object != nil {
-		w.checkOtherPlatforms(fn.Object, fn.Node.Pos())
+// mostEffects bounds a summary. One that says more might as well say "anything", which costs nothing
+// to keep, and so the analysis stays about linear in the size of the game.
+const mostEffects = 1500
+
+// Summary returns what a call of fn may do. What it does through a pointer parameter has the base
+// Pointee; if Unknown is set, those are the only effects that it is sure to list.
+func (a *Analysis) Summary(fn *index.Func) *Set { return a.summary(work{fn: fn}) }
+
+func (a *Analysis) summary(key work) *Set {
+	set, known := a.summaries[key]
+	if !known {
+		set = &Set{}
+		a.summaries[key], a.isOpen[key] = set, true
+		a.extend(key)
 	}
-	summary := a.summaries[fn]
+	if n := len(a.stack); n > 0 && a.isOpen[key] && !slices.Contains(a.users[key], a.stack[n-1]) {
+		a.users[key] = append(a.users[key], a.stack[n-1])
+	}
+	if !known && len(a.stack) == 0 { // settle what recursion left unfinished
+		for len(a.stale) > 0 {
+			next := a.stale[0]
+			a.stale = a.stale[1:]
+			delete(a.isStale, next)
+			a.extend(next)
+		}
+		clear(a.isOpen)
+		clear(a.users)
+	}
+	return set
+}
+
+// extend works out a summary again. If it grows, those that have used it become stale.
+func (a *Analysis) extend(key work) {
+	a.stack = append(a.stack, key)
+	w := a.walker(Scope{})
+	if fn := key.fn; fn != nil {
+		w.Body, w.summarising, w.inLibrary = fn.Node, true, a.Own(fn.Package.Types) == nil
+		w.node(fn.Body)
+		if fn.Object != nil {
+			w.checkOtherPlatforms(fn.Object, fn.Node.Pos())
+		}
+		if len(w.set.Effects) > mostEffects {
+			w.set.giveUp(fn.Node.Pos(), "calls "+a.ProfileName(fn)+", which reaches too much to follow")
+		}
+	} else {
+		w.touchParts(key.t, key.mode)
+	}
+	a.stack = a.stack[:len(a.stack)-1]
+	summary := a.summaries[key]
 	before := summary.size()
 	summary.Merge(w.set, func(e Effect) bool {
-		return e.Base != Variable || !index.Within(fn.Node, e.Var.Pos()) || a.Captured(e.Var)
+		local := e.Base == Variable && key.fn != nil && index.Within(key.fn.Node, e.Var.Pos()) && !a.Captured(e.Var)
+		return !local && (w.set.Unknown == nil || e.Base == Pointee)
 	})
-	return summary.size() > before
+	for _, user := range a.users[key] {
+		if summary.size() > before && !a.isStale[user] {
+			a.stale, a.isStale[user] = append(a.stale, user), true
+		}
+	}
 }

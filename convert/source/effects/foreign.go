@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -19,8 +20,10 @@ import (
 var (
 	// Functions of these packages that take only plain values depend on nothing else.
 	calculating = []string{"math", "math/bits", "math/cmplx", "cmp", "strconv", "strings", "unicode", "unicode/utf8", "image", "image/color"}
-	// These packages reach memory that no type shows, or let other goroutines in.
-	unbounded = []string{"reflect", "unsafe", "sync", "sync/atomic", "runtime", "plugin", "syscall/js", "iter"}
+	// These packages reach memory that no type shows.
+	unbounded = []string{"reflect", "unsafe", "plugin", "syscall/js", "iter"}
+	// These let other goroutines in. A library's own locks guard nothing of the game's.
+	synchronising = []string{"sync", "sync/atomic"}
 	// These change only the container that they are given, and call what they are given.
 	shallow = []string{"slices", "maps"}
 
@@ -67,7 +70,8 @@ func (w *walker) foreign(fn *types.Func, args arguments, call *ast.CallExpr) {
 		w.set.add(Place{Base: Settings}, Read, pos)
 	case pkg == "container/list":
 		w.set.add(Place{Base: Links}, listMode(fn), pos)
-	case slices.Contains(unbounded, pkg), fn.FullName() == "time.Sleep", w.Own(fn.Pkg()) != nil, w.isLibrary(fn.Pkg()) && !index.IsAbstract(fn):
+	case slices.Contains(unbounded, pkg), slices.Contains(synchronising, pkg) && !w.inLibrary, slices.Contains([]string{"time.Sleep", "runtime.Gosched", "runtime.Goexit"}, fn.FullName()),
+		w.Own(fn.Pkg()) != nil, w.isLibrary(fn.Pkg()) && !index.IsAbstract(fn):
 		w.set.giveUp(pos, name)
 	case load.IsMolt(pkg) && pkg != load.Bridge+"/render":
 		if pkg == load.Bridge && trackingCall.MatchString(fn.Name()) {
@@ -162,28 +166,22 @@ func (w *walker) touchArgument(t types.Type, args arguments, i int, mode Mode, p
 	w.touch(t, mode, pos)
 }
 
-// touch is a piece of work that one walk need not do twice.
-type touch struct {
-	t      types.Type
-	method *types.Func
-	call   *ast.CallExpr
-	flag   bool
-}
-
-func (w *walker) mark(key touch) {
-	if w.touched == nil {
-		w.touched = map[touch]bool{}
-	}
-	w.touched[key] = true
-}
-
 // touch adds an access to all that a value of type t leads to, and calls of the game's code that it holds.
 func (w *walker) touch(t types.Type, mode Mode, pos token.Pos) {
-	key := touch{t: t, flag: mode == Read}
-	if w.touched[key] {
+	if index.Is[*types.Basic](t) && !isNamed(t) {
 		return
 	}
-	w.mark(key)
+	summary := w.summary(work{t: t, mode: mode})
+	if w.first(visit{summary: summary}) {
+		for _, e := range summary.Effects {
+			w.set.add(e.Place, e.Mode, cmp.Or(e.Pos, pos))
+		}
+		w.set.mergeCauses(summary, func(inner token.Pos) token.Pos { return cmp.Or(inner, pos) })
+	}
+}
+
+func (w *walker) touchParts(t types.Type, mode Mode) {
+	const pos = token.NoPos // each call that uses the summary puts in its own
 	w.callMethods(t, nil, pos)
 	switch u := t.Underlying().(type) {
 	case *types.Pointer:
@@ -204,7 +202,7 @@ func (w *walker) touch(t types.Type, mode Mode, pos token.Pos) {
 		}
 	case *types.Signature:
 		if mode != Read {
-			w.callEach(w.ValuesOfType(u), pos)
+			w.callEach(w.ValuesOfType(u, nil), pos)
 		}
 	case *types.Struct:
 		w.touchFields(u, mode, pos)

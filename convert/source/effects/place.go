@@ -115,8 +115,15 @@ func (a *Analysis) Describe(p Place) string {
 
 // canonical returns one value for all types between which pointers convert.
 func (a *Analysis) canonical(t types.Type) types.Type {
+	if a.canonicals[t] == nil {
+		a.canonicals[t] = a.intern(t)
+	}
+	return a.canonicals[t]
+}
+
+func (a *Analysis) intern(t types.Type) types.Type {
 	key := t.Underlying()
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeParams().Len() > 0 || index.IsGeneric(t) {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeParams().Len() > 0 || index.IsGeneric(t) || index.Is[*types.Struct](t) && !a.IsConverted(t) {
 		key = types.Unalias(t)
 	}
 	if found, ok := a.types.At(key).(types.Type); ok {

@@ -12,9 +12,9 @@ import (
 type walker struct {
 	*Analysis
 	Scope
-	set         *Set
-	summarising bool
-	touched     map[touch]bool
+	set                    *Set
+	summarising, inLibrary bool
+	visited                map[visit]bool
 }
 
 func (w *walker) node(root ast.Node) {
@@ -253,7 +253,7 @@ func (w *walker) pointee(e ast.Expr) Place {
 		}
 		if initial := w.Initial(v); initial != nil && index.Pointee(w.TypeOf(initial)) != nil {
 			quiet := *w
-			quiet.set = &Set{}
+			quiet.set, quiet.visited = &Set{}, nil
 			return quiet.pointee(initial)
 		}
 	}
@@ -294,4 +294,22 @@ func (w *walker) compute(e ast.Expr) {
 		w.read(e.Key)
 		w.read(e.Value)
 	}
+}
+
+// visit is a piece of work that one walk need not do twice.
+type visit struct {
+	t       types.Type
+	method  *types.Func
+	call    *ast.CallExpr
+	summary *Set
+}
+
+// first reports whether this is the walk's first such visit.
+func (w *walker) first(v visit) bool {
+	if w.visited == nil {
+		w.visited = map[visit]bool{}
+	}
+	first := !w.visited[v]
+	w.visited[v] = true
+	return first
 }

@@ -5,8 +5,17 @@ import (
 	"slices"
 )
 
-// typeArguments stands for every type parameter, as an interface that each type argument is stored in.
-var typeArguments = types.NewInterfaceType([]*types.Func{types.NewFunc(0, nil, "TypeArgument·", types.NewSignatureType(nil, nil, nil, nil, nil, false))}, nil).Complete()
+var (
+	// typeArguments stands for every type parameter, as an interface that each type argument is stored in.
+	typeArguments = uniqueInterface("TypeArgument")
+	// foreignArguments stands for the interface parameters of functions whose bodies are not known.
+	foreignArguments = uniqueInterface("ForeignArgument")
+)
+
+func uniqueInterface(name string) types.Type {
+	method := types.NewFunc(0, nil, name+"·", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+	return types.NewInterfaceType([]*types.Func{method}, nil).Complete()
+}
 
 func interfaceKey(t types.Type) types.Type {
 	if IsGeneric(t) {

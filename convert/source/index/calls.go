@@ -17,6 +17,7 @@ type calls struct {
 	values            []FuncValue
 	implementations   map[dispatchKey][]Implementation
 	matching          *typeutil.Map // signature to []FuncValue
+	crossing          *typeutil.Map // the signatures that may pass between the game and a library
 	edges             map[*Func][]*Func
 }
 
@@ -26,7 +27,7 @@ type dispatchKey struct {
 }
 
 func newCalls() calls {
-	return calls{implementations: map[dispatchKey][]Implementation{}, matching: &typeutil.Map{}, edges: map[*Func][]*Func{}}
+	return calls{crossing: &typeutil.Map{}, implementations: map[dispatchKey][]Implementation{}, matching: &typeutil.Map{}, edges: map[*Func][]*Func{}}
 }
 
 // FuncValue is a function that is stored or passed, so that a call through a variable may reach it.
@@ -58,6 +59,7 @@ func (ix *Index) noteCalls(node ast.Node) {
 			ix.values = append(ix.values, FuncValue{Expr: n, Literal: ix.byNode[n]})
 		}
 	case *ast.Ident:
+		ix.noteCrossing(n)
 		if obj, ok := ix.Uses[n].(*types.Func); ok {
 			if e := ix.Reference(n); ix.CallOf(e) == nil {
 				ix.values = append(ix.values, FuncValue{Expr: e, Object: obj})
@@ -196,49 +198,6 @@ func (ix *Index) signatureOnly() []*packages.Package {
 		list = append(list, found[path])
 	}
 	return list
-}
-
-// Values returns the functions that the function-typed expression e may stand for. If exact is
-// false, it may also be a function that some package made whose source is not known.
-func (ix *Index) Values(e ast.Expr) (values []FuncValue, exact bool) {
-	e = ast.Unparen(e)
-	if v := ix.Var(e); v != nil && ix.Stable(v) && ix.Initial(v) != nil && !IsGlobal(v) {
-		return ix.Values(ix.Initial(v))
-	}
-	var name *ast.Ident
-	switch e := e.(type) {
-	case *ast.FuncLit:
-		return []FuncValue{{Expr: e, Literal: ix.byNode[e]}}, true
-	case *ast.Ident:
-		name = e
-	case *ast.SelectorExpr:
-		name = e.Sel
-	}
-	if obj, ok := ix.Uses[name].(*types.Func); ok {
-		return []FuncValue{{Expr: e, Object: obj}}, true
-	}
-	return ix.ValuesOfType(ix.TypeOf(e)), false
-}
-
-// ValuesOfType returns the stored or passed functions that a variable of type t may hold.
-func (ix *Index) ValuesOfType(t types.Type) []FuncValue {
-	sig, ok := t.Underlying().(*types.Signature)
-	if !ok {
-		return ix.values
-	}
-	if found, ok := ix.matching.At(sig).([]FuncValue); ok {
-		return found
-	}
-	found := []FuncValue{}
-	for _, v := range ix.values {
-		other, ok := ix.TypeOf(v.Expr).Underlying().(*types.Signature)
-		if ok && other.Params().Len() == sig.Params().Len() && other.Results().Len() == sig.Results().Len() &&
-			(types.Identical(sig, other) || IsGeneric(sig) || IsGeneric(other)) {
-			found = append(found, v)
-		}
-	}
-	ix.matching.Set(sig, found)
-	return found
 }
 
 // Targets returns the functions with known bodies that call may run.

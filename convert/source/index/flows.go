@@ -19,16 +19,20 @@ type flows struct {
 	boxed     *typeutil.Map // the answers of BoxedIn
 	class     map[*types.Var]*types.Var
 	untracked *types.Var
+	converted *typeutil.Map // the underlying types of pointers that are converted
 	// punned is set when the game reinterprets memory, which makes types no guide to aliasing.
 	punned token.Pos
 }
 
 func newFlows() flows {
-	return flows{stored: &typeutil.Map{}, isStored: map[[2]types.Type]bool{}, boxed: &typeutil.Map{}, class: map[*types.Var]*types.Var{}, untracked: types.NewVar(token.NoPos, nil, "", nil)}
+	return flows{converted: &typeutil.Map{}, stored: &typeutil.Map{}, isStored: map[[2]types.Type]bool{}, boxed: &typeutil.Map{}, class: map[*types.Var]*types.Var{}, untracked: types.NewVar(token.NoPos, nil, "", nil)}
 }
 
 // Punned returns a place where the game turns an unsafe.Pointer into another pointer, if it does.
 func (ix *Index) Punned() token.Pos { return ix.punned }
+
+// IsConverted reports whether a pointer to a t may be converted from or to a pointer to another type.
+func (ix *Index) IsConverted(t types.Type) bool { return ix.converted.At(t.Underlying()) != nil }
 
 // MayShare reports whether slices held in a and b may share an array. Nil stands for any slice.
 func (ix *Index) MayShare(a, b *types.Var) bool {
@@ -291,6 +295,9 @@ func (ix *Index) noteArguments(call *ast.CallExpr) {
 			t = slice.Elem()
 		}
 		switch {
+		case foreign && !stores && types.IsInterface(t):
+			ix.box(ix.TypeOf(arg), foreignArguments)
+			fallthrough
 		case foreign && !stores, ix.Types[call.Fun].IsBuiltin() && !spread && !types.IsInterface(t):
 			if PackageOf(callee) != "slices" && PackageOf(callee) != "sort" && PackageOf(callee) != "fmt" && foreign && !load.IsMolt(PackageOf(callee)) {
 				ix.flow(ix.untracked, types.Typ[types.Invalid], arg)
@@ -314,6 +321,9 @@ func (ix *Index) noteConversion(call *ast.CallExpr) {
 		ix.flow(ix.untracked, to, call.Args[0])
 	}
 	for _, t := range []types.Type{to, from} {
+		if elem := Pointee(t); elem != nil && Pointee(to) != nil && Pointee(from) != nil && !types.Identical(Pointee(to), Pointee(from)) {
+			ix.converted.Set(elem.Underlying(), true)
+		}
 		if fields, ok := Deref(t).Underlying().(*types.Struct); ok && !types.IsInterface(to) {
 			for field := range fields.Fields() {
 				ix.loosen(field)

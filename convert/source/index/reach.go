@@ -4,7 +4,25 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
+
+// Reached is the code that some roots may run, themselves included.
+type Reached struct {
+	roots []ast.Node
+	funcs map[*Func]token.Pos
+}
+
+// ReachedFrom returns the code that the roots may run.
+func (ix *Index) ReachedFrom(roots []ast.Node) Reached { return Reached{roots, ix.Reach(roots...)} }
+
+// Root returns a root that leads to pos, which lies in fn, if there is one.
+func (r Reached) Root(fn *Func, pos token.Pos) token.Pos {
+	if i := slices.IndexFunc(r.roots, func(root ast.Node) bool { return Within(root, pos) }); i >= 0 {
+		return r.roots[i].Pos()
+	}
+	return r.funcs[fn]
+}
 
 // Reach maps each function that the roots may run to the position of the root that leads to it. A
 // function that is only mentioned counts as run, since a library may call it.

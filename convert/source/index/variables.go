@@ -60,7 +60,7 @@ func (ix *Index) StartsZero(v *types.Var) bool { return ix.zero[v] || v.Kind() =
 func (ix *Index) Origin(v *types.Var) ast.Expr { return ix.origin[v] }
 
 // Exposed reports whether a pointer to the variable or field may exist.
-func (ix *Index) Exposed(v *types.Var) bool { return v.Embedded() || ix.exposed[v.Origin()] }
+func (ix *Index) Exposed(v *types.Var) bool { return ix.exposed[v.Origin()] }
 
 // Captured reports whether a function literal uses the local variable.
 func (ix *Index) Captured(v *types.Var) bool { return ix.captured[v] }
@@ -94,6 +94,9 @@ func (ix *Index) noteVariables(node ast.Node) {
 		if ix.TakesAddress(n) {
 			ix.noteAddress(n.X)
 		}
+		if s := ix.Selections[n]; s != nil {
+			ix.notePromotion(s)
+		}
 	case *ast.Ident:
 		if v, ok := ix.Uses[n].(*types.Var); ok && !v.IsField() && !IsGlobal(v) {
 			if fn := ix.Enclosing(n); fn != nil && !Within(fn.Node, v.Pos()) {
@@ -125,6 +128,19 @@ func (ix *Index) TakesAddress(sel *ast.SelectorExpr) bool {
 	}
 	recv := s.Obj().(*types.Func).Signature().Recv()
 	return recv != nil && Pointee(recv.Type()) != nil
+}
+
+// notePromotion notes the embedded field whose address a promoted pointer method gets.
+func (ix *Index) notePromotion(s *types.Selection) {
+	method, ok := s.Obj().(*types.Func)
+	if !ok || len(s.Index()) < 2 || Pointee(method.Signature().Recv().Type()) == nil {
+		return
+	}
+	var field *types.Var
+	for t, path := s.Recv(), s.Index(); len(path) > 1; t, path = field.Type(), path[1:] {
+		field = Deref(t).Underlying().(*types.Struct).Field(path[0])
+	}
+	ix.exposed[field.Origin()] = true
 }
 
 func (ix *Index) noteAddress(e ast.Expr) {

@@ -18,7 +18,7 @@ type Survey struct {
 	a          *effects.Analysis
 	uses       map[*types.TypeName]*Uses
 	reflected  map[types.Type]bool
-	concurrent *effects.Set
+	concurrent index.Reached
 }
 
 // Uses is how the game uses one struct type.
@@ -33,9 +33,10 @@ type Uses struct {
 	Spec                      *ast.TypeSpec
 }
 
-// NewSurvey looks through all of the game's files, its tests included.
-func NewSurvey(a *effects.Analysis) *Survey {
-	s := &Survey{a: a, uses: map[*types.TypeName]*Uses{}, reflected: map[types.Type]bool{}}
+// NewSurvey looks through all of the game's files, its tests included. Concurrent is the code that
+// other goroutines run.
+func NewSurvey(a *effects.Analysis, concurrent index.Reached) *Survey {
+	s := &Survey{a: a, concurrent: concurrent, uses: map[*types.TypeName]*Uses{}, reflected: map[types.Type]bool{}}
 	for _, pkg := range a.Packages {
 		for _, file := range pkg.Syntax {
 			for node := range ast.Preorder(file) {

@@ -30,22 +30,24 @@ func (s *Survey) NoViews(named *types.Named, fields []int, methods []*index.Func
 		if method == nil && moved && (s.a.AddressEscapes(sel) || s.lentWhileRowsMove(named, sel)) {
 			kept(sel.Pos(), sel.Sel.Name)
 		}
+		if (moved && (method == nil || len(selection.Index()) > 1)) && s.concurrent.Root(s.a.Enclosing(sel), sel.Pos()).IsValid() {
+			s.set(&why, sel.Pos(), "a goroutine may use "+name+"."+sel.Sel.Name, "hand the goroutine copies of what it needs")
+		}
 		// A method value holds on to its receiver, and so does a deferred call.
-		if method != nil && (len(selection.Index()) > 1 && moved || slices.Contains(methods, s.a.FuncOf(method))) && s.a.PointerEscapes(ast.Unparen(sel.X)) {
+		if method != nil && (len(selection.Index()) > 1 && moved || slices.Contains(methods, s.a.FuncOf(method))) &&
+			(s.a.PointerEscapes(ast.Unparen(sel.X)) || index.Pointee(method.Signature().Recv().Type()) != nil && s.mayMoveRows(named, method)) {
 			kept(sel.Pos(), sel.Sel.Name)
 		}
 	}
 	// An interface can call a promoted method where no selector shows it.
+	boxed := s.a.IsBoxed(types.NewPointer(named))
 	for m := range types.NewMethodSet(types.NewPointer(named)).Methods() {
 		method := m.Obj().(*types.Func)
 		recv := method.Origin().Signature().Recv()
-		if len(m.Index()) > 1 && slices.Contains(fields, m.Index()[0]) && index.Pointee(recv.Type()) != nil && !throughPointer(named, m.Index()) &&
+		if boxed && len(m.Index()) > 1 && slices.Contains(fields, m.Index()[0]) && index.Pointee(recv.Type()) != nil && !throughPointer(named, m.Index()) &&
 			(s.a.Keeps(method, recv) || s.mayMoveRows(named, method)) {
 			kept(u.Spec.Pos(), named.Underlying().(*types.Struct).Field(m.Index()[0]).Name())
 		}
-	}
-	if touched := s.touchedConcurrently(named, fields); touched != nil {
-		s.set(&why, touched.Pos, "a goroutine may use "+s.a.Describe(touched.Place), "hand the goroutine copies of what it needs")
 	}
 	if pos := s.a.Punned(); pos.IsValid() {
 		s.set(&why, pos, "the game makes pointers with package unsafe", "do without unsafe")
@@ -90,17 +92,4 @@ func (s *Survey) mayMoveRows(named *types.Named, fn *types.Func) bool {
 	return summary.Unknown != nil || summary.Find(func(e effects.Effect) bool {
 		return e.Mode != effects.Read && e.Base == effects.Heap && s.a.Overlap(e.Place, objects)
 	}) != nil
-}
-
-func (s *Survey) touchedConcurrently(named *types.Named, fields []int) *effects.Effect {
-	if s.concurrent == nil {
-		s.concurrent = s.a.Of(effects.Scope{}, s.a.Concurrent()...)
-	}
-	return s.concurrent.Find(func(e effects.Effect) bool {
-		return slices.ContainsFunc(fields, func(i int) bool {
-			field := s.a.Elements(named, nil)
-			field.Path = effects.FieldPath(i)
-			return s.a.Overlap(e.Place, field)
-		})
-	})
 }

@@ -30,16 +30,14 @@ type Pass struct {
 
 // Find returns the passes in the code that frame runs, in source order.
 func Find(a *effects.Analysis, frame []ast.Node) []*Pass {
-	reached := a.Reach(frame...)
+	reached := a.ReachedFrom(frame)
 	var found []*Pass
 	for _, fn := range a.Funcs {
 		if a.Own(fn.Package.Types) == nil || a.InTest(fn.Node.Pos()) {
 			continue
 		}
-		_, everyFrame := reached[fn]
 		a.Inspect(fn, func(node ast.Node) {
-			inFrame := func(root ast.Node) bool { return index.Within(root, node.Pos()) }
-			if loopBody(node) != nil && (everyFrame || slices.ContainsFunc(frame, inFrame)) {
+			if loopBody(node) != nil && reached.Root(fn, node.Pos()).IsValid() {
 				found = append(found, passesOf(a, node.(ast.Stmt))...)
 			}
 		})
@@ -59,12 +57,25 @@ func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 			updates := a.Of(p.Scope(), p.Body).Find(func(e effects.Effect) bool {
 				return e.Base == effects.Own && e.Mode != effects.Read && e.Path != ""
 			})
-			if updates != nil {
+			if updates != nil && (!p.Dynamic() || p.callsOwnMethod()) {
 				found = append(found, p)
 			}
 		}
 	}
 	return found
+}
+
+// callsOwnMethod reports whether the body calls, on the element, a method that its type declares. A
+// method that comes from an embedded base says nothing about this type.
+func (p *Pass) callsOwnMethod() bool {
+	for node := range ast.Preorder(p.Body) {
+		if sel, ok := node.(*ast.SelectorExpr); ok && p.IsOwn(sel.X) {
+			if _, path, _ := types.LookupFieldOrMethod(p.Type, true, p.Type.Obj().Pkg(), sel.Sel.Name); len(path) == 1 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // withoutParts drops the loops over an array that is a field of another updated type. Such an array

@@ -27,13 +27,13 @@ func (t *tree) checkLoop() *report.Blocker {
 // checkContext looks at how the loop comes to run.
 func (t *tree) checkContext() *report.Blocker {
 	pos := t.pass.Stmt.Pos()
-	if root := t.concurrent.rootOf(t.pass); root.IsValid() {
+	if root := t.concurrent.Root(t.pass.Func, pos); root.IsValid() {
 		return t.blocker(pos, "the loop may run on another goroutine ("+t.Position(root).String()+"), and the game has one world", "run the loop only from the frame")
 	}
-	if root := t.recovering.rootOf(t.pass); root.IsValid() {
+	if root := t.recovering.Root(t.pass.Func, pos); root.IsValid() {
 		return t.blocker(pos, "a panic may end the loop early, and "+t.Position(root).String()+" recovers", "do not recover from panics in the frame's code")
 	}
-	if root := t.initializing.rootOf(t.pass); root.IsValid() {
+	if root := t.initializing.Root(t.pass.Func, pos); root.IsValid() {
 		return t.blocker(pos, "the package variable at "+t.Position(root).String()+" depends on this loop, so a set would change the order in which variables are initialised", "make that value in main or init")
 	}
 	if decl, ok := t.TopLevel(t.pass.Stmt).(*ast.FuncDecl); ok {
@@ -223,18 +223,4 @@ func (t *tree) upkeep() *effects.Set {
 	set := &effects.Set{}
 	set.Merge(t.Of(effects.Scope{}, stmts...), func(e effects.Effect) bool { return e.Mode != effects.Read })
 	return set
-}
-
-// reach is the code that some roots may run.
-type reach struct {
-	roots []ast.Node
-	funcs map[*index.Func]token.Pos
-}
-
-// rootOf returns the root that leads to the pass, if one does.
-func (r reach) rootOf(pass *passes.Pass) token.Pos {
-	if i := slices.IndexFunc(r.roots, func(root ast.Node) bool { return index.Within(root, pass.Stmt.Pos()) }); i >= 0 {
-		return r.roots[i].Pos()
-	}
-	return r.funcs[pass.Func]
 }

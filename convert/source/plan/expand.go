@@ -103,7 +103,7 @@ func (t *tree) isSelfContained(u *Unit, stmt ast.Stmt) bool {
 // addArguments adds a node for the receiver and for each argument. The head and the tail pass them all.
 func (t *tree) addArguments(site *Node) {
 	u, params := site.Unit, site.Callee.Method.Signature.Params()
-	receiver := t.add(&Node{Kind: hidden, Stmt: site.Stmt, Unit: u, repeatable: true, syntax: []ast.Node{site.Call.Fun.(*ast.SelectorExpr).X}})
+	receiver := t.add(&Node{Kind: hidden, Stmt: site.Stmt, Unit: u, repeatable: true, effects: &effects.Set{}, syntax: []ast.Node{site.Call.Fun.(*ast.SelectorExpr).X}})
 	site.needsInOrder = append(site.needsInOrder, receiver)
 	for i, arg := range site.Call.Args {
 		n := &Node{Kind: hidden, Stmt: site.Stmt, Unit: u, repeatable: t.isRepeatable(u, arg), syntax: []ast.Node{arg}}

@@ -60,7 +60,8 @@ func (d *draft) lift() {
 	// A method that is called through an interface cannot offer its tail under another name.
 	for i := 0; i < len(chosen); i++ {
 		if why := d.checkDynamic(chosen[i], chosen); why != nil {
-			d.stopped[chosen[i].pass], chosen, i = why, slices.Delete(chosen, i, i+1), -1
+			d.stopped[chosen[i].pass] = why
+			chosen, i = slices.Delete(chosen, i, i+1), -1
 		}
 	}
 	d.assemble(chosen)

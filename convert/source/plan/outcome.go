@@ -35,13 +35,21 @@ func (n *Node) advances() (count int) {
 // for every element count most.
 func (t *tree) importance() (score int) {
 	for _, n := range t.nodes {
-		weight := 4
-		if _, conditional := n.Stmt.(*ast.IfStmt); conditional && n.Kind == Statement {
-			weight = 1
+		switch n.Stmt.(type) {
+		case *ast.AssignStmt, *ast.IncDecStmt:
+			if n.Kind == Statement && !t.storesByCall(n) {
+				score += 4 * n.advances()
+			}
 		}
-		score += weight*n.advances() + min(n.stores(), 1)
+		score += min(n.advances(), 1) + min(n.stores(), 1)
 	}
 	return score
+}
+
+// storesByCall reports whether n assigns to nothing of the element, so that its stores lie in what it calls.
+func (t *tree) storesByCall(n *Node) bool {
+	s, ok := n.Stmt.(*ast.AssignStmt)
+	return ok && t.Locate(n.Unit.Scope, s.Lhs[0]).Base != effects.Own
 }
 
 // steps reports whether the phase works out a field's new value from its old one.
@@ -58,7 +66,11 @@ func (t *tree) derives() bool {
 
 // onlyCounts reports whether the nodes do no more than count and set flags.
 func (t *tree) onlyCounts(nodes []*Node) bool {
-	return !slices.ContainsFunc(nodes, func(n *Node) bool { return n.stores() > 0 && (movesFloat(n) || t.addsField(n)) })
+	return !slices.ContainsFunc(nodes, func(n *Node) bool {
+		return t.addsField(n) || n.effects.Find(func(e effects.Effect) bool {
+			return e.Base == effects.Own && e.Mode != effects.Read && (e.PartType() == nil || !index.HasInfo(e.PartType(), types.IsInteger|types.IsBoolean))
+		}) != nil
+	})
 }
 
 func movesFloat(n *Node) bool {

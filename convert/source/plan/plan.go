@@ -20,17 +20,17 @@ type Planner struct {
 	*effects.Analysis
 	survey                               *layout.Survey
 	fusion                               *fusion.Predictor
-	concurrent, recovering, initializing reach
+	concurrent, recovering, initializing index.Reached
 	nilResult, helper                    map[*index.Func]bool
 	mirrors                              []*types.Func
 }
 
 // New returns a planner.
 func New(a *effects.Analysis) *Planner {
-	reachOf := func(roots []ast.Node) reach { return reach{roots, a.Reach(roots...)} }
+	concurrent := a.ReachedFrom(a.Concurrent())
 	return &Planner{
-		Analysis: a, survey: layout.NewSurvey(a), fusion: fusion.New(a.Index),
-		concurrent: reachOf(a.Concurrent()), recovering: reachOf(a.Recovering()), initializing: reachOf(a.Initializers()),
+		Analysis: a, survey: layout.NewSurvey(a, concurrent), fusion: fusion.New(a.Index),
+		concurrent: concurrent, recovering: a.ReachedFrom(a.Recovering()), initializing: a.ReachedFrom(a.Initializers()),
 		nilResult: map[*index.Func]bool{}, helper: map[*index.Func]bool{},
 	}
 }
@@ -42,6 +42,7 @@ func (p *Planner) Survey() *layout.Survey { return p.survey }
 type Options struct {
 	SplitOnly bool // stop at components and pure functions
 	Link      bool // track a type of which nothing can be lifted
+	Named     bool // the owner asked for this type, so a split is wanted even if it is small
 	Mirror    bool // leave the struct as it is
 }
 

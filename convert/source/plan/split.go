@@ -43,9 +43,11 @@ func (d *draft) split(opts Options) {
 		for _, n := range flatten(run) {
 			n.Phases = Pure
 		}
-		// A function for one flag or counter is no gain, unless a later port can lift it.
+		// A function for a counter, or for a small part of the work, is no gain unless it is asked for.
 		lifted, _ := t.score()
-		if len(d.Runs) > 0 && !(t.steps(Pure) && t.isMostlyLifted()) || !opts.SplitOnly && !opts.Link && lifted < 2 && t.onlyCounts(t.in(Pure)) {
+		isStep := t.steps(Pure) && t.isMostlyLifted()
+		asked := opts.SplitOnly || opts.Link || opts.Named
+		if len(d.Runs) > 0 && !isStep || !asked && (!isStep || t.pass != d.trees[0].pass || lifted < 2 && t.onlyCounts(t.in(Pure))) {
 			continue
 		}
 		f := &Function{Unit: run[0].Unit, Nodes: run}

@@ -1,0 +1,84 @@
+package index
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Values returns the functions that the function-typed expression e may stand for. If exact is
+// false, it may also be a function that some package made whose source is not known.
+func (ix *Index) Values(e ast.Expr) (values []FuncValue, exact bool) {
+	e = ast.Unparen(e)
+	if v := ix.Var(e); v != nil && ix.Stable(v) && ix.Initial(v) != nil && !IsGlobal(v) {
+		return ix.Values(ix.Initial(v))
+	}
+	var name *ast.Ident
+	switch e := e.(type) {
+	case *ast.FuncLit:
+		return []FuncValue{{Expr: e, Literal: ix.byNode[e]}}, true
+	case *ast.Ident:
+		name = e
+	case *ast.SelectorExpr:
+		name = e.Sel
+	}
+	if obj, ok := ix.Uses[name].(*types.Func); ok {
+		return []FuncValue{{Expr: e, Object: obj}}, true
+	}
+	return ix.ValuesOfType(ix.TypeOf(e), e), false
+}
+
+// ValuesOfType returns the stored or passed functions that a variable of type t may hold. If at is
+// not nil, the variable is used there: functions cross between the game and a library only by types
+// that the game meets in a library's interface.
+func (ix *Index) ValuesOfType(t types.Type, at ast.Node) []FuncValue {
+	all := ix.valuesOfType(t)
+	if at == nil || IsGeneric(t) || ix.crossing.At(t.Underlying()) != nil {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(v FuncValue) bool { return ix.inGame(v.Expr.Pos()) != ix.inGame(at.Pos()) })
+}
+
+func (ix *Index) inGame(pos token.Pos) bool { return ix.Source(ix.Filename(pos)) != nil }
+
+// noteCrossing notes the function types in a library's object that the game uses.
+func (ix *Index) noteCrossing(id *ast.Ident) {
+	obj := ix.Uses[id]
+	if obj == nil || obj.Pkg() == nil || ix.Own(obj.Pkg()) != nil || !ix.inGame(id.Pos()) {
+		return
+	}
+	seen := map[types.Type]bool{}
+	var note func(types.Type) bool
+	note = func(t types.Type) bool {
+		if _, function := obj.(*types.Func); Is[*types.Signature](t) && (t != obj.Type() || !function) {
+			ix.crossing.Set(t.Underlying(), true)
+		}
+		if named, ok := t.(*types.Named); ok && !Is[*types.Struct](t) && !seen[t] {
+			seen[t] = true
+			Mentions(named.Underlying(), note)
+		}
+		return false
+	}
+	Mentions(obj.Type(), note)
+}
+
+func (ix *Index) valuesOfType(t types.Type) []FuncValue {
+	sig, ok := t.Underlying().(*types.Signature)
+	if !ok {
+		return ix.values
+	}
+	if found, ok := ix.matching.At(sig).([]FuncValue); ok {
+		return found
+	}
+	found := []FuncValue{}
+	for _, v := range ix.values {
+		other, ok := ix.TypeOf(v.Expr).Underlying().(*types.Signature)
+		if ok && other.Params().Len() == sig.Params().Len() && other.Results().Len() == sig.Results().Len() &&
+			(types.Identical(sig, other) || IsGeneric(sig) || IsGeneric(other)) {
+			found = append(found, v)
+		}
+	}
+	ix.matching.Set(sig, found)
+	return found
+}
