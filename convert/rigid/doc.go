@@ -1,0 +1,11 @@
+// Package rigid gives objects physics. A [Collider] and a [Body] bake to the
+// components of package physics, the objects follow their entities, and their
+// other components hear of collisions.
+//
+// By task:
+//
+//   - Set a game up: [Install].
+//   - Give an object physics: [Collider], [Body], [GravityScale], and a [convert.Marker] to have it baked.
+//   - Push or move a body: [BodyOf], [Teleport].
+//   - Hear of collisions: [ContactListener], [TriggerListener].
+package rigid
