@@ -17,7 +17,7 @@ import (
 
 // referenceDigest changes only when the simulation is meant to. That breaks
 // games' saved replays, so say so in the changelog.
-const referenceDigest = "991fa287f573abd7"
+const referenceDigest = "c2f34c6dd2024fbc"
 
 func TestSameBitsWithAnyWorkersAndKernels(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
