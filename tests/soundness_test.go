@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,7 +26,7 @@ import (
 var (
 	gameCount  = flag.Int("games", 40, "how many random games to port")
 	gameSeed   = flag.Uint64("games.seed", 1, "the seed of the first game; the others follow it")
-	gameStages = flag.String("games.stages", "split,hybrid", "the stages to port to")
+	gameStages = flag.String("games.stages", "split,hybrid", "the ports to try; 'split+hybrid --link' is two in a row")
 	gameShrink = flag.Bool("games.shrink", false, "cut each game that changes down to the pieces that matter")
 	gameKeep   = flag.String("games.keep", "", "write the games and their ports under this folder, and leave them there")
 )
@@ -94,10 +95,23 @@ func buildGames(t *testing.T, games []gamegen.Game) gameModule {
 
 func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Type) {
 	var result report.Report
-	summary := mustMolt(t, m.dir, "port", "--json", "--stage", stage, "--out", stage, "./before")
-	require.NoError(t, json.Unmarshal([]byte(summary), &result))
-
-	after := filepath.Join(m.dir, stage)
+	after := filepath.Join(m.dir, "before")
+	for step := range strings.SplitSeq(stage, "+") {
+		from := after
+		after += "-" + strings.ReplaceAll(step, " ", "")
+		summary := mustMolt(t, m.dir, slices.Concat([]string{"port", "--json", "--out", after, "--stage"}, strings.Fields(step), []string{from})...)
+		require.NoError(t, os.WriteFile(after+".json", []byte(summary), 0o666))
+		result = report.Report{}
+		require.NoError(t, json.Unmarshal([]byte(summary), &result))
+	}
+	// The port catches its own output if that does not compile, and lifts less.
+	for _, ported := range result.Types {
+		for _, why := range append(ported.Blockers, *cmp.Or(ported.NoViews, &report.Blocker{})) {
+			if strings.HasPrefix(why.Reason, "the game would not compile") {
+				t.Logf("--stage %s: %s: %s", stage, filepath.Join(after, why.Position.File), why.Reason)
+			}
+		}
+	}
 	var changed []changedGame
 	for i, got := range playGames(t, after, len(m.games)) {
 		if difference := firstDifferentLine(m.printed[i], got); difference != "" {

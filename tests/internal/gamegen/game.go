@@ -22,6 +22,9 @@ type Game struct {
 func New(seed uint64) Game {
 	b := builder{rand: rand.New(rand.NewPCG(seed, 0)), floats: []string{"x", "y", "vx", "vy"}}
 	game := Game{Seed: seed, twoPackages: b.rand.IntN(5) == 0}
+	if !game.twoPackages {
+		b.given = []string{"onepackage"}
+	}
 	if game.twoPackages || b.rand.IntN(3) == 0 {
 		b.floats = []string{"X", "Y", "VX", "VY"}
 	}

@@ -94,3 +94,48 @@ tree-children-first:
   weight: 2
   loop: Walk(g, g.Mobs, dt)
   outer: "func Walk(g *Game, mobs []*Mob, dt float64) {\n$locals\nfor _, m := range mobs {\nWalk(g, m.Kids, m.$f/50)\n$each\n}\n$finish\n}"
+
+# Loops that also maintain their container.
+compact-by-index:
+  needs: [pointers]
+  weight: 2
+  loop: "n := 0\nfor _, m := range g.Mobs {\n$each\nif !m.Gone(g.Tick + 2) {\ng.Mobs[n] = m\nn++\n}\n}\ng.Mobs = g.Mobs[:n]"
+refill-from-old:
+  needs: [pointers]
+  weight: 2
+  loop: "old := g.Mobs\ng.Mobs = g.Mobs[:0]\nfor _, m := range old {\n$each\ng.Mobs = append(g.Mobs, m)\n}"
+remove-then-step:
+  needs: [pointers]
+  weight: 2
+  loop: "for i := len(g.Mobs) - 1; i >= 0; i-- {\nm := g.Mobs[i]\nif m.Gone(g.Tick + 2) {\ng.Mobs = append(g.Mobs[:i], g.Mobs[i+1:]...)\ncontinue\n}\n$each\n}"
+step-then-swap-remove:
+  needs: [pointers]
+  weight: 2
+  loop: "for i := len(g.Mobs) - 1; i >= 0; i-- {\nm := g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Mobs[i] = g.Mobs[len(g.Mobs)-1]\ng.Mobs = g.Mobs[:len(g.Mobs)-1]\n}\n}"
+step-back:
+  needs: [pointers]
+  loop: "for i := 0; i < len(g.Mobs); i++ {\nm := g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Mobs = slices.Delete(g.Mobs, i, i+1)\ni--\n}\n}"
+generic-loop:
+  needs: [pointers]
+  loop: "Visit(g.Mobs, func(m *Mob) {\nfor range 1 {\n$each\n}\n})"
+  decls: "func Visit[V any](all []V, do func(V)) {\nfor _, v := range all {\ndo(v)\n}\n}"
+values-step-back:
+  needs: [values]
+  weight: 2
+  loop: "for i := 0; i < len(g.Mobs); i++ {\nm := &g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Mobs[i] = g.Mobs[len(g.Mobs)-1]\ng.Mobs = g.Mobs[:len(g.Mobs)-1]\ni--\n}\n}"
+values-remove-then-step:
+  needs: [values]
+  weight: 2
+  loop: "for i := len(g.Mobs) - 1; i >= 0; i-- {\nm := &g.Mobs[i]\nif m.Gone(g.Tick + 2) {\ng.Mobs = append(g.Mobs[:i], g.Mobs[i+1:]...)\ncontinue\n}\n$each\n}"
+values-filter-copies:
+  needs: [values]
+  weight: 2
+  element: mob
+  address: "&"
+  loop: "alive := g.Mobs[:0]\nfor _, mob := range g.Mobs {\n$each\nif !mob.Gone(g.Tick + 2) {\nalive = append(alive, mob)\n}\n}\ng.Mobs = alive"
+values-copy-out-and-back:
+  needs: [values]
+  weight: 2
+  element: mob
+  address: "&"
+  loop: "for i := range g.Mobs {\nmob := g.Mobs[i]\n$each\ng.Mobs[i] = mob\n}"
