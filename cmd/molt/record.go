@@ -24,7 +24,8 @@ the mouse until you close it. The game runs as under molt verify: pinned, in a
 scratch folder, and without sound.`,
 		Example: `  molt record --out boss.txt ./mygame
   molt verify --input boss.txt ./mygame ./ported`,
-		Args: cobra.ExactArgs(1),
+		Args:              oneTarget,
+		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := os.OpenFile(out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 			if errors.Is(err, fs.ErrExist) {

@@ -2,10 +2,10 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -32,7 +32,13 @@ could not tell.`,
 		Example: `  molt verify ./mygame ./ported
   molt verify .                            the working tree against HEAD
   molt verify --input boss.txt old new     replay what molt record saved`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 || slices.Contains(args, "") {
+				return fmt.Errorf("verify takes two games, or one to compare with git's HEAD; see %s --help", cmd.CommandPath())
+			}
+			return nil
+		},
+		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("frames") && options.Frames == 0 {
 				return errors.New("--frames must be at least 1")
@@ -54,10 +60,7 @@ could not tell.`,
 			if err != nil {
 				report = &verify.Report{Verdict: verify.Unknown, Cause: err.Error()}
 			}
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetIndent("", "  ")
-			encoder.SetEscapeHTML(false)
-			return cmp.Or(err, encoder.Encode(report), verdictStatus(report))
+			return cmp.Or(err, printJSON(cmd, report), verdictStatus(report))
 		},
 	}
 	flags := cmd.Flags()

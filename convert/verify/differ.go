@@ -63,17 +63,35 @@ func (t *trial) differInState(a, b *live.Process, side int) ([]diff.Change, erro
 			if err != nil {
 				return nil, err
 			}
-			return t.matching.State(graphs[0].Graph, graphs[1].Graph), nil
+			changes := t.matching.State(graphs[0].Graph, graphs[1].Graph)
+			if side == diff.After || !t.ignoreAddresses(changes) {
+				return changes, nil
+			}
+			if err := t.rehash(t.after, diff.After); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return nil, nil
+}
+
+// ignoreAddresses stops comparing the fields in which a library keeps an
+// address as a number, as caches do, given how two runs of the original differ.
+func (t *trial) ignoreAddresses(changes []diff.Change) (found bool) {
+	for _, change := range changes {
+		fields := change.Fields[diff.Before]
+		if field := fields[len(fields)-1]; change.Addresses && field.Private {
+			t.ignored, found = append(t.ignored, field.Owner+"."+field.Declared), true
+		}
+	}
+	return found
 }
 
 func (t *trial) rehash(p *live.Process, side int) error {
 	if p == nil || !p.CanAnswer() {
 		return nil
 	}
-	reply, err := p.Ask(wire.Command{Op: wire.Rehash, Layouts: t.matching.Layouts(side)})
+	reply, err := p.Ask(wire.Command{Op: wire.Rehash, Layouts: t.matching.Layouts(side), Ignored: t.ignored})
 	p.Frame.State = reply.State
 	return err
 }

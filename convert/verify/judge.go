@@ -142,6 +142,9 @@ func (t *trial) notes() (notes []string) {
 	if original := t.games[diff.Before]; keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
 		add("Components that belong to no object were not read.")
 	}
+	if len(t.ignored) > 0 {
+		add("A library keeps addresses in %s, which were not compared.", list(t.ignored))
+	}
 	if len(t.taboos.Keys) > 0 {
 		add("The input left out %s, which ended the game.", list(t.taboos.Keys))
 	}

@@ -21,6 +21,7 @@ type trial struct {
 	before, after *live.Process
 	twin          *live.Process // nil once it has parted from before
 	matching      *diff.Matching
+	ignored       []string         // see ignoreAddresses
 	generator     *input.Generator // nil for a recording
 
 	differences []Difference

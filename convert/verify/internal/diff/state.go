@@ -15,6 +15,8 @@ type Change struct {
 	// Reordered is the path of a list that holds the same elements on both sides,
 	// in another order, if the value lies in one.
 	Reordered string
+	// Addresses says that both values are numbers which look like addresses.
+	Addresses bool
 	// Fields holds, for each side, the fields that lead to the value since the
 	// last container. For a reordered list, they lead to the list.
 	Fields [2][]state.FieldInfo
@@ -114,7 +116,7 @@ func (s *search) note(at step) {
 		return
 	}
 	s.seen[last] = true
-	var change Change
+	change := Change{Addresses: isAddress(s.node(Before, &at)) && isAddress(s.node(After, &at))}
 	change.Path, change.Values = s.describe(&at)
 	blamed := &at
 	for outer := at.parent; outer != nil; outer = outer.parent {
@@ -126,6 +128,10 @@ func (s *search) note(at step) {
 	if change.Reordered == "" || !slices.ContainsFunc(s.changes, func(c Change) bool { return c.Reordered == change.Reordered }) {
 		s.changes = append(s.changes, change)
 	}
+}
+
+func isAddress(n *state.Node) bool {
+	return n.Kind == state.Uint && n.Bits%8 == 0 && n.Bits > 1<<32 && n.Bits < 1<<48
 }
 
 // field returns the field that a step has taken, if its parent is a struct.

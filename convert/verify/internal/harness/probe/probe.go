@@ -83,7 +83,7 @@ func converse(frame wire.Frame) wire.Command {
 		case wire.GetShapes:
 			reply = wire.Reply{Shapes: walker.Shapes()}
 		case wire.Rehash:
-			walker.Use(command.Layouts)
+			walker.Use(command.Layouts, command.Ignored)
 			reply = wire.Reply{State: walker.Hash(true)}
 		case wire.GetGraph:
 			reply = wire.Reply{Graph: walker.Graph()}

@@ -30,7 +30,7 @@ func BenchmarkHash(b *testing.B) {
 					for _, field := range []string{"x", "y", "vx", "vy", "angle"} {
 						layout.Picks = append(layout.Picks, state.Pick{Name: field, Path: []string{"Motion", field}})
 					}
-					w.Use([]state.Layout{layout})
+					w.Use([]state.Layout{layout}, nil)
 				}
 			}
 			for b.Loop() {

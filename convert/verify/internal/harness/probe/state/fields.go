@@ -126,7 +126,9 @@ func (w *Walker) resolve(p *plan, pick Pick) field {
 		members := w.membersOf(f.owner)
 		f.member = members[indexOf(members, name)]
 	}
-	f.plan = w.planOf(f.typ)
+	if f.plan = w.planOf(f.typ); f.owner != nil && slices.Contains(w.ignored, f.owner.String()+"."+f.member.name) {
+		f.plan = &plan{class: ignored}
+	}
 	return f
 }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"go/token"
 	"unsafe"
 )
 
@@ -54,6 +55,7 @@ type FieldInfo struct {
 	Embedded bool
 	Owner    string // the declaring type, such as main.Motion; empty for a root
 	Declared string
+	Private  bool // it is an unexported field of a library
 }
 
 type grapher struct {
@@ -156,6 +158,7 @@ func (g *grapher) structIndex(p *plan) uint64 {
 		field := FieldInfo{Name: f.name, Embedded: f.embedded, Declared: f.member.name}
 		if f.owner != nil {
 			field.Owner = f.owner.String()
+			field.Private = f.owner.PkgPath() != "" && !g.own[f.owner.PkgPath()] && !token.IsExported(f.member.name)
 		}
 		info.Fields = append(info.Fields, field)
 	}

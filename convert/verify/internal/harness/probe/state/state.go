@@ -26,6 +26,7 @@ type Walker struct {
 	roots    []member
 	standIns map[reflect.Type][]member
 	layouts  map[string]Layout
+	ignored  []string
 
 	root  *plan // nil when the plans are out of date
 	plans map[reflect.Type]*plan
@@ -112,8 +113,9 @@ func (w *Walker) Shapes() []Shape {
 }
 
 // Use replaces the layouts. A struct without one has all its fields compared.
-func (w *Walker) Use(layouts []Layout) {
-	w.layouts = map[string]Layout{}
+// The ignored fields, each given as pkg.Type.field, are not read.
+func (w *Walker) Use(layouts []Layout, ignored []string) {
+	w.layouts, w.ignored = map[string]Layout{}, ignored
 	for _, layout := range layouts {
 		w.layouts[layout.Key] = layout
 	}

@@ -69,6 +69,7 @@ type Command struct {
 	Input   Input          // for Step
 	Effort  Effort         // for Step
 	Layouts []state.Layout // for Rehash
+	Ignored []string       // for Rehash
 }
 
 // A Reply goes from the probe to molt. It has the field that was asked for.
