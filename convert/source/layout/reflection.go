@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
@@ -51,18 +52,28 @@ func (s *Survey) noteArguments(callee *types.Func, call *ast.CallExpr) {
 	} else if pkg == "" || load.IsEngine(pkg) || load.IsMolt(pkg) || slices.Contains(blind, pkg) {
 		return
 	}
+	if _, compared := s.a.Parent(call).(*ast.BinaryExpr); compared && callee.FullName() == "reflect.TypeOf" {
+		return
+	}
 	why := "can reach " + callee.Pkg().Name() + "." + callee.Name() + ", which may look at its fields"
 	for node := range ast.Preorder(call.Fun) {
 		if id, ok := node.(*ast.Ident); ok && s.a.Uses[id] == callee {
 			for arg := range s.a.Instances[id].TypeArgs.Types() {
-				s.reflect(arg, call.Pos(), why)
+				s.reflect(arg, allPointers, call.Pos(), why)
 			}
 		}
 	}
-	params := callee.Signature().Params()
+	params, pointers := callee.Signature().Params(), allPointers
+	if (pkg == "fmt" || pkg == "log") && !strings.Contains(strings.ToLower(callee.Name()), "scan") {
+		pointers = outerPointer
+	}
 	for i, arg := range call.Args {
 		if params.Len() > 0 && index.Mentions(params.At(min(i, params.Len()-1)).Type(), isEmptyInterface) {
-			s.reflect(s.a.TypeOf(arg), call.Pos(), why)
+			t := s.a.TypeOf(arg)
+			if slice, ok := t.Underlying().(*types.Slice); ok && call.Ellipsis.IsValid() && i == len(call.Args)-1 {
+				t = slice.Elem()
+			}
+			s.reflect(t, pointers, call.Pos(), why)
 		}
 	}
 }
@@ -72,32 +83,54 @@ func isEmptyInterface(t types.Type) bool {
 	return ok && iface.NumMethods() == 0
 }
 
-// reflect fixes every struct that a value of type t leads to.
-func (s *Survey) reflect(t types.Type, pos token.Pos, why string) {
-	if s.reflected[t] {
+// look is a type that a library looks into, and how many pointers it follows from there.
+type look struct {
+	t        types.Type
+	pointers depth
+}
+
+type depth uint8
+
+const (
+	noPointers   depth = iota
+	outerPointer       // as fmt does, which prints any other as an address
+	allPointers
+)
+
+// reflect fixes every struct that a library can see from a value of type t.
+func (s *Survey) reflect(t types.Type, pointers depth, pos token.Pos, why string) {
+	if s.reflected[look{t, pointers}] {
 		return
 	}
-	s.reflected[t] = true
+	s.reflected[look{t, pointers}] = true
 	s.fix(t, pos, why)
+	inner := pointers
+	if inner == outerPointer {
+		inner = noPointers
+	}
 	switch u := t.Underlying().(type) {
+	case *types.Pointer:
+		if pointers != noPointers {
+			s.reflect(u.Elem(), inner, pos, why)
+		}
 	case *types.Struct:
 		for field := range u.Fields() {
 			if field.Exported() || s.a.Own(field.Pkg()) != nil || index.PackageOf(field) == "container/list" {
-				s.reflect(field.Type(), pos, why)
+				s.reflect(field.Type(), inner, pos, why)
 			}
 		}
 	case *types.Map:
-		s.reflect(u.Key(), pos, why)
-		s.reflect(u.Elem(), pos, why)
+		s.reflect(u.Key(), inner, pos, why)
+		s.reflect(u.Elem(), inner, pos, why)
 	case *types.Tuple:
 		for v := range u.Variables() {
-			s.reflect(v.Type(), pos, why)
+			s.reflect(v.Type(), pointers, pos, why)
 		}
 	case *types.Interface:
 		for _, boxed := range s.a.BoxedIn(t) {
-			s.reflect(boxed, pos, why)
+			s.reflect(boxed, pointers, pos, why)
 		}
 	case interface{ Elem() types.Type }:
-		s.reflect(u.Elem(), pos, why)
+		s.reflect(u.Elem(), inner, pos, why)
 	}
 }

@@ -17,7 +17,7 @@ import (
 type Survey struct {
 	a          *effects.Analysis
 	uses       map[*types.TypeName]*Uses
-	reflected  map[types.Type]bool
+	reflected  map[look]bool
 	concurrent index.Reached
 }
 
@@ -36,7 +36,7 @@ type Uses struct {
 // NewSurvey looks through all of the game's files, its tests included. Concurrent is the code that
 // other goroutines run.
 func NewSurvey(a *effects.Analysis, concurrent index.Reached) *Survey {
-	s := &Survey{a: a, concurrent: concurrent, uses: map[*types.TypeName]*Uses{}, reflected: map[types.Type]bool{}}
+	s := &Survey{a: a, concurrent: concurrent, uses: map[*types.TypeName]*Uses{}, reflected: map[look]bool{}}
 	for _, pkg := range a.Packages {
 		for _, file := range pkg.Syntax {
 			for node := range ast.Preorder(file) {

@@ -104,6 +104,9 @@ func (p *Pass) collects(left, right ast.Expr) bool {
 	if kept == nil || len(args) < 2 || p.ix.Var(args[0]) != kept || right.(*ast.CallExpr).Ellipsis.IsValid() {
 		return false
 	}
+	if slice, ok := kept.Type().Underlying().(*types.Slice); !ok || !types.Identical(slice.Elem(), p.Element) {
+		return false // it cannot be mistaken for the container
+	}
 	switch p.startOf(kept) {
 	case newArray:
 		return p.mentionsInLoop(kept) == 2*p.appendsTo(kept)

@@ -104,11 +104,12 @@ func (d *draft) checkCut(t *tree, chosen []*tree) *report.Blocker {
 	if why := t.checkMovedSums(); why != nil {
 		return why
 	}
-	if !t.steps(Pure) && (len(chosen) > 0 || !t.derives()) {
+	main := d.isMain(t)
+	if !t.steps(Pure) && (!main || !t.derives()) {
 		return t.blocker(pos, "what could be lifted only sets fields, and does not advance them", "none is needed")
 	}
-	if len(chosen) > 0 && !t.isMostlyLifted() {
-		return t.blocker(pos, "too little of this loop could be lifted to be worth cutting it", "move its pure statements into a loop of their own")
+	if !main && (!t.isMostlyLifted() || !t.isLasting() || t.isNested()) {
+		return t.blocker(pos, "this is not the type's main loop, and cutting it would gain too little", "move its pure statements into a loop of their own over the type's container")
 	}
 	if fields := t.fields(); d.reuse && (len(fields) != 1 || !slices.ContainsFunc(d.ready(), func(n *Node) bool { return n.Ready.Field == fields[0] })) {
 		return t.blocker(pos, "the loop works on more than one component", "give each component a loop of its own")
@@ -227,7 +228,9 @@ func (d *draft) assemble(chosen []*tree) {
 	for _, t := range chosen {
 		cut := &Cut{Pass: t.pass, Loop: t.loop, Top: t.top()}
 		if cut.Top == t.loop {
-			cut.Function = d.function(t, t.loop, t.loop.Nodes, true, true)
+			if cut.Function = d.twin(t); cut.Function == nil {
+				cut.Function = d.function(t, t.loop, t.loop.Nodes, true, true)
+			}
 		}
 		for _, u := range t.cutUnits() {
 			method := d.method(t, u, chosen)

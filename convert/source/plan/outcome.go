@@ -9,6 +9,7 @@ import (
 	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/fusion"
 	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/passes"
 	"github.com/molt/molt/convert/source/report"
 )
 
@@ -43,7 +44,17 @@ func (t *tree) importance() (score int) {
 		}
 		score += min(n.advances(), 1) + min(n.stores(), 1)
 	}
+	if t.isLasting() {
+		return 2 * score
+	}
 	return score
+}
+
+// isLasting reports whether the container outlives the frame. A loop over a temporary one mostly
+// handles an event, such as the bullets that a shield has hit.
+func (t *tree) isLasting() bool {
+	holder := t.pass.Holder()
+	return holder != nil && (holder.IsField() || index.IsGlobal(holder) || holder.Kind() == types.ParamVar) || t.pass.Kind == passes.Batch
 }
 
 // storesByCall reports whether n assigns to nothing of the element, so that its stores lie in what it calls.
@@ -52,15 +63,32 @@ func (t *tree) storesByCall(n *Node) bool {
 	return ok && t.Locate(n.Unit.Scope, s.Lhs[0]).Base != effects.Own
 }
 
+// isNested reports whether the loop is the inner one of a pair, as in a test for collisions.
+func (t *tree) isNested() bool {
+	for node := t.Parent(t.pass.Stmt); node != t.pass.Func.Node; node = t.Parent(node) {
+		switch node.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			return true
+		}
+	}
+	return false
+}
+
+// isMain reports whether t is the type's main pass, or calls the same method as that does.
+func (d *draft) isMain(t *tree) bool {
+	first := d.trees[0]
+	return t.pass == first.pass || len(t.units) > 1 && len(first.units) > 1 && t.units[1].Method == first.units[1].Method
+}
+
 // steps reports whether the phase works out a field's new value from its old one.
 func (t *tree) steps(phase Phase) bool {
 	return slices.ContainsFunc(t.in(phase), func(n *Node) bool { return n.advances() > 0 })
 }
 
-// derives reports whether the pure function works out a field from anything but constants.
+// derives reports whether the pure function works out a field from the element's others.
 func (t *tree) derives() bool {
 	return slices.ContainsFunc(t.in(Pure), func(n *Node) bool {
-		return n.effects.Find(func(e effects.Effect) bool { return e.Mode == effects.Read }) != nil
+		return n.effects.Find(func(e effects.Effect) bool { return e.Mode == effects.Read && e.Base == effects.Own }) != nil
 	})
 }
 
@@ -90,8 +118,8 @@ func (t *tree) addsField(n *Node) (found bool) {
 	return found
 }
 
-// outcome is Lifted if some pass has most of its stores lifted, unless those are mere counters and
-// the type has a larger step that stays behind.
+// outcome is Lifted if the main pass, or one that moves the objects, has most of its stores lifted,
+// unless those are mere counters and a larger step stays behind.
 func (d *draft) outcome(chosen []*tree) report.Outcome {
 	movesElsewhere := slices.ContainsFunc(d.trees, func(t *tree) bool {
 		return slices.ContainsFunc(t.nodes, func(n *Node) bool {
@@ -99,7 +127,10 @@ func (d *draft) outcome(chosen []*tree) report.Outcome {
 		})
 	})
 	switch {
-	case slices.ContainsFunc(chosen, func(t *tree) bool { return t.isMostlyLifted() && (!t.onlyCounts(t.in(Pure)) || !movesElsewhere) }):
+	case slices.ContainsFunc(chosen, func(t *tree) bool {
+		isStep := d.isMain(t) || slices.ContainsFunc(t.in(Pure), t.addsField)
+		return isStep && t.isMostlyLifted() && (!t.onlyCounts(t.in(Pure)) || !movesElsewhere)
+	}):
 		return report.Lifted
 	case len(chosen) > 0:
 		return report.Partial

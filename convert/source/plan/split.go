@@ -43,11 +43,11 @@ func (d *draft) split(opts Options) {
 		for _, n := range flatten(run) {
 			n.Phases = Pure
 		}
-		// A function for a counter, or for a small part of the work, is no gain unless it is asked for.
+		// A function for a counter, or for a small part of the work or beside a struct that cannot change, is no gain unless it is asked for.
 		lifted, _ := t.score()
 		isStep := t.steps(Pure) && t.isMostlyLifted()
 		asked := opts.SplitOnly || opts.Link || opts.Named
-		if len(d.Runs) > 0 && !isStep || !asked && (!isStep || t.pass != d.trees[0].pass || lifted < 2 && t.onlyCounts(t.in(Pure))) {
+		if len(d.Runs) > 0 && !isStep || !asked && (!isStep || d.mirror || t.pass != d.trees[0].pass || lifted < 2 && t.onlyCounts(t.in(Pure))) {
 			continue
 		}
 		f := &Function{Unit: run[0].Unit, Nodes: run}

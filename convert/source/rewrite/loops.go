@@ -16,7 +16,7 @@ import (
 func (w *writer) writeCut(cut *plan.Cut) {
 	pass, f := cut.Pass, w.functions[cut.Function]
 	var decls string
-	if cut.Top == cut.Loop {
+	if f.Unit == cut.Loop {
 		decls = w.declarations(f, "", w.pureView(f).block(pass.Body, cut.Loop.Nodes))
 	}
 	batch := w.batchName(pass)

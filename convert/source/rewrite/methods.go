@@ -31,9 +31,9 @@ func (w *writer) writeMethod(planned *plan.Method) {
 	case m.Shared:
 		decls = append(decls, doc+w.wrapper(m, f))
 	case kept&plan.Tail != 0:
-		decls = append(decls, w.part(m, plan.Tail, own, withNote(doc, own+" does what is left after "+runs+", in container order.")))
+		decls = append(decls, w.part(m, plan.Tail, own, withNote(doc, own, "what is left after "+runs)))
 	case kept != 0:
-		decls = append(decls, w.part(m, plan.Head, own, withNote(doc, own+" does what has to come before "+runs+", in container order.")))
+		decls = append(decls, w.part(m, plan.Head, own, withNote(doc, own, "what has to come before "+runs)))
 	}
 	if m.head != own {
 		decls = append(decls, w.part(m, plan.Head, m.head, "// "+m.head+" is the part of "+own+" that comes before "+runs+", in container order.\n"))
@@ -59,14 +59,15 @@ func (w *writer) writeMethod(planned *plan.Method) {
 	w.replace(start, decl.End(), text)
 }
 
-// withNote adds a sentence to a doc comment, ahead of any directives.
-func withNote(doc, note string) string {
+// withNote says in a method's doc comment, ahead of any directives, which part it still does.
+func withNote(doc, name, part string) string {
 	if doc == "" {
-		return "// " + note + "\n"
+		return "// " + name + " does " + part + ", in container order.\n"
 	}
+	note := "\n// It does only " + part + ", in container order."
 	lines := strings.SplitAfter(doc, "\n")
 	at := slices.IndexFunc(lines, func(line string) bool { return line == "" || strings.HasPrefix(line, "//go:") })
-	return strings.Join(slices.Insert(lines, at, "// "+note+"\n"), "")
+	return strings.Join(slices.Insert(lines, at, "//"+note+"\n"), "")
 }
 
 // part returns a method that holds the head's or the tail's statements.

@@ -146,7 +146,7 @@ func initial(name string) string {
 // mirror declares a component beside the struct, and the methods that copy it out and back.
 func (w *writer) mirror(c *plan.Component, pos token.Pos) string {
 	names, self := w.components[c], w.receiver()
-	param := edit.Fresh(initial(c.Role), func(name string) bool { return name == self })
+	param := edit.Fresh(edit.Unexported(c.Role), func(name string) bool { return name == self })
 	var fields, gets, sets string
 	for _, i := range c.Fields {
 		field := w.fields().Field(i)
