@@ -8,6 +8,8 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/molt/molt/convert/source/load"
 )
 
 // This file finds what a call through an interface or a function value may run: the methods of
@@ -49,7 +51,12 @@ func (g *graph) addTargets(info *types.Info, root inspector.Cursor) {
 	// A function that is not declared here may return others, singly or among its results.
 	for at := range root.Preorder((*ast.CallExpr)(nil)) {
 		expr := at.Node().(*ast.CallExpr)
-		if callee := typeutil.StaticCallee(info, expr); callee != nil && isOpaque(g.prog, callee) {
+		callee := typeutil.StaticCallee(info, expr)
+		if callee == nil {
+			continue
+		}
+		g.hooked = g.hooked || pathOf(callee) == load.ECS && callee.Name() == "Watch"
+		if isOpaque(g.prog, callee) {
 			reaches(callee.Signature().Results(), func(t types.Type) bool {
 				signature, ok := t.(*types.Signature)
 				if ok {
@@ -144,6 +151,8 @@ func (c *call) add(callee *function) {
 
 func (g *graph) addFunction(c *call, function *types.Func) {
 	switch declared := g.declared[function.Origin()]; {
+	case g.hooked && declared == nil && isMolt(function):
+		c.own |= hidden
 	case declared == nil:
 		c.own |= outsideEffect(function)
 	case g.hasUnseenVariant(function):
@@ -204,47 +213,4 @@ func (g *graph) implementations(d dispatch, seen map[*types.Func]bool) (methods 
 		}
 	}
 	return methods
-}
-
-// addCallbacks adds to c the functions and methods that it hands to a function without source.
-func (g *graph) addCallbacks(c *call, info *types.Info, callee *types.Func, expr *ast.CallExpr) {
-	if isGameLoop(callee) {
-		return
-	}
-	params := callee.Signature().Params()
-	for i, arg := range expr.Args {
-		if params.Len() == 0 {
-			break
-		}
-		param := params.At(min(i, params.Len()-1)).Type()
-		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
-			param = rest.Elem()
-		}
-		if isFunction(info.TypeOf(arg)) {
-			g.addValue(c, info, arg)
-		} else if wanted, ok := underlying(param).(*types.Interface); ok && !isMolt(callee) {
-			g.addMethodsOf(c, info.TypeOf(arg), wanted, isPrinter(callee))
-		}
-	}
-	c.callsBack = true
-	if len(c.callees) > 0 && !runsCallbacksAtOnce(callee) {
-		g.concurrent = append(g.concurrent, c)
-	}
-}
-
-func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, printed bool) {
-	if _, basic := arg.(*types.Basic); basic || arg == nil {
-		return
-	}
-	for method := range wanted.Methods() {
-		g.addMethod(c, dispatch{arg, method})
-	}
-	if printed && wanted.Empty() {
-		for method, f := range g.declared {
-			if f.editable && isAmong(method.Name(), "String", "Error", "Format", "GoString") && method.Signature().Recv() != nil {
-				c.add(f)
-			}
-		}
-		slices.SortFunc(c.callees, func(a, b *function) int { return int(a.at.Node().Pos() - b.at.Node().Pos()) })
-	}
 }

@@ -62,6 +62,8 @@ type graph struct {
 	literals  map[*ast.FuncLit]*function
 	// concurrent are the calls whose callees may run on another goroutine.
 	concurrent []*call
+	// hooked is set when the game has given a world hooks, which many of molt's calls then run.
+	hooked bool
 
 	types   []types.Type // every type with methods that an expression has
 	values  []funcValue

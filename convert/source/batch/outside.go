@@ -47,7 +47,7 @@ func outsideEffect(function *types.Func) effect {
 		return 0
 	case isNamed(receiver, Render, "Batch"):
 		return touches
-	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name):
+	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !isNamed(receiver, load.Bridge, "Bridge"):
 		return 0
 	}
 	return hidden
@@ -59,7 +59,7 @@ func isPicture(t types.Type) bool {
 
 // runsSystems reports whether a function of molt's by that name may run the game's systems or objects.
 func runsSystems(name string) bool {
-	return slices.ContainsFunc([]string{"Run", "Start", "Stop", "Step", "Update", "Draw", "Wait", "Close"}, func(verb string) bool {
+	return slices.ContainsFunc([]string{"Run", "Start", "Stop", "Join", "Of", "Send"}, func(verb string) bool {
 		return strings.HasPrefix(name, verb)
 	})
 }

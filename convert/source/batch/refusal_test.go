@@ -20,19 +20,22 @@ import (
 	"image/color"
 	"image/draw"
 	"iter"
+	"log"
 	"os"
 	"sort"
 	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/molt/molt/ecs"
 )
 
 var (
 	screen, img *ebiten.Image
 	rare        bool
 	mutex       sync.Mutex
-	_           = []any{fmt.Sprint, image.Pt, color.White, draw.Draw, iter.Pull[int], os.Exit, sort.Ints, time.Now}
+	_           = []any{fmt.Sprint, image.Pt, color.White, draw.Draw, iter.Pull[int], log.Flags, ecs.NewWorld, os.Exit, sort.Ints, time.Now}
 )
 
 func sprite() bool {
@@ -65,6 +68,8 @@ func TestRefusals(t *testing.T) {
 		"loop condition":        {"for img.At(0, 0) == nil { // HERE\nsprite()\n}", "", "also draws"},
 		"iterator that touches": {"for range wipe { // HERE\nsprite()\n}", "func wipe(yield func() bool) { img.Clear(); yield() }", "also draws"},
 		"callback of a touch":   {"if rare { img.Fill(sly{}) } // HERE", "type sly struct{ color.Gray }\nfunc (sly) RGBA() (r, g, b, a uint32) { sprite(); return }", "also draws"},
+		"systems":               {"ecs.NewSchedule().Run(nil) // HERE", "", "cannot see"},
+		"hooks":                 {"world.Despawn(ecs.Entity{}) // HERE", "var world *ecs.World\nfunc init() { ecs.Watch(world, ecs.Hooks[int]{}) }", "cannot see"},
 		"goto":                  {"goto end // HERE\nend:", "", "goto"},
 		"goroutine":             {"", "func init() {\ngo sprite() // HERE\n}", "another goroutine"},
 		"timer":                 {"", "var _ = time.AfterFunc(1, func() { sprite() }) // HERE", "another goroutine"},
@@ -75,7 +80,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := fmt.Sprintf(loopAround, c.body, c.decls)
-			files, loops, err := batch.Rewrite(game(t, txtar.File{Name: "main.go", Data: []byte(text)}))
+			files, loops, err := batch.Rewrite(game(t, newFile(text)...))
 			require.NoError(t, err)
 			assert.Empty(t, files)
 			require.NotNil(t, loops[0].Blocker)
@@ -100,17 +105,23 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 		"field":              {"hooks.after()", "var hooks = struct{ after func() }{func() { img.Clear() }}"},
 		"callback":           {"sort.Search(1, func(int) bool { return img.At(0, 0) == nil })", ""},
 		"stringer":           {"fmt.Print([]loud{1})", "type loud int\nfunc (loud) String() string { img.Clear(); return \"\" }"},
+		"log":                {"log.Print(1)", "type console int\nfunc (console) Write([]byte) (int, error) { img.Clear(); return 0, nil }"},
 		"copy of an image":   {"ebiten.NewImageFromImage(screen)", ""},
 		"goroutine":          {"go img.Clear()", ""},
 		"recursion":          {"odd(1)", "func odd(n int) { even(n) }\nfunc even(n int) { odd(n); img.Deallocate() }"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := fmt.Sprintf(loopAround, "if rare {\n"+c.use+" // HERE\n}", c.decls)
-			_, loops, err := batch.Rewrite(game(t, txtar.File{Name: "main.go", Data: []byte(text)}))
+			_, loops, err := batch.Rewrite(game(t, newFile(text)...))
 			require.NoError(t, err)
 			require.Nil(t, loops[0].Blocker)
 			require.Len(t, loops[0].Flushes, 1)
 			assert.Contains(t, strings.Split(text, "\n")[loops[0].Flushes[0].Line-1], "HERE")
 		})
 	}
+}
+
+// newFile keeps the text out of main.go, whose lines would be reported as the example's.
+func newFile(text string) []txtar.File {
+	return []txtar.File{{Name: "main.go", Data: []byte("package main\n")}, {Name: "loop.go", Data: []byte(text)}}
 }

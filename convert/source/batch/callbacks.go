@@ -1,0 +1,56 @@
+package batch
+
+import (
+	"go/ast"
+	"go/types"
+)
+
+// addCallbacks adds to c the functions and methods that it hands to a function without source.
+func (g *graph) addCallbacks(c *call, info *types.Info, callee *types.Func, expr *ast.CallExpr) {
+	if isGameLoop(callee) {
+		return
+	}
+	params := callee.Signature().Params()
+	for i, arg := range expr.Args {
+		if params.Len() == 0 {
+			break
+		}
+		param := params.At(min(i, params.Len()-1)).Type()
+		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
+			param = rest.Elem()
+		}
+		if isFunction(info.TypeOf(arg)) {
+			g.addValue(c, info, arg)
+		} else if wanted, ok := underlying(param).(*types.Interface); ok && !isMolt(callee) {
+			g.addMethodsOf(c, info.TypeOf(arg), wanted, isPrinter(callee))
+		}
+	}
+	if pathOf(callee) == "log" { // the log may go to a console on the screen
+		g.addMethodsNamed(c, "Write")
+	}
+	c.callsBack = true
+	if len(c.callees) > 0 && !runsCallbacksAtOnce(callee) {
+		g.concurrent = append(g.concurrent, c)
+	}
+}
+
+func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, printed bool) {
+	if _, basic := arg.(*types.Basic); basic || arg == nil {
+		return
+	}
+	for method := range wanted.Methods() {
+		g.addMethod(c, dispatch{arg, method})
+	}
+	if printed && wanted.Empty() {
+		g.addMethodsNamed(c, "String", "Error", "Format", "GoString")
+	}
+}
+
+// addMethodsNamed adds the game's methods of some names, whatever their types.
+func (g *graph) addMethodsNamed(c *call, names ...string) {
+	for _, f := range g.functions {
+		if decl, ok := f.at.Node().(*ast.FuncDecl); ok && f.editable && decl.Recv != nil && isAmong(decl.Name.Name, names...) {
+			c.add(f)
+		}
+	}
+}
