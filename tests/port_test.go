@@ -177,6 +177,9 @@ go 1.22
 	want := play(t, game)
 	fixture.Commit(t, work)
 
+	assert.Contains(t, mustMolt(t, work, "port", "--out", "out", "pond"), "cd out && GOWORK=off go run .")
+	assert.Equal(t, want, fixture.Run(t, filepath.Join(work, "out"), "env", "GOWORK=off", "go", "run", "-trimpath", "."))
+
 	assert.Contains(t, mustMolt(t, work, "port", "pond"), "main.Fish: lifted")
 	assert.Equal(t, want, play(t, game))
 }

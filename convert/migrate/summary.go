@@ -3,6 +3,7 @@ package migrate
 import (
 	"fmt"
 	"go/build"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -110,7 +111,11 @@ func (r *Result) nextCommands(ws *workspace.Workspace) []string {
 	if pkg, _ := build.ImportDir(ws.Dir(), 0); pkg.IsCommand() {
 		run = []string{"go", "run", strings.TrimSuffix("./"+folder, "/.")}
 	}
-	commands := []string{shellquote.Join("cd", asOperand(r.Written)) + " && " + shellquote.Join(run...)}
+	enter := shellquote.Join("cd", asOperand(r.Written)) + " && "
+	if r.request.Out != "" && underGoWork(r.Written) {
+		enter += "GOWORK=off "
+	}
+	commands := []string{enter + shellquote.Join(run...)}
 	if r.Verification != nil || run[1] != "run" {
 		return commands
 	}
@@ -123,6 +128,17 @@ func (r *Result) nextCommands(ws *workspace.Workspace) []string {
 		check = append(check, asOperand(filepath.Join(r.Written, folder)))
 	}
 	return slices.Insert(commands, 0, shellquote.Join(check...))
+}
+
+// underGoWork reports whether the go command would take a new folder for part of a workspace that does not list it.
+func underGoWork(dir string) bool {
+	dir, err := filepath.Abs(dir)
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // asOperand keeps a folder's name from being taken for a flag.

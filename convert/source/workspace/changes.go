@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/mod/modfile"
 )
 
 // A Change is one file that differs from the original game's.
@@ -28,6 +29,10 @@ func (c Change) InLibrary() bool {
 // IsGameSource tells the game's Go files from those that describe or hold its dependencies.
 func (c Change) IsGameSource() bool {
 	return path.Ext(c.Name) == ".go" && !within(c.Name, libraryDir) && !within(c.Name, "vendor")
+}
+
+func (c Change) importsMolt() bool {
+	return slices.ContainsFunc(importsOf(c.Name, c.After), func(spec importSpec) bool { return within(spec.path, libraryModule) })
 }
 
 // Changes lists, by name, what [Workspace.Apply] would write.
@@ -82,14 +87,20 @@ func (w *Workspace) changesWithOwnPaths(changes []Change) (_ []Change, err error
 // changesInGoWork replaces the change to Root's go.mod, which stands for the
 // whole workspace, with changes to the user's go.mod and go.work.
 func (w *Workspace) changesInGoWork(changes []Change) ([]Change, error) {
-	requiresMolt := slices.ContainsFunc(changes, func(c Change) bool { return c.Name == "go.mod" })
-	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Name == "go.mod" || c.Name == "go.sum" })
-	if !requiresMolt {
+	var editMember func(*modfile.File) error
+	switch {
+	case slices.ContainsFunc(changes, func(c Change) bool { return c.Name == "go.mod" }):
+		editMember = requireLibrary
+	case slices.ContainsFunc(changes, Change.importsMolt):
+		// The workspace has the library already, as when molt is a member.
+		editMember = func(f *modfile.File) error { return raiseGo(f, goVersionOf(f), f.Toolchain, f.Godebug) }
+	default:
 		return changes, nil
 	}
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Name == "go.mod" || c.Name == "go.sum" })
 	workName, _ := relative(w.Origin, w.workFile)
 	for name, edit := range map[string]func([]byte) ([]byte, error){
-		"go.mod": func(data []byte) ([]byte, error) { return editGoMod(data, requireLibrary) },
+		"go.mod": func(data []byte) ([]byte, error) { return editGoMod(data, editMember) },
 		workName: raiseGoWork,
 	} {
 		before, err := os.ReadFile(filepath.Join(w.Origin, name))

@@ -55,6 +55,13 @@ func (w *Workspace) leaveGoWork(ctx context.Context, f *modfile.File, work *modf
 		if !requires(f, modulePath) {
 			f.AddNewRequire(modulePath, zeroVersion(modulePath), false)
 		}
+		if older(goVersionOf(f), goVersionOf(sibling)) {
+			// No module may require one with a higher go line.
+			if err := f.AddGoStmt(goVersionOf(sibling)); err != nil {
+				return err
+			}
+			f.DropToolchainStmt()
+		}
 		sums = append(sums, filepath.Join(dir, "go.sum"))
 		replaces = append(replaces, replacesFrom(dir, sibling.Replace)...)
 		siblings = append(siblings, modfile.Replace{Old: module.Version{Path: modulePath}, New: module.Version{Path: dir}})

@@ -244,3 +244,51 @@ func main() {
 `), "game")
 	assert.Equal(t, "22", fixture.Run(t, open(t, game).Root, "go", "run", "."))
 }
+
+const twoGames = `
+-- go.work --
+go 1.22
+
+use (
+	./a
+	./b
+)
+-- a/go.mod --
+module example.com/a
+
+go 1.22
+-- a/main.go --
+package main
+-- b/main.go --
+package main
+`
+
+// The go command refuses a workspace whose members replace one module by two folders.
+func TestAGoWorkGetsNoSecondCopy(t *testing.T) {
+	dir := fixture.Folder(t, twoGames+"-- b/go.mod --\nmodule example.com/b\n\ngo 1.22\n")
+	fixture.Commit(t, dir)
+	first := open(t, filepath.Join(dir, "a"))
+	useLibrary(t, first, "gameobject")
+	exportAndApply(t, first)
+	fixture.Commit(t, dir)
+
+	again := open(t, filepath.Join(dir, "a"))
+	useLibrary(t, again, "ecs")
+	exportAndApply(t, again)
+	fixture.Commit(t, dir)
+
+	second := open(t, filepath.Join(dir, "b"))
+	useLibrary(t, second, "gameobject")
+	resolves(t, second.Root)
+	assert.ErrorContains(t, second.Apply(t.Context()), "another module's copy")
+}
+
+func TestMoltAsAMemberOfTheGoWork(t *testing.T) {
+	dir := fixture.Folder(t, twoGames+"-- b/go.mod --\nmodule "+library+"\n\ngo 1.23.0\n-- b/ecs/ecs.go --\npackage ecs\n")
+	fixture.Commit(t, dir)
+	w := open(t, filepath.Join(dir, "a"))
+	useLibrary(t, w, "ecs")
+	exportAndApply(t, w)
+	assert.Equal(t, "module example.com/a\n\ngo 1.23.0\n\ngodebug default=go1.22\n", fixture.Read(t, dir, "a/go.mod"))
+	assert.Contains(t, fixture.Read(t, w.Root, "go.mod"), "go 1.23.0")
+}

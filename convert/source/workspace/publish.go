@@ -108,6 +108,8 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 			return nil, err
 		case !sameFile(now, c.Before):
 			return nil, unsafef("%s changed while molt was working", c.Name)
+		case !c.IsGameSource() && w.sharesCopy():
+			return nil, unsafef("the game takes molt's library from %s, which is another module's copy", w.borrowed["./"+libraryDir])
 		case throughLink(file):
 			return nil, unsafef("%s is reached by a symbolic link", c.Name)
 		case now != nil:
@@ -125,6 +127,13 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 		return nil, unsafef("git does not hold %s unchanged", strings.Join(unheld, ", "))
 	}
 	return changes, nil
+}
+
+// sharesCopy reports whether Root's copy of the library came from outside the user's module.
+func (w *Workspace) sharesCopy() bool {
+	from, borrowed := w.borrowed["./"+libraryDir]
+	_, inside := relative(w.Origin, absolute(w.Origin, from))
+	return borrowed && !inside && w.hasCopy()
 }
 
 // filesGitHolds returns the files of dir's repository that are as git's HEAD has them.

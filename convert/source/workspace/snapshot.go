@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"strconv"
-	"strings"
 )
 
 // A snapshot holds files' contents by their slash-separated names.
@@ -41,7 +40,7 @@ type importSpec struct {
 // importsOf lists a Go file's imports, whatever platform the file is for. A
 // file that does not parse is left for the compiler to report.
 func importsOf(name string, src []byte) []importSpec {
-	if !strings.HasSuffix(name, ".go") {
+	if src == nil || path.Ext(name) != ".go" {
 		return nil
 	}
 	fset := token.NewFileSet()
