@@ -2,6 +2,7 @@ package plan
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -31,13 +32,39 @@ func (d *draft) arrange() bool {
 	for _, c := range d.Components {
 		if i := slices.IndexFunc(d.ready(), func(n *Node) bool { return n.Ready.Field == c.Fields[0] }); i >= 0 {
 			c.Existing = d.ready()[i].Ready
-		} else if slices.ContainsFunc(c.Fields, func(i int) bool { return layout.HoldsLock(d.fields().Field(i).Type()) }) {
+		} else if !d.mirror && slices.ContainsFunc(c.Fields, func(i int) bool { return layout.HoldsLock(d.fields().Field(i).Type()) }) {
 			return false
 		}
 		c.ByPointer = d.byPointer(c)
 	}
 	d.pickLayout()
-	return true
+	return d.Layout == report.Mirror || d.reuse || d.planner.survey.Of(d.Type).Copied == nil || d.keepsSize()
+}
+
+// keepsSize reports whether embedding the components leaves the struct's size alone. The size
+// decides when append moves a slice of them, and a pointer to an element can tell.
+func (d *draft) keepsSize() bool {
+	var fields []*types.Var
+	for _, c := range d.Components {
+		fields = append(fields, types.NewField(token.NoPos, nil, "_", d.structOf(c), false))
+	}
+	for i := range d.fields().NumFields() {
+		if !slices.ContainsFunc(d.Components, func(c *Component) bool { return slices.Contains(c.Fields, i) }) {
+			fields = append(fields, d.fields().Field(i))
+		}
+	}
+	return !slices.ContainsFunc([]string{"amd64", "386"}, func(arch string) bool {
+		sizes := types.SizesFor("gc", arch)
+		return sizes.Sizeof(types.NewStruct(fields, nil)) != sizes.Sizeof(d.Type)
+	})
+}
+
+func (d *draft) structOf(c *Component) *types.Struct {
+	var fields []*types.Var
+	for _, i := range c.Fields {
+		fields = append(fields, d.fields().Field(i))
+	}
+	return types.NewStruct(fields, nil)
 }
 
 func (d *draft) fields() *types.Struct { return d.Type.Underlying().(*types.Struct) }
@@ -85,12 +112,8 @@ func (d *draft) byPointer(c *Component) bool {
 	if d.mirror && len(d.Runs) > 0 {
 		return false
 	}
-	var fields []*types.Var
-	for _, i := range c.Fields {
-		fields = append(fields, d.fields().Field(i))
-	}
 	const word = 8
-	large := len(fields) > registerStruct || d.planner.Target.TypesSizes.Sizeof(types.NewStruct(fields, nil)) > registerStruct*word
+	large := len(c.Fields) > registerStruct || d.planner.Target.TypesSizes.Sizeof(d.structOf(c)) > registerStruct*word
 	return large || slices.ContainsFunc(d.functions, func(f *Function) bool {
 		t := d.owner[f]
 		return f.Component == c && !t.pass.Copies && t.forwards(t.in(Pure))

@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 
@@ -155,7 +156,9 @@ func (p *Planner) Plan(named *types.Named, all []*passes.Pass, opts Options) *Pl
 	}
 	if !d.arrange() {
 		opts.Mirror = true
-		return p.Plan(named, all, opts)
+		mirrored := p.Plan(named, all, opts)
+		mirrored.NoViews = cmp.Or(mirrored.NoViews, p.survey.Of(named).Copied)
+		return mirrored
 	}
 	return d.Plan
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/fusion"
+	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/passes"
 	"github.com/molt/molt/convert/source/report"
 )
@@ -47,7 +48,7 @@ func (d *draft) split(opts Options) {
 		lifted, _ := t.score()
 		isStep := t.steps(Pure) && t.isMostlyLifted()
 		asked := opts.SplitOnly || opts.Link || opts.Named
-		if len(d.Runs) > 0 && !isStep || !asked && (!isStep || d.mirror || t.pass != d.trees[0].pass || lifted < 2 && t.onlyCounts(t.in(Pure))) {
+		if len(d.Runs) > 0 && !isStep || !asked && (!isStep || d.mirror || t.pass.Dynamic() || t.isNested() || t.pass != d.trees[0].pass || lifted < 2 && t.onlyCounts(t.in(Pure))) {
 			continue
 		}
 		f := &Function{Unit: run[0].Unit, Nodes: run}
@@ -204,6 +205,10 @@ func (t *tree) hasOwnNames(u *Unit, stmts []ast.Node, scope span) bool {
 				return false
 			}
 			id, _ := node.(*ast.Ident)
+			// A function that works on a copy of the component would miss what goes through another name for it.
+			if v, isVar := t.Uses[id].(*types.Var); isVar && !v.IsField() && !scope.holds(v.Pos()) && index.Pointee(v.Type()) != nil {
+				ok = ok && t.Locate(u.Scope, &ast.StarExpr{X: id}).Base != effects.Own
+			}
 			if declared := t.Defs[id]; declared != nil {
 				ok = ok && !slices.ContainsFunc(t.Mentions(declared), func(use *ast.Ident) bool { return !scope.holds(use.Pos()) })
 			}

@@ -38,13 +38,22 @@ func (w *writer) declarations(f *function, doc, body string) string {
 		if f.selfIsPointer {
 			decls = append(decls, fmt.Sprintf("%sfunc %s(%s *%s%s) {\n%s%s}", doc, f.name, f.self, component, w.signature(f, true), head, body))
 		} else {
-			decls = append(decls, fmt.Sprintf("%sfunc %s(%s %s%s) %[4]s {\n%[6]s%[7]sreturn %[3]s\n}", doc, f.name, f.self, component, w.signature(f, true), head, body))
+			decls = append(decls, fmt.Sprintf("%sfunc %s(%s %s%s) %[4]s {\n%[6]s%[7]s}", doc, f.name, f.self, component, w.signature(f, true), head, returning(f, body)))
 		}
 	}
 	if f.system != "" {
 		decls = append(decls, w.system(f, body))
 	}
 	return strings.Join(decls, "\n\n")
+}
+
+// returning ends a body with the return of the component.
+func returning(f *function, body string) string {
+	start := strings.LastIndex(strings.TrimSuffix(body, "\n"), "\n") + 1
+	if call, ok := strings.CutPrefix(body[start:], f.self+" = "); ok {
+		return body[:start] + "return " + call
+	}
+	return body + "return " + f.self + "\n"
 }
 
 // system returns the function that runs f over columns. It calls f directly, so that the compiler can inline it.

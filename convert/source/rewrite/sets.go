@@ -44,8 +44,10 @@ func (w *writer) set(pass *passes.Pass, source string) string {
 	if named, ok := types.Unalias(pass.Element).(*types.Named); ok {
 		noun = named.Obj().Name()
 	}
-	if len(w.sets) > 0 && key.holder != nil && key.holder.Name() != "" {
-		noun = key.holder.Name()
+	if owner, field, _ := strings.Cut(w.describeContainer(pass), "."); w.hasSeveralSets() && token.IsIdentifier(owner+field) {
+		if noun = owner; field != "" {
+			noun += edit.Exported(field)
+		}
 	}
 	name := w.global(key.pkg, noun+"Set", false, false)
 	w.sets[key] = name
@@ -59,6 +61,10 @@ func (w *writer) set(pass *passes.Pass, source string) string {
 	}
 	w.declare(pass.Stmt, text)
 	return name
+}
+
+func (w *writer) hasSeveralSets() bool {
+	return slices.ContainsFunc(w.plan.Cuts, func(cut *plan.Cut) bool { return cut.Pass.Holder() != w.plan.Cuts[0].Pass.Holder() })
 }
 
 func (w *writer) describeContainer(pass *passes.Pass) string {

@@ -100,19 +100,21 @@ func (w *writer) writeFields(list *ast.FieldList) map[*plan.Component]string {
 		chunk := chunks[i]
 		for _, c := range order {
 			text := strings.Join(names[c], ", ") + " " + w.buf.Node(field.Type)
-			switch {
-			case c != nil && c.Existing != nil:
+			if c != nil && c.Existing != nil {
 				if c, text = nil, star+strings.TrimSpace(text); chunk.After == "" {
 					chunk.After = note
 				}
-			case c != nil && bodies[c] == "":
-				bodies[nil] += star + w.components[c].name + note + "\n"
 			}
 			if bodies[c] == "" {
 				chunk.Before = strings.TrimLeft(chunk.Before, "\n")
 			}
 			bodies[c] += chunk.Before + text + chunk.After + "\n"
 			chunk = edit.Chunk{}
+		}
+	}
+	for _, c := range slices.Backward(w.plan.Components) {
+		if c.Existing == nil {
+			bodies[nil] = star + w.components[c].name + note + "\n" + bodies[nil]
 		}
 	}
 	if w.link != "" {
