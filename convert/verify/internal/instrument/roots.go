@@ -54,6 +54,8 @@ func directive(doc *ast.CommentGroup, name string) (argument string, ok bool) {
 	return "", false
 }
 
+const standIn = "molt:state"
+
 // markStandIns registers the functions that give a value which the original
 // keeps in a field or a variable, and the port in some other form:
 //
@@ -61,7 +63,7 @@ func directive(doc *ast.CommentGroup, name string) (argument string, ok bool) {
 //	func (g *Game) sparkStates() []Spark
 func (in *instrumenter) markStandIns(f *file) error {
 	for _, function := range f.functions() {
-		name, ok := directive(function.Doc, "molt:state")
+		name, ok := directive(function.Doc, standIn)
 		if !ok {
 			continue
 		}

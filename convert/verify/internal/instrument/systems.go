@@ -27,6 +27,11 @@ func (in *instrumenter) markSystems() {
 	queries, counted := in.queryNames(), map[*ast.BlockStmt]bool{}
 	for _, f := range in.files {
 		for _, decl := range f.Decls {
+			if function, ok := decl.(*ast.FuncDecl); ok {
+				if _, isStandIn := directive(function.Doc, standIn); isStandIn {
+					continue
+				}
+			}
 			owner := System{Name: f.label + "." + declName(decl), At: in.position(decl.Pos())}
 			for node := range ast.Preorder(decl) {
 				switch n := node.(type) {

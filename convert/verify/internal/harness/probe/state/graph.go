@@ -96,6 +96,10 @@ func (g *grapher) add(node Node) int32 {
 }
 
 func (g *grapher) visit(p *plan, at unsafe.Pointer) int32 {
+	if p.class == record && !p.isLight() {
+		// Something may point to it as well.
+		return g.shared(object{p, at})
+	}
 	if p.class != pointer && p.class != table {
 		return g.add(g.describe(p, at))
 	}

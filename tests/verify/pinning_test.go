@@ -1,0 +1,113 @@
+package verify_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/fixture"
+)
+
+func TestRandTheClockAndMapOrderArePinned(t *testing.T) {
+	t.Parallel()
+	const imports = `"math/rand"; v2 "math/rand/v2"; "os"; "time"`
+	const setUp = `
+		ticks := 0
+		go func() { for range time.Tick(25 * time.Millisecond) { ticks++ } }()
+		defer func() { if ticks < 30 { panic("the ticker fell behind") } }()`
+	const update = `
+		m := map[int]string{}
+		for i := range frame { m[i*7] = fmt.Sprint(i) }
+		for k := range m { fmt.Print(k) }
+		dir, _ := os.Getwd()
+		g.note = []any{rand.Int(), v2.Int(), rand.New(rand.NewSource(time.Now().UnixNano())).Int(), time.Now(), dir}
+		if frame == 3 { <-time.After(50 * time.Millisecond) }
+		if frame == 4 { for start := time.Now(); time.Since(start) < time.Millisecond; {} }`
+	// The port's own maps must not change the order of the game's.
+	extra := "for range map[int]int{1: 1, frame + 1: 2} {}"
+	report := run(t, verify.Same, verify.Options{Before: orbit(t, imports, setUp, update), After: orbit(t, imports, setUp, extra+update)})
+	assert.Equal(t, 50, report.Frame)
+}
+
+func TestSleepTakesNoTime(t *testing.T) {
+	t.Parallel()
+	sleeper := orbit(t, `"time"`, "", `start := time.Now(); time.Sleep(time.Hour); if time.Since(start) != time.Hour { panic("woke early") }`)
+	run(t, verify.Same, verify.Options{Before: sleeper, After: sleeper})
+}
+
+func TestCryptoRandIsNamedAndHidesNoFault(t *testing.T) {
+	t.Parallel()
+	const imports, setUp = `"crypto/rand"`, "g.note = rand.Text()"
+	original := orbit(t, imports, setUp, "")
+	report := run(t, verify.Unknown, verify.Options{Before: original, After: original})
+	assert.Contains(t, report.Cause, "the original does not repeat, since it reads crypto/rand (main.go:28): at frame 0, g.note was")
+	assert.Equal(t, 50, report.Frame)
+
+	faulty := orbit(t, imports, setUp, "if frame == 9 { g.moons[0].angle++ }")
+	assert.Equal(t, 9, run(t, verify.Different, verify.Options{Before: original, After: faulty}).Frame)
+}
+
+func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
+	t.Parallel()
+	for cause, update := range map[string]string{
+		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for _, m := range g.moons { set[m] = true }; for m := range set { fmt.Print(m.speed) }`,
+		// The process id stands for a race that goes another way in each run.
+		"starts goroutines (main.go:20)": `done := make(chan any); go func() { done <- os.Getpid() }(); g.note = <-done`,
+	} {
+		original := orbit(t, `"os"`, "_ = os.Args", update)
+		assert.Contains(t, run(t, verify.Unknown, verify.Options{Before: original, After: original}).Cause, cause)
+	}
+}
+
+func TestDrawsInMapOrderAreComparedAsASet(t *testing.T) {
+	t.Parallel()
+	inMapOrder := []string{
+		"func (g *Game) Draw(screen *ebiten.Image) {\n\tfor _, b := range g.bullets {",
+		"func (g *Game) Draw(screen *ebiten.Image) {\n\tset := map[*Bullet]bool{}\n\tfor i := range 30 { set[&Bullet{x: float64(i)}] = true }\n\tfor b := range set {",
+	}
+	options := verify.Options{Before: game(t, "shooter", inMapOrder...), Input: recording(t, "40 end")}
+	options.After = options.Before
+	report := run(t, verify.Unknown, options)
+	assert.Contains(t, report.String(), "the order of the original's draws does not repeat from frame 1, since it ranges over a pointer-keyed map")
+	assert.Contains(t, report.String(), "Nothing else differs in 40 frames.")
+
+	options.After = game(t, "shooter", append(inMapOrder, "range 30", "range 30 + g.tick/20")...)
+	assert.Equal(t, 20, run(t, verify.Different, options).Frame)
+}
+
+func TestAGameCanHarmNothing(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	outside, scratch := fixture.Folder(t, "-- save --\nlevel 9\n"), t.TempDir()
+	original := orbit(t, `"net"; "os"; "os/exec"`, fmt.Sprintf(`
+		home, _ := os.UserHomeDir()
+		for _, name := range []string{"main.go", "save", home + "/save"} {
+			if old, _ := os.ReadFile(name); string(old) == "mine" { panic("the folder is not fresh") }
+			if err := os.WriteFile(name, []byte("mine"), 0o666); err != nil { panic(err) }
+		}
+		_, dialed := net.Dial("tcp", %q)
+		for _, err := range []error{dialed, exec.Command("go", "version").Run(), os.WriteFile(%[2]q, nil, 0), os.Remove(%[2]q), os.Rename(%[2]q, "x")} {
+			if err == nil { panic("it was allowed") }
+		}`, listener.Addr(), filepath.Join(outside, "save")), "")
+	source := fixture.Files(t, original)
+	t.Setenv("TMPDIR", scratch)
+
+	report := run(t, verify.Same, verify.Options{Before: original, After: original})
+	assert.Regexp(t, "(?s)refused a network connection.*start a program.*change a file outside", report.String())
+	assert.Equal(t, source, fixture.Files(t, original))
+	assert.Equal(t, map[string]string{"save": "level 9\n"}, fixture.Files(t, outside))
+	left, err := os.ReadDir(scratch)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+	require.NoError(t, listener.(*net.TCPListener).SetDeadline(time.Now().Add(10*time.Millisecond)))
+	_, err = listener.Accept()
+	assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
+}
