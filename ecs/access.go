@@ -70,14 +70,6 @@ func (in *instance) declare(a Access) {
 	in.access = append(in.access, a)
 }
 
-// guard returns the states of the world in which this scope's handles must check before they are used.
-func (s *scope) guard() freeze {
-	if s.system != nil {
-		return 0
-	}
-	return inSystems | inJob
-}
-
 // checkOutside refuses an access that the schedule does not know of, if it could race with systems.
 func (w *World) checkOutside(a Access) {
 	switch {

@@ -13,8 +13,10 @@ type archetype struct {
 	components []*component // by name
 	shared     []*component
 	tables     []*table // oldest first
+	only       *table   // nil if some of the types are shared
 	spare      []*table // emptied tables, kept for new shared values
 
+	pointers  bool // a component holds some
 	hooked    bool // a component has hooks
 	linked    bool // has Parent or Children
 	cleanup   bool // has a cleanup component
@@ -52,12 +54,14 @@ func (w *World) archetypeOf(components []*component) *archetype {
 			a.shared = append(a.shared, c)
 		}
 		a.hooked = a.hooked || len(c.hooks) > 0
+		a.pointers = a.pointers || c.HasPointers()
 		a.cleanup = a.cleanup || c.cleanup
 		a.linked = a.linked || c == w.parents || c == w.children
 		a.despawned = a.despawned || c == w.despawned
 	}
 	if len(a.shared) == 0 {
-		a.tables = []*table{{archetype: a, tail: &noSegment}}
+		a.only = &table{archetype: a, tail: &noSegment}
+		a.tables = []*table{a.only}
 	}
 	w.archetypes = append(w.archetypes, a)
 	w.archetypeByKey[string(key)] = a
@@ -65,11 +69,16 @@ func (w *World) archetypeOf(components []*component) *archetype {
 }
 
 // toggle returns a with c added, or removed if a has it.
-func (w *World) toggle(a *archetype, c *component) *archetype {
-	if a.id < len(c.toggled) && c.toggled[a.id] != nil {
-		return c.toggled[a.id]
-	}
-	return w.linkArchetypes(a, c)
+func (w *World) toggle(a *archetype, c *component) (b *archetype) {
+	inline(func() {
+		if uint(a.id) < uint(len(c.toggled)) {
+			b = c.toggled[a.id]
+		}
+		if b == nil {
+			b = w.linkArchetypes(a, c)
+		}
+	})
+	return b
 }
 
 func (w *World) linkArchetypes(a *archetype, c *component) *archetype {

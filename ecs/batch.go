@@ -23,6 +23,7 @@ func (q *Query) Despawn() {
 
 // SetAll gives this value of T to every entity that matches q.
 func (s Store[T]) SetAll(q *Query, value T) {
+	s.mustBeMade()
 	w, c := s.world, s.component
 	q.beginBatch("SetAll of", w, c)
 	tables, singles := q.split(func(a *archetype) bool { return !a.despawned })
@@ -78,6 +79,7 @@ func fill[T any](w *World, t *table, start int, c *component, value T) {
 
 // RemoveAll takes T away from every entity that matches q.
 func (s Store[T]) RemoveAll(q *Query) {
+	s.mustBeMade()
 	w, c := s.world, s.component
 	q.beginBatch("RemoveAll of", w, c)
 	tables, singles := q.split(func(a *archetype) bool { return !a.despawned })
@@ -99,9 +101,7 @@ func (q *Query) beginBatch(action string, w *World, c *component) {
 	if q.world != w {
 		panic("ecs: " + action + " " + c.Type.String() + " was given a query of another world; make both from the same one")
 	}
-	if c.managed != "" {
-		c.refuseManaged()
-	}
+	c.mustBeFree()
 	w.beginChange(action, c, Entity{})
 }
 
@@ -116,7 +116,7 @@ func (q *Query) split(whole func(*archetype) bool) (tables []*table, singles []E
 		case s.len == 0:
 		case !whole(s.archetype):
 			singles = append(singles, s.entities[:s.len]...)
-		case s == s.table.tail:
+		case s.segment == s.table.tail:
 			tables = append(tables, s.table)
 		}
 	}
@@ -130,7 +130,7 @@ func (w *World) moveTable(from, to *table, c *component) {
 		if from.archetype != to.archetype {
 			w.noteToggles(c, s.entities[:s.len])
 		}
-		w.journal.noteAll(s.entities[:s.len])
+		w.noteAll(s.entities[:s.len])
 	}
 	if to.len() == 0 {
 		w.exchangeSegments(from, to, c)
@@ -153,7 +153,7 @@ func (w *World) moveTable(from, to *table, c *component) {
 			done += n
 			w.markArrived(s, start, s.len)
 			if s.archetype.hooked {
-				w.reportMoved(s, start, s.len, c)
+				w.reportMoved(s, start, s.len, from.archetype)
 			}
 		}
 	}
@@ -195,7 +195,7 @@ func (w *World) adopt(t *table, s *segment, c *component) {
 			c.spare, c.spareRows = s.columns[i].base, len(s.entities)
 			s.columns = slices.Delete(s.columns, i, i+1)
 		} else {
-			s.columns = slices.Insert(s.columns, i, column{c.takeColumn(len(s.entities)), c})
+			s.columns = slices.Insert(s.columns, i, c.columnAt(c.takeColumn(len(s.entities))))
 		}
 	}
 	s.archetype = t.archetype

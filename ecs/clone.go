@@ -33,7 +33,6 @@ func (w *World) copyState(source *World, copier *deep.Copier) {
 	w.directory = source.directory
 	w.records, w.free, w.floors = slices.Clone(w.records), slices.Clone(w.free), slices.Clone(w.floors)
 	w.renumbered = renumbered + 1
-	w.journal.forget()
 	w.restores++
 	w.restoredAt = source.tick.Load()
 	w.tick.Store(w.restoredAt + tickStep)

@@ -14,13 +14,14 @@ import (
 //
 // A command on an entity that is dead by then is skipped, and reported by a [SkippedCommand] event.
 type Commands struct {
-	world   *World
-	system  string
-	list    []command
-	arenas  []arena // values of components and events, by type
-	spawns  int
-	tag     deep.Handle // of the placeholders that Spawn has returned
-	spawned []Entity    // what they turned out to be
+	world    *World
+	system   string
+	list     []command
+	arenas   []arena // values of components and events, by type
+	spawns   int
+	tag      deep.Handle // of the placeholders that Spawn has returned
+	resolver func(deep.Handle) deep.Handle
+	spawned  []Entity // what they turned out to be
 
 	lanes     []*Commands // for the parts of parallel loops
 	lanesUsed int
@@ -53,7 +54,15 @@ const (
 // NewCommands returns an empty list of commands, for [Commands.Apply]. A system takes its own from [Setup.Commands].
 func NewCommands(w *World) *Commands { return &Commands{world: w.scope().world} }
 
+func (c *Commands) target() *World {
+	if c == nil || c.world == nil {
+		panic("ecs: use of nil or zero Commands; make them with ecs.NewCommands or Setup.Commands")
+	}
+	return c.world
+}
+
 func (c *Commands) record(cmd command) {
+	c.target()
 	if c.splitting {
 		panic("ecs: a system's own Commands have no fixed order inside Query.Parallel; use the Commands that Parallel passes in")
 	}
@@ -76,7 +85,7 @@ func (c *Commands) placeholder() Entity {
 //
 // Components passed here are boxed, which allocates. Those given by [Set] are not.
 func (c *Commands) Spawn(components ...any) Entity {
-	parts := c.world.appendParts(make([]part, 0, 16), components)
+	parts := c.target().appendParts(make([]part, 0, 16), components)
 	e := c.placeholder()
 	c.record(command{op: opSpawn, entity: e})
 	for i, p := range parts {
@@ -103,14 +112,14 @@ func (c *Commands) SetParent(child, parent Entity) {
 
 // Set records [Store.Set].
 func Set[T any](c *Commands, e Entity, value T) {
-	component := changeable[T](c.world)
+	component := changeable[T](c.target())
 	values := arenaOf[T](c)
 	c.record(command{op: opSet, entity: e, component: component, arena: values, index: values.add(value)})
 }
 
 // Remove records [Store.Remove].
 func Remove[T any](c *Commands, e Entity) {
-	c.record(command{op: opRemove, entity: e, component: changeable[T](c.world)})
+	c.record(command{op: opRemove, entity: e, component: changeable[T](c.target())})
 }
 
 // Send records [Events.Send], for an event that must carry a placeholder or that comes from [Query.Parallel].
@@ -121,9 +130,7 @@ func Send[T any](c *Commands, event T) {
 
 func changeable[T any](w *World) *component {
 	c := componentFor[T](w)
-	if c.managed != "" {
-		c.refuseManaged()
-	}
+	c.mustBeFree()
 	return c
 }
 

@@ -62,10 +62,21 @@ func (c *component) at(l location) unsafe.Pointer {
 	return unsafe.Add(base, uintptr(l.row())*c.stride)
 }
 
-func (c *component) noteToggle(e Entity, tick uint64) {
-	if c.keepToggles.Load() {
+func (w *World) noteToggle(c *component, e Entity) {
+	inline(func() {
+		if c.keepToggles.Load() {
+			w.noteToggles(c, []Entity{e})
+		}
+	})
+}
+
+func (w *World) noteToggles(c *component, entities []Entity) {
+	if !c.keepToggles.Load() {
+		return
+	}
+	for _, e := range entities {
 		c.toggles = extended(c.toggles, e.Index())
-		c.toggles[e.Index()] = toggle{tick, e.stamp()}
+		c.toggles[e.Index()] = toggle{w.tick.Load(), e.stamp()}
 	}
 }
 

@@ -5,24 +5,24 @@ import "slices"
 // Despawn removes e and its descendants. It reports whether e was alive: a
 // stale or foreign handle removes nothing.
 func (w *World) Despawn(e Entity) bool {
-	w.beginChange("Despawn", nil, e)
 	r := w.find(e)
 	if r == nil {
 		return false
 	}
 	s := w.segments[r.at.segment()]
-	if a := s.archetype; a.linked || a.cleanup || a.hooked {
-		if a.despawned {
-			return false
-		}
-		if a.linked {
-			w.despawnTree(e)
-		} else {
-			w.despawnOne(e)
-		}
-		return true
+	a := s.archetype
+	if a.despawned {
+		return false
 	}
-	w.erase(e, r, s)
+	w.beginChange("Despawn", nil, e)
+	switch {
+	case a.linked:
+		w.despawnTree(e)
+	case a.cleanup || a.hooked:
+		w.despawnOne(e)
+	default:
+		w.erase(e, r, s)
+	}
 	return true
 }
 
@@ -44,19 +44,22 @@ func (w *World) despawnOne(e Entity) {
 			continue
 		}
 		w.reportRemoving(s, row, row+1, c)
-		c.noteToggle(e, w.tick.Load())
+		w.noteToggle(c, e)
 	}
-	w.despawned.noteToggle(e, w.tick.Load())
-	w.move(e, r, w.tableLike(remains, s.table), nil)
+	w.noteToggle(w.despawned, e)
+	w.move(e, r, s, w.tableLike(remains, s.table))
 }
 
 func (w *World) erase(e Entity, r *record, s *segment) {
-	w.release(e, r)
-	w.journal.note(e)
-	w.removeRow(s, r.at.row())
-	if len(w.free) >= w.trimAt {
-		w.trimIfSparse()
-	}
+	inline(func() {
+		row := r.at.row()
+		w.note(e)
+		w.release(e, r)
+		w.removeRow(s, row)
+		if len(w.free) >= w.trimAt {
+			w.trimIfSparse()
+		}
+	})
 }
 
 // clearTable removes all of t's entities, whatever components they have.
@@ -68,7 +71,7 @@ func (w *World) clearTable(t *table) {
 	}
 	for _, s := range slices.Backward(t.segments) {
 		w.releaseAll(s.entities[:s.len])
-		w.journal.noteAll(s.entities[:s.len])
+		w.noteAll(s.entities[:s.len])
 	}
 	w.dropRows(t)
 }
@@ -100,7 +103,8 @@ func (w *World) tables() []*table {
 func (w *World) Shrink() {
 	w.beginChange("Shrink", nil, Entity{})
 	for _, t := range w.tables() {
-		t.spare, t.reserved = nil, 0
+		t.reserved = 0
+		t.dropSpares(0)
 		if len(t.segments) == 1 && len(t.tail.entities) > max(t.tail.len, firstRows) {
 			w.resize(t.tail, max(t.tail.len, firstRows))
 		}
@@ -109,6 +113,9 @@ func (w *World) Shrink() {
 		}
 	}
 	for _, a := range w.archetypes {
+		for _, t := range a.spare {
+			t.dropSpares(0)
+		}
 		a.spare = nil
 	}
 	for _, c := range w.components {

@@ -64,16 +64,6 @@ func (d *directory) handle(index int) Entity {
 	return makeEntity(d.tag, index, uint16(d.records[index].stamp))
 }
 
-// take returns an unused handle. The caller fills in its record.
-func (d *directory) take() Entity {
-	if last := len(d.free) - 1; last >= 0 {
-		e := d.free[last]
-		d.free = d.free[:last]
-		return e
-	}
-	return d.extend()
-}
-
 // extend returns a handle with a new index.
 func (d *directory) extend() Entity {
 	for {
@@ -82,7 +72,7 @@ func (d *directory) extend() Entity {
 			panic(fmt.Sprintf("ecs: a world holds at most %d entities; despawn some, or use several worlds", maxEntities))
 		}
 		if index == cap(d.records) {
-			d.grow(max(index/2, 64))
+			d.grow(max(index/4, 64))
 		}
 		d.records = append(d.records, record{stamp: vacant})
 		var floor uint16

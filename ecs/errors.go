@@ -33,11 +33,13 @@ func (w *World) missing(action string, c *component, e Entity) string {
 	reason := "it has no such component; check Has first, or add one with Set"
 	if !w.Alive(e) {
 		reason = w.whyDead(e)
+	} else if c.shared && w.has(e, c) {
+		reason = "it is shared with other entities; use Get and Set"
 	}
 	return fmt.Sprintf("ecs: cannot %s %v of %s: %s", action, c.Type, w.describe(e), reason)
 }
 
-func (w *World) refuseChange(action string, c *component, e Entity) {
+func (w *World) refusal(action string, c *component, e Entity) string {
 	if c != nil {
 		action += " " + c.Type.String()
 	}
@@ -55,11 +57,14 @@ func (w *World) refuseChange(action string, c *component, e Entity) {
 	default:
 		reason = "inside a loop over a query; record it in Commands and apply them after the loop"
 	}
-	panic(fmt.Sprintf("ecs: %s is a structural change, refused %s", action, reason))
+	return fmt.Sprintf("ecs: %s is a structural change, refused %s", action, reason)
 }
 
-func (c *component) refuseManaged() {
-	panic(fmt.Sprintf("ecs: only the world sets and removes %v; %s", c.Type, c.managed))
+// mustBeFree refuses a component that only the world may set and remove.
+func (c *component) mustBeFree() {
+	if c.managed != "" {
+		panic(c.managed)
+	}
 }
 
 func typeNames(components []*component) string {

@@ -43,6 +43,9 @@ func (f *filter) add(w *World, t Term) {
 		f.anyOf = append(f.anyOf, choices)
 		return
 	}
+	if t.typ == nil {
+		panic("ecs: a query was given a zero Term; make terms with Reads, With and the like")
+	}
 	c := w.component(t.typ)
 	f.mentioned = append(f.mentioned, c)
 	if t.kind == termWithout || t.kind == termRemoved {

@@ -63,10 +63,10 @@ func (w *World) Children(e Entity) iter.Seq[Entity] {
 // zero Entity. It is a structural change. It returns an error, and changes
 // nothing, if either is dead or child would become its own ancestor.
 func (w *World) SetParent(child, parent Entity) error {
-	w.beginChange("SetParent", nil, child)
 	if err := w.checkParent(child, parent); err != nil || w.Parent(child) == parent {
 		return err
 	}
+	w.beginChange("SetParent", nil, child)
 	w.unlink(child)
 	if parent.IsZero() {
 		w.detach(child, w.parents)

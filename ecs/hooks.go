@@ -34,13 +34,16 @@ func untyped[T any](f func(Entity, *T)) func(Entity, unsafe.Pointer) {
 	return *(*func(Entity, unsafe.Pointer))(unsafe.Pointer(&f))
 }
 
-// reportMoved calls the Moved hooks of some rows, for every component but added.
-func (w *World) reportMoved(s *segment, start, end int, added *component) {
+// reportMoved calls the Moved hooks of some rows, for the components that they had in the archetype that they came from.
+func (w *World) reportMoved(s *segment, start, end int, from *archetype) {
 	w.frozen |= inHook
 	defer w.leaveHook()
 	for _, c := range s.columns {
 		for _, h := range c.hooks {
-			for row := start; row < end && h.moved != nil && c.component != added; row++ {
+			if h.moved == nil || from != s.archetype && !from.has(c.component) {
+				continue
+			}
+			for row := start; row < end; row++ {
 				h.moved(s.entities[row], c.row(row))
 			}
 		}

@@ -51,7 +51,7 @@ func (w *World) Join() {
 	}
 	w.refuseInSystems("Join")
 	if w.chunkLoops.Load() != 0 {
-		w.refuseChange("Join", nil, Entity{})
+		panic(w.refusal("Join", nil, Entity{}))
 	}
 	<-j.done
 	w.job = nil

@@ -1,9 +1,7 @@
 package ecs
 
 import (
-	"cmp"
-	"fmt"
-	"math"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 )
@@ -12,95 +10,175 @@ import (
 // spawn order up to date without sorting. It is off until one of them asks.
 type journal struct {
 	on      atomic.Bool
-	indices []uint32
-	dropped uint64 // entries that came before indices[0]
+	entries []journalEntry
+	dropped uint64 // entries that came before entries[0]
 }
 
-const maxJournal = 1 << 16
+type journalEntry struct{ index, birth uint32 }
 
-func (j *journal) note(e Entity) {
-	if j.on.Load() {
-		j.append(e)
+const maxJournal = 1 << 15
+
+func (w *World) note(e Entity) {
+	if w.journal.on.Load() {
+		w.addToJournal(e)
 	}
 }
 
-func (j *journal) append(e Entity) {
-	if len(j.indices) == maxJournal {
-		j.indices = j.indices[:copy(j.indices, j.indices[maxJournal/2:])]
+func (w *World) addToJournal(e Entity) {
+	j := &w.journal
+	if len(j.entries) == maxJournal {
+		j.entries = slices.Delete(j.entries, 0, maxJournal/2)
 		j.dropped += maxJournal / 2
 	}
-	j.indices = append(j.indices, uint32(e.Index()))
+	j.entries = append(j.entries, journalEntry{uint32(e.Index()), w.records[e.Index()].birth})
 }
 
-func (j *journal) noteAll(entities []Entity) {
-	if j.on.Load() {
+func (w *World) noteAll(entities []Entity) {
+	if w.journal.on.Load() {
 		for _, e := range entities {
-			j.append(e)
+			w.addToJournal(e)
 		}
 	}
 }
 
-func (j *journal) end() uint64 { return j.dropped + uint64(len(j.indices)) }
+func (j *journal) end() uint64 { return j.dropped + uint64(len(j.entries)) }
 
-// forget makes every order start afresh.
-func (j *journal) forget() { j.dropped, j.indices = j.end()+1, j.indices[:0] }
+// slot is an entity's birth above its location, so slots sort into spawn order.
+type slot uint64
 
-// order is a query's matches sorted by birth.
+func slotOf(r *record) slot { return slot(r.birth)<<32 | slot(r.at) }
+func (s slot) at() location { return location(s) }
+
+// lookahead is how many valid slots lie past the end of an order that is not empty.
+const lookahead = 2
+
+// order is a query's matches in spawn order.
 type order struct {
-	edits  atomic.Uint64 // of the world when it was last right, plus one
-	rows   []location
-	births []uint32
-	// rank gives, by entity index, the position plus one. Small queries go without, and sort.
-	rank       []uint32
+	edits      atomic.Uint64 // of the world when it was last right, plus one
+	slots      []slot
 	read       uint64 // how much of the journal is applied
 	renumbered int
-	late       []arrival
+
+	holes    []uint64 // a bit for each slot
+	arrivals []slot
 }
 
-type arrival struct {
-	birth, index uint32
-}
-
-const hole = location(math.MaxUint32)
-
-func (q *Query) ordered() *order {
+// inOrder returns the matches in spawn order.
+func (q *Query) inOrder() []slot {
 	if q.order.edits.Load() != q.world.edits+1 {
 		q.updateOrder()
 	}
-	return &q.order
+	return q.order.slots
 }
 
 func (q *Query) updateOrder() {
 	if q.filtered {
 		panic("ecs: a query with Changed, Added or Removed has no spawn order; use a second query without them")
 	}
-	segments := q.current()
+	spans := q.current()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	w, o := q.world, &q.order
+	w, o, j := q.world, &q.order, &q.world.journal
 	if o.edits.Load() == w.edits+1 {
 		return
 	}
-	w.journal.on.Store(true)
-	o.rows, o.births, o.late = o.rows[:0], o.births[:0], o.late[:0]
-	for _, s := range segments {
-		for _, e := range s.entities[:s.len] {
-			o.late = append(o.late, arrival{w.records[e.Index()].birth, uint32(e.Index())})
-		}
+	// Past a few entries for each match, sorting afresh is cheaper.
+	const entriesPerMatch = 2
+	if o.edits.Load() == 0 || o.renumbered != w.renumbered || o.read < j.dropped || j.end()-o.read > uint64(entriesPerMatch*len(o.slots)) {
+		j.on.Store(true)
+		o.rebuild(w, spans)
+	} else {
+		q.replay(j.entries[o.read-j.dropped:])
 	}
-	slices.SortFunc(o.late, func(a, b arrival) int { return cmp.Compare(a.birth, b.birth) })
-	for _, a := range o.late {
-		o.rows = append(o.rows, w.records[a.index].at)
+	if n := len(o.slots); n > 0 {
+		o.slots = append(o.slots, o.slots[0], o.slots[0])[:n]
 	}
+	o.read, o.renumbered = j.end(), w.renumbered
 	o.edits.Store(w.edits + 1)
 }
 
-// At returns the match that comes n-th in spawn order, counting from 0. Unlike
-// a range loop, a loop over indices may spawn and despawn as it goes.
-func (q *Query) At(n int) Entity {
-	rows := q.ordered().rows
-	if n < 0 || n >= len(rows) {
-		panic(fmt.Sprintf("ecs: At(%d) of a query for %s that has %d matches; check Count first", n, typeNames(q.all), len(rows)))
+func (o *order) rebuild(w *World, spans []span) {
+	o.slots = o.slots[:0]
+	for _, s := range spans {
+		for _, e := range s.entities[:s.len] {
+			o.slots = append(o.slots, slotOf(&w.records[e.Index()]))
+		}
 	}
-	return q.world.segments[rows[n].segment()].entities[rows[n].row()]
+	slices.Sort(o.slots)
+}
+
+// replay gives each entity in the journal the slot that it has now, or none.
+func (q *Query) replay(entries []journalEntry) {
+	w, o := q.world, &q.order
+	o.holes, o.arrivals = extended(o.holes, len(o.slots)/64), o.arrivals[:0]
+	lastSegment, lastMatched := -1, false
+	for _, entry := range entries {
+		var r *record
+		if int(entry.index) < len(w.records) {
+			r = &w.records[entry.index]
+		}
+		matches := r != nil && r.stamp != vacant && r.birth == entry.birth
+		if matches && r.at.segment() != lastSegment {
+			lastSegment = r.at.segment()
+			lastMatched = q.matchesTable(w.segments[lastSegment].table)
+		}
+		matches = matches && lastMatched
+		switch i, found := o.find(entry.birth); {
+		case found && matches:
+			o.slots[i] = slotOf(r)
+		case found:
+			o.holes[i/64] |= 1 << (i % 64)
+		case matches:
+			o.arrivals = append(o.arrivals, slotOf(r))
+		}
+	}
+	o.closeHoles()
+	o.mergeArrivals()
+}
+
+// find is a binary search without the branches that a processor would guess wrong.
+func (o *order) find(birth uint32) (position uint, found bool) {
+	slots := o.slots
+	if uint32(slots[len(slots)-1]>>32) < birth {
+		return 0, false
+	}
+	for n := uint(len(slots)); n > 1; n -= n / 2 {
+		tooLate := (int64(birth) - int64(slots[position+n/2]>>32)) >> 63
+		position += n / 2 &^ uint(tooLate)
+	}
+	return position, uint32(slots[position]>>32) == birth
+}
+
+func (o *order) closeHoles() {
+	kept, from := 0, 0
+	keep := func(end int) {
+		if kept != from {
+			copy(o.slots[kept:], o.slots[from:end])
+		}
+		kept, from = kept+end-from, end+1
+	}
+	for i, word := range o.holes {
+		for ; word != 0; word &= word - 1 {
+			keep(i*64 + bits.TrailingZeros64(word))
+		}
+		o.holes[i] = 0
+	}
+	keep(len(o.slots))
+	o.slots = o.slots[:kept]
+}
+
+func (o *order) mergeArrivals() {
+	slices.Sort(o.arrivals)
+	arrivals := slices.Compact(o.arrivals)
+	old := len(o.slots)
+	o.slots = append(o.slots, arrivals...)
+	if old == 0 || len(arrivals) == 0 || o.slots[old-1] < arrivals[0] {
+		return
+	}
+	// Some are older entities that have only now come to match.
+	for n, arrival := range slices.Backward(arrivals) {
+		at, _ := slices.BinarySearch(o.slots[:old], arrival)
+		copy(o.slots[at+n+1:], o.slots[at:old])
+		o.slots[at+n], old = arrival, at
+	}
 }

@@ -1,47 +1,69 @@
 package ecs
 
-import "iter"
+import (
+	"fmt"
+	"iter"
+	"unsafe"
+)
 
-// beginOrdered returns the rows of the matches in spawn order, and marks the fields that are written.
-func (q *Query) beginOrdered(fields ...field) []location {
-	var c cursor
-	for q.begin(&c); q.advance(&c); {
-		for _, f := range fields {
-			f.open(q.world, &c)
-		}
+// At returns the match that comes n-th in spawn order, counting from 0. Unlike
+// a range loop, a loop over indices may spawn and despawn as it goes.
+func (q *Query) At(n int) Entity {
+	slots := q.inOrder()
+	if n < 0 || n >= len(slots) {
+		panic(fmt.Sprintf("ecs: At(%d) of a query for %s that has %d matches; check Count first", n, q.subject(), len(slots)))
 	}
-	return q.ordered().rows
+	return q.world.entityAt(slots[n].at())
 }
+
+func (w *World) entityAt(at location) Entity { return w.segments[at.segment()].entities[at.row()] }
 
 // EntitiesInOrder yields the entities that match, in spawn order.
 func (q *Query) EntitiesInOrder() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		w := q.world
 		edits := w.edits
-		for _, at := range q.ordered().rows {
-			e := w.segments[at.segment()].entities[at.row()]
+		for _, s := range q.inOrder() {
+			e := w.entityAt(s.at())
 			if !yield(e) {
 				return
 			}
 			if w.edits != edits {
-				panic(disturbed{q, e})
+				panic(q.disturbed(e))
 			}
 		}
 	}
+}
+
+// openInOrder returns the matches in spawn order, and marks the fields that are written.
+func (q *Query) openInOrder() []slot {
+	slots := q.inOrder()
+	var c cursor
+	for last := false; !last; {
+		_, _, _, last = q.step(&c)
+	}
+	return slots
+}
+
+func (c *component) firstCell() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(c.cells)) }
+
+// fieldAt returns the address of a component that the row is known to have.
+func fieldAt[T any](cells unsafe.Pointer, at location) *T {
+	return element[T](element[cell](cells, at.segment()).base, at.row())
 }
 
 // InOrder yields each entity and its A, in spawn order.
 func (q *Query1[A]) InOrder() iter.Seq2[Entity, *A] {
 	return func(yield func(Entity, *A) bool) {
 		w := q.world
-		edits, a := w.edits, q.a.cells
-		for _, at := range q.beginOrdered(q.a) {
-			e := w.segments[at.segment()].entities[at.row()]
-			if !yield(e, element[A](a[at.segment()].base, at.row())) {
+		slots, edits, a := q.openInOrder(), w.edits, q.fields[0].firstCell()
+		for _, s := range slots {
+			e := w.entityAt(s.at())
+			if !yield(e, fieldAt[A](a, s.at())) {
 				return
 			}
 			if w.edits != edits {
-				panic(disturbed{q.Query, e})
+				panic(q.disturbed(e))
 			}
 		}
 	}
@@ -51,13 +73,21 @@ func (q *Query1[A]) InOrder() iter.Seq2[Entity, *A] {
 func (q *Query2[A, B]) InOrder() iter.Seq2[*A, *B] {
 	return func(yield func(*A, *B) bool) {
 		w := q.world
-		edits, a, b := w.edits, q.a.cells, q.b.cells
-		for _, at := range q.beginOrdered(q.a, q.b) {
-			if !yield(element[A](a[at.segment()].base, at.row()), element[B](b[at.segment()].base, at.row())) {
+		slots, edits, a, b := q.openInOrder(), w.edits, q.fields[0].firstCell(), q.fields[1].firstCell()
+		if len(slots) == 0 {
+			return
+		}
+		// Rows are looked up ahead of their turn, so that the body need not wait for the lookups.
+		slots = slots[:len(slots)+lookahead]
+		nextA, nextB, after := fieldAt[A](a, slots[0].at()), fieldAt[B](b, slots[0].at()), slots[1].at()
+		for _, s := range slots[lookahead:] {
+			thisA, thisB := nextA, nextB
+			nextA, nextB, after = fieldAt[A](a, after), fieldAt[B](b, after), s.at()
+			if !yield(thisA, thisB) {
 				return
 			}
 			if w.edits != edits {
-				panic(disturbed{query: q.Query})
+				panic(q.disturbed(Entity{}))
 			}
 		}
 	}

@@ -146,9 +146,8 @@ func (q *Query) newSplitter() *splitter {
 
 func (q *Query) runSplit(body func(Chunk, *Commands)) {
 	w, s := q.world, q.splitter
-	var c cursor
 	rows := 0
-	for q.begin(&c); q.advance(&c); {
+	for c := q.begin(); q.advance(&c); {
 		s.chunks = append(s.chunks, q.chunkAt(&c))
 		rows += c.end - c.start
 	}
@@ -178,6 +177,6 @@ func (q *Query) runSplit(body func(Chunk, *Commands)) {
 	} else {
 		w.Parallel(len(s.chunks), s.grain, s.runLanes)
 	}
-	q.finish(&c)
+	q.finish()
 	finished = true
 }

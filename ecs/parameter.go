@@ -43,7 +43,7 @@ func functionSystem(function any, updates bool, loop func(in sources, c Chunk, c
 		body := func(c Chunk, commands *Commands) {
 			var in sources
 			for i, p := range parameters {
-				in[i] = p.open(&c)
+				in[i] = p.open(c)
 			}
 			loop(in, c, commands)
 		}
@@ -87,12 +87,12 @@ func (p parameter) term(earlier []parameter) Term {
 	return Term{kind: termReads, typ: p.component.Type}
 }
 
-func (p parameter) open(c *Chunk) source {
+func (p parameter) open(c Chunk) source {
 	switch {
 	case p.component != nil:
 		return source{c.open(p.component, p.write), p.component.stride, p.byPointer}
 	case p.clock != nil:
 		return source{first: unsafe.Pointer(p.clock)}
 	}
-	return source{first: unsafe.Pointer(&c.segment.entities[c.start]), stride: unsafe.Sizeof(Entity{})}
+	return source{first: unsafe.Pointer(&c.segment.entities[c.rows.start]), stride: unsafe.Sizeof(Entity{})}
 }

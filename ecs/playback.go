@@ -87,11 +87,6 @@ func (c *Commands) play() {
 	}
 }
 
-func (w *World) has(e Entity, c *component) bool {
-	r := w.find(e)
-	return r != nil && c.at(r.at) != nil
-}
-
 // spawn creates an entity together with the components that the next commands
 // set on it, so that it is placed once. It returns how many commands it used.
 func (c *Commands) spawn(next []command, placeholder Entity) int {
@@ -137,7 +132,10 @@ func hasPlaceholder(plan *deep.Plan, p unsafe.Pointer) bool {
 }
 
 func (c *Commands) resolveIn(plan *deep.Plan, p unsafe.Pointer) {
-	copier := deep.Copier{Remap: func(h deep.Handle) deep.Handle { return c.resolve(Entity{h}).bits }}
+	if c.resolver == nil {
+		c.resolver = func(h deep.Handle) deep.Handle { return c.resolve(Entity{h}).bits }
+	}
+	copier := deep.Copier{Remap: c.resolver}
 	copier.Detach(plan, p)
 }
 

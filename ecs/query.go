@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/molt/molt/ecs/internal/layout"
 )
 
 // Query selects the entities that meet some terms. Make it once and keep it: it
@@ -17,13 +19,15 @@ import (
 // it happen, and panics unless the loop ends there, by break or return.
 type Query struct {
 	world    *World
-	segments []*segment
-	shape    atomic.Uint64 // of the world, when segments was made
-	guard    freeze
-	filtered bool // has Changed, Added or Removed terms
+	spans    []span
+	shape    atomic.Uint64 // of the world, when spans was made
+	filtered bool          // has Changed, Added or Removed terms
 	filter
-	system *instance
-	seen   *mark // when the query last ran; nil unless filtered
+	fields  []field // of a typed query
+	permits []permit
+	system  *instance
+	seen    *mark  // when the query last ran; nil unless filtered
+	runTick uint64 // of its latest run, if filtered
 
 	mu         sync.Mutex // guards refreshing
 	archetypes []*archetype
@@ -36,26 +40,31 @@ type Query struct {
 
 // NewQuery returns a query over any number of components. Reach them with
 // [Query.Chunks]; [NewQuery1] and [NewQuery2] add typed loops.
-func NewQuery(in Scope, terms ...Term) *Query {
-	s := in.scope()
-	q := &Query{world: s.world, guard: s.guard(), filter: newFilter(s.world, terms), system: s.system}
+func NewQuery(in Scope, terms ...Term) *Query { return newQuery(in.scope(), terms) }
+
+func newQuery(s *scope, terms []Term, fields ...field) *Query {
+	q := &Query{world: s.world, filter: newFilter(s.world, terms), fields: fields, system: s.system}
 	if q.filtered = len(q.changed)+len(q.added)+len(q.removed) > 0; q.filtered {
 		q.seen = s.newMark(tickMark, "changes")
 	}
-	if s.system != nil {
-		for _, c := range q.reads {
-			s.system.declare(Access{ComponentAccess, c.Type, slices.Contains(q.writes, c)})
+	for _, c := range q.reads {
+		write := slices.Contains(q.writes, c)
+		if !c.shared {
+			q.permits = append(q.permits, permit{layout.Key(c.Type), field{c, write}})
+		}
+		if s.system != nil {
+			s.system.declare(Access{ComponentAccess, c.Type, write})
 		}
 	}
 	return q
 }
 
 // current returns the segments that match.
-func (q *Query) current() []*segment {
+func (q *Query) current() []span {
 	if q.shape.Load() != q.world.shape {
 		q.refresh()
 	}
-	return q.segments
+	return q.spans
 }
 
 func (q *Query) refresh() {
@@ -64,19 +73,33 @@ func (q *Query) refresh() {
 	if q.shape.Load() == q.world.shape {
 		return
 	}
-	clear(q.segments)
-	q.segments = q.segments[:0]
+	q.spans = slices.Delete(q.spans, 0, len(q.spans))
 	if len(q.sharing) > 0 {
 		q.matchGroup()
 	} else {
 		q.matchArchetypes()
 	}
 	for _, t := range q.tables {
-		q.segments = append(q.segments, t.segments...)
+		for _, s := range t.segments {
+			q.spans = append(q.spans, q.spanOf(s))
+		}
 	}
 	clear(q.tables)
 	q.tables = q.tables[:0]
 	q.shape.Store(q.world.shape)
+}
+
+func (q *Query) spanOf(s *segment) span {
+	result := span{segment: s, yielded: [2]*column{&noColumn, &noColumn}}
+	for i, f := range q.fields {
+		if at := slices.IndexFunc(s.columns, func(c column) bool { return c.component == f.component }); at >= 0 {
+			result.yielded[i] = &s.columns[at]
+		}
+		if f.write {
+			result.written[i] = f.cells[s.id()].changed
+		}
+	}
+	return result
 }
 
 func (q *Query) matchArchetypes() {
@@ -132,7 +155,7 @@ func (q *Query) Contains(e Entity) bool {
 // Single returns the one entity that matches, such as the player. It panics unless there is exactly one.
 func (q *Query) Single() Entity {
 	if n := q.Count(); n != 1 {
-		panic(fmt.Sprintf("ecs: Single found %d entities with %s; check Count first, or narrow the query", n, typeNames(q.all)))
+		panic(fmt.Sprintf("ecs: Single found %d entities with %s; check Count first, or narrow the query", n, q.subject()))
 	}
 	c := q.peek()
 	q.advance(&c)
@@ -142,18 +165,17 @@ func (q *Query) Single() Entity {
 // Entities yields the entities that match, in storage order.
 func (q *Query) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
-		var c cursor
-		for q.begin(&c); q.advance(&c); {
+		for c := q.begin(); q.advance(&c); {
 			for _, e := range c.segment.entities[c.start:c.end] {
 				if !yield(e) {
 					return
 				}
 				if q.world.edits != c.edits {
-					panic(disturbed{q, e})
+					panic(q.disturbed(e))
 				}
 			}
 		}
-		q.finish(&c)
+		q.finish()
 	}
 }
 
@@ -168,23 +190,21 @@ func (q *Query) eachChunk(yield func(Chunk) bool) {
 		q.world.chunkLoops.Add(1)
 		defer q.world.chunkLoops.Add(-1)
 	}
-	var c cursor
-	for q.begin(&c); q.advance(&c); {
+	for c := q.begin(); q.advance(&c); {
 		if !yield(q.chunkAt(&c)) {
 			return
 		}
 	}
-	q.finish(&c)
+	q.finish()
 }
 
-// disturbed is the panic of a loop over entities that met a structural change.
-// It is a value, not a call, so that the loops stay small enough to inline.
-type disturbed struct {
-	query *Query
-	at    Entity
-}
+func (q *Query) subject() string { return cmp.Or(typeNames(q.all), "any components") }
 
-func (d disturbed) Error() string {
-	return fmt.Sprintf("ecs: a loop over the query for %s cannot go on after the structural change made at entity %v; record the change in Commands and apply them after the loop, or break",
-		cmp.Or(typeNames(d.query.all), "all entities"), d.at)
+// disturbed is the message of a loop over entities that met a structural change.
+func (q *Query) disturbed(at Entity) string {
+	place := ""
+	if !at.IsZero() {
+		place = " at entity " + at.String()
+	}
+	return fmt.Sprintf("ecs: a loop over the query for %s cannot go on after the structural change made%s inside it; record the change in Commands and apply them after the loop, or break", q.subject(), place)
 }

@@ -18,10 +18,19 @@ type SystemReport struct {
 	Time time.Duration
 }
 
+// Schedules returns the schedules that have run in w and are not stopped, in the order of their first runs.
+func (w *World) Schedules() []*Schedule {
+	var schedules []*Schedule
+	for _, r := range w.runs {
+		schedules = append(schedules, r.schedule)
+	}
+	return schedules
+}
+
 // Systems describes the systems in running order, with their times in w.
 func (s *Schedule) Systems(w *World) []SystemReport {
 	reports := make([]SystemReport, len(s.order))
-	r := w.scope().world.runs[s]
+	r := w.scope().world.runOf(s)
 	for i, p := range s.order {
 		reports[i] = SystemReport{Name: p.name, Group: p.group, Exclusive: p.exclusive != nil, Access: slices.Clone(p.access)}
 		if r != nil && p.index < len(r.instances) {

@@ -112,17 +112,26 @@ type runner struct {
 	busy    bool
 }
 
+func (w *World) runOf(s *Schedule) *run {
+	for _, r := range slices.Backward(w.runs) {
+		if r.schedule == s {
+			return r
+		}
+	}
+	return nil
+}
+
 func (s *Schedule) runIn(w *World) *run {
 	w.scope().world.refuseInSystems("a Schedule")
-	r := w.runs[s]
+	r := w.runOf(s)
 	if r == nil {
 		r = &run{schedule: s, world: w}
 		for i := range r.runners {
 			g := &r.runners[i]
 			g.run = r
-			g.runWave = func(start, _ int) { r.instances[g.wave[start].index].run() }
+			g.runWave = func(start, _ int) { g.instances[g.wave[start].index].run() }
 		}
-		w.runs[s] = r
+		w.runs = append(w.runs, r)
 	}
 	for _, p := range s.systems[len(r.instances):] {
 		w.Join()

@@ -86,7 +86,7 @@ func (s *Schedule) Start(w *World, group Group) { s.runIn(w).group(group, true) 
 func (s *Schedule) Stop(w *World) {
 	w.refuseInSystems("Schedule.Stop")
 	w.Join()
-	r := w.runs[s]
+	r := w.runOf(s)
 	if r == nil {
 		return
 	}
@@ -98,5 +98,5 @@ func (s *Schedule) Stop(w *World) {
 	for _, in := range r.instances {
 		in.releaseMarks()
 	}
-	delete(w.runs, s)
+	w.runs = slices.DeleteFunc(w.runs, func(other *run) bool { return other == r })
 }

@@ -32,20 +32,25 @@ func isSelfEqual(v reflect.Value) bool { return v.Comparable() && v.Equal(v) }
 // groupOf returns the group of the value at p. A new group is not entered in
 // c.groups until a table has it.
 func (c *component) groupOf(p unsafe.Pointer) *group {
+	if !c.HasInterfaces() {
+		if g := c.groups[c.View(p)]; g != nil {
+			return g
+		}
+	}
 	value := c.Value(p).Interface()
 	checkShared(value)
-	if g := c.groups[value]; g != nil {
-		return g
-	}
-	return &group{component: c, value: value}
+	return cmp.Or(c.groups[value], &group{component: c, value: value})
 }
 
 // tableLike returns a's table whose shared values are those of override, or else of like.
 func (w *World) tableLike(a *archetype, like *table, override ...*group) *table {
-	if len(a.shared) == 0 {
-		return a.tables[0]
-	}
-	return w.sharedTable(a, like.groups, override)
+	t := a.only
+	inline(func() {
+		if t == nil {
+			t = w.sharedTable(a, like.groups, override)
+		}
+	})
+	return t
 }
 
 func (w *World) sharedTable(a *archetype, inherited, override []*group) *table {
@@ -104,6 +109,9 @@ func (w *World) reclaim(t *table) {
 	t.groups, t.serial, t.reserved = t.groups[:0], 0, 0
 	if len(a.spare) < maxSpareTables {
 		a.spare = append(a.spare, t)
+		t.dropSpares(1)
+	} else {
+		t.dropSpares(0)
 	}
 }
 

@@ -25,9 +25,7 @@ func (w *World) Spawn(components ...any) Entity {
 func (w *World) appendParts(parts []part, components []any) []part {
 	for i, value := range components {
 		c := w.component(reflect.TypeOf(value))
-		if c.managed != "" {
-			c.refuseManaged()
-		}
+		c.mustBeFree()
 		if slices.ContainsFunc(parts, func(p part) bool { return p.component == c }) {
 			panic(fmt.Sprintf("ecs: %v is given twice, and an entity has one component of each type; drop one, or declare a second type", c.Type))
 		}
@@ -46,7 +44,7 @@ func (w *World) tableFor(parts []part) *table {
 			groups = append(groups, p.groupOf(p.value))
 		}
 	}
-	return w.tableLike(a, w.archetypes[0].tables[0], groups...)
+	return w.tableLike(a, w.archetypes[0].only, groups...)
 }
 
 func (w *World) spawnParts(parts []part) Entity {
@@ -59,32 +57,11 @@ func (w *World) spawnParts(parts []part) Entity {
 	return e
 }
 
-// spawnRow creates an entity in t. The caller fills its columns.
-func (w *World) spawnRow(t *table) (Entity, *segment, int) {
-	w.expect(1)
-	e := w.take()
-	s, row := w.appendRow(t, e)
-	w.records[e.Index()] = record{e.stamp(), s.first + location(row), w.births}
-	w.births++
-	w.journal.note(e)
-	if len(w.toggling) != 0 {
-		w.noteSpawned(s, row, row+1)
-	}
-	return e, s, row
-}
-
 func (w *World) noteSpawned(s *segment, start, end int) {
+	w.noteAll(s.entities[start:end])
 	for _, c := range w.toggling {
 		if c.cell(s.id()).base != nil {
 			w.noteToggles(c, s.entities[start:end])
-		}
-	}
-}
-
-func (w *World) noteToggles(c *component, entities []Entity) {
-	if c.keepToggles.Load() {
-		for _, e := range entities {
-			c.noteToggle(e, w.tick.Load())
 		}
 	}
 }
@@ -112,23 +89,23 @@ func NewSpawner(w *World, components ...any) *Spawner {
 }
 
 func (s *Spawner) target() *table {
-	if s.table == nil || s.table.serial != s.serial {
-		s.findTable()
-	}
+	inline(func() {
+		if s.table == nil || s.table.serial != s.serial {
+			s.table = s.world.tableFor(s.parts)
+			s.serial = s.table.serial
+		}
+	})
 	return s.table
-}
-
-func (s *Spawner) findTable() {
-	s.table = s.world.tableFor(s.parts)
-	s.serial = s.table.serial
 }
 
 // Spawn creates one entity. Set what differs through [Store.Edit].
 func (s *Spawner) Spawn() Entity {
-	s.world.beginChange("Spawn", nil, Entity{})
-	e, seg, row := s.world.spawnRow(s.target())
-	for i, c := range seg.columns {
-		c.Copy(c.row(row), s.values[i])
+	w := s.world
+	w.beginChange("Spawn", nil, Entity{})
+	e, seg, row := w.spawnRow(s.target())
+	columns := seg.columns
+	for i, value := range s.values {
+		columns[i].put(row, value)
 	}
 	return e
 }
@@ -144,7 +121,7 @@ func (s *Spawner) SpawnBatch(n int, init func(Chunk)) {
 	t := s.target()
 	w.expect(n)
 	if fresh := n - len(w.free); fresh > cap(w.records)-len(w.records) {
-		w.grow(max(fresh, len(w.records)/2))
+		w.grow(max(fresh, len(w.records)/4))
 	}
 	for n > 0 {
 		seg := w.makeRoom(t, n)
@@ -188,7 +165,6 @@ func (w *World) spawnRows(s *segment, start, end int) {
 	s.len = end
 	w.markArrived(s, start, end)
 	w.noteSpawned(s, start, end)
-	w.journal.noteAll(entities)
 }
 
 func (w *World) initRows(s *segment, start, end int, init func(Chunk)) {
@@ -196,7 +172,7 @@ func (w *World) initRows(s *segment, start, end int, init func(Chunk)) {
 	defer w.chunkLoops.Add(-1)
 	for start < end {
 		next := min(end, chunkEnd(start))
-		init(Chunk{world: w, segment: s, start: start, end: next, tick: w.tick.Load(), edits: w.edits})
+		init(w.spawning.chunk(s, start, next))
 		start = next
 	}
 }

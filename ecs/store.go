@@ -1,19 +1,19 @@
 package ecs
 
 import (
-	"fmt"
-	"reflect"
 	"sync/atomic"
 	"unsafe"
 )
 
 // Lookup reads components of type T by entity. It is cheap to make and to copy,
 // and lasts as long as its world.
-type Lookup[T any] struct {
+type Lookup[T any] struct{ accessor }
+
+type accessor struct {
 	world     *World
 	component *component
-	// guard holds the reasons to check access first. A system's handles have none.
-	guard freeze
+	// outside is set unless a system made it. Its use must then be checked while systems run.
+	outside bool
 }
 
 // Store reads, writes, adds and removes components of type T by entity.
@@ -32,47 +32,71 @@ func newLookup[T any](s *scope, write bool) Lookup[T] {
 		s.system.declare(access)
 		s.system.byEntity = append(s.system.byEntity, access)
 	}
-	return Lookup[T]{s.world, c, s.guard()}
+	return Lookup[T]{accessor{s.world, c, s.system == nil}}
 }
 
 // Has reports whether e has a T. It is false for a stale or foreign handle.
 func (l Lookup[T]) Has(e Entity) bool {
-	r := l.world.find(e)
-	return r != nil && l.component.cell(r.at.segment()).base != nil
+	l.mustBeMade()
+	return l.world.has(e, l.component)
 }
 
 // Get returns a copy of e's T. It panics if e has none.
-func (l Lookup[T]) Get(e Entity) T {
-	w, c := l.world, l.component
-	if l.guard != 0 && w.frozen&l.guard != 0 {
-		w.checkOutside(Access{ComponentAccess, c.Type, false})
-	}
-	if r := w.find(e); r != nil {
-		if p := c.at(r.at); p != nil {
-			return *(*T)(p)
-		}
-	}
-	panic(w.missing("get", c, e))
-}
+func (l Lookup[T]) Get(e Entity) T { return *(*T)(l.address(e, unsafe.Sizeof(*(*T)(nil)), false)) }
 
 // Edit returns a pointer to e's T, and marks its chunk as changed. The pointer
 // is good until the next structural change. Edit panics if e has no T.
-func (s Store[T]) Edit(e Entity) *T {
-	w, c := s.world, s.component
-	if s.guard != 0 && w.frozen&s.guard != 0 {
-		w.checkOutside(Access{ComponentAccess, c.Type, true})
-	}
-	r := w.find(e)
-	if r != nil {
-		if cell := c.cell(r.at.segment()); cell.changed != nil {
-			touch(&cell.changed[r.at.row()/chunkRows], w.tick.Load())
-			return (*T)(unsafe.Add(cell.base, uintptr(r.at.row())*c.stride))
+func (s Store[T]) Edit(e Entity) *T { return (*T)(s.address(e, unsafe.Sizeof(*(*T)(nil)), true)) }
+
+func (a accessor) address(e Entity, size uintptr, write bool) (p unsafe.Pointer) {
+	inline(func() {
+		w, c := a.world, a.component
+		if w == nil {
+			panic(zeroAccessor)
 		}
+		if w.frozen != 0 && a.outside {
+			a.check(write)
+		}
+		if i := uint(uint32(e.bits) - w.base); i < uint(len(w.records)) {
+			if r := &w.records[i]; r.stamp == e.stamp() && r.at.segment() < len(c.cells) {
+				if cell, row := &c.cells[r.at.segment()], r.at.row(); cell.changed != nil {
+					if p = unsafe.Add(cell.base, uintptr(row)*size); write {
+						touch(&cell.changed[row/chunkRows], w.tick.Load())
+					}
+					return
+				}
+			}
+		}
+		p = a.sharedAddress(e, write)
+	})
+	return p
+}
+
+func (a accessor) sharedAddress(e Entity, write bool) unsafe.Pointer {
+	if write {
+		panic(a.world.missing("edit", a.component, e))
 	}
-	if c.shared {
-		panic(fmt.Sprintf("ecs: cannot edit %v of %s: it is shared with other entities; use Get and Set", c.Type, w.describe(e)))
+	if !a.world.has(e, a.component) {
+		panic(a.world.missing("get", a.component, e))
 	}
-	panic(w.missing("edit", c, e))
+	return a.component.at(a.world.find(e).at)
+}
+
+const zeroAccessor = "ecs: use of a zero Store or Lookup; make it with ecs.StoreOf or ecs.LookupOf"
+
+func (a accessor) mustBeMade() {
+	if a.world == nil {
+		panic(zeroAccessor)
+	}
+}
+
+func (w *World) has(e Entity, c *component) bool {
+	r := w.find(e)
+	return r != nil && c.cell(r.at.segment()).base != nil
+}
+
+func (a accessor) check(write bool) {
+	a.world.checkOutside(Access{ComponentAccess, a.component.Type, write})
 }
 
 // touch stores a tick only if it is new, since an atomic store is slow.
@@ -85,19 +109,21 @@ func touch(changed *atomic.Uint64, tick uint64) {
 // Set gives e this value of T. It is a structural change if e has no T yet, or
 // if T is shared and the value differs. Set panics if e is not alive.
 func (s Store[T]) Set(e Entity, value T) {
-	if s.guard != 0 && s.world.frozen&s.guard != 0 {
-		s.world.checkOutside(Access{ComponentAccess, s.component.Type, true})
+	s.mustBeMade()
+	if s.outside && s.world.frozen != 0 {
+		s.check(true)
 	}
 	if s.component.shared {
 		s.world.setShared(e, groupOfValue(s.component, value))
 		return
 	}
-	*(*T)(s.world.ensure(e, s.component)) = value
+	s.component.mustBeFree()
+	*(*T)(s.world.attach(e, s.component)) = value
 }
 
 func groupOfValue[T any](c *component, value T) *group {
-	// Only a value with pointers can hide something that a map cannot hash.
-	if !c.HasPointers() {
+	// An interface can hide something that a map cannot hash.
+	if !c.HasInterfaces() {
 		if g := c.groups[value]; g != nil {
 			return g
 		}
@@ -107,96 +133,8 @@ func groupOfValue[T any](c *component, value T) *group {
 }
 
 // Remove takes e's T away, and reports whether it had one.
-func (s Store[T]) Remove(e Entity) bool { return s.world.remove(e, s.component) }
-
-// SetAny is [Store.Set] for components whose types are known only at run time.
-func (w *World) SetAny(e Entity, components ...any) {
-	for _, p := range w.appendParts(make([]part, 0, 16), components) {
-		w.checkOutside(Access{ComponentAccess, p.Type, true})
-		w.set(e, p)
-	}
-}
-
-// RemoveAny is [Store.Remove] for a type that is known only at run time.
-func (w *World) RemoveAny(e Entity, t reflect.Type) bool { return w.remove(e, w.component(t)) }
-
-func (w *World) set(e Entity, p part) {
-	if p.shared {
-		w.setShared(e, p.groupOf(p.value))
-	} else {
-		p.Copy(w.ensure(e, p.component), p.value)
-	}
-}
-
-// ensure returns the address of e's c for the caller to fill, adding c if need be.
-func (w *World) ensure(e Entity, c *component) unsafe.Pointer {
-	if c.managed != "" {
-		c.refuseManaged()
-	}
-	return w.attach(e, c)
-}
-
-func (w *World) attach(e Entity, c *component) unsafe.Pointer {
-	r := w.find(e)
-	if r == nil {
-		panic(w.missing("set", c, e))
-	}
-	if cell := c.cell(r.at.segment()); cell.base != nil {
-		touch(&cell.changed[r.at.row()/chunkRows], w.tick.Load())
-		return c.at(r.at)
-	}
-	s := w.segments[r.at.segment()]
-	if s.archetype.despawned {
-		panic(w.missing("set", c, e))
-	}
-	w.beginChange("adding", c, e)
-	w.move(e, r, w.tableLike(w.toggle(s.archetype, c), s.table), c)
-	c.noteToggle(e, w.tick.Load())
-	return c.at(r.at)
-}
-
-func (w *World) setShared(e Entity, g *group) {
-	c := g.component
-	if !w.Alive(e) {
-		panic(w.missing("set", c, e))
-	}
-	r := w.find(e)
-	s := w.segments[r.at.segment()]
-	old := groupIn(s.table.groups, c)
-	if old == g {
-		return
-	}
-	w.beginChange("setting", c, e)
-	a := s.archetype
-	if old == nil {
-		a = w.toggle(a, c)
-		c.noteToggle(e, w.tick.Load())
-	}
-	w.move(e, r, w.tableLike(a, s.table, g), nil)
-}
-
-func (w *World) remove(e Entity, c *component) bool {
-	if c.managed != "" {
-		c.refuseManaged()
-	}
-	return w.detach(e, c)
-}
-
-func (w *World) detach(e Entity, c *component) bool {
-	r := w.find(e)
-	if r == nil || c.cell(r.at.segment()).base == nil {
-		return false
-	}
-	w.beginChange("removing", c, e)
-	s := w.segments[r.at.segment()]
-	if len(c.hooks) != 0 {
-		w.reportRemoving(s, r.at.row(), r.at.row()+1, c)
-	}
-	if a := w.toggle(s.archetype, c); a.despawned && !a.cleanup {
-		w.erase(e, r, s)
-	} else {
-		c.noteToggle(e, w.tick.Load())
-		w.move(e, r, w.tableLike(a, s.table), nil)
-	}
-	return true
+func (s Store[T]) Remove(e Entity) bool {
+	s.mustBeMade()
+	s.component.mustBeFree()
+	return s.world.detach(e, s.component)
 }

@@ -63,7 +63,19 @@ func (s *Setup) World() *World { return s.in.world }
 // for each world, and once on an empty world when the schedule is built, so it
 // should only make handles and local state.
 func NewSystem(name string, setup func(*Setup) func()) System {
-	return System{name: name, group: Simulation, setup: func(s *Setup, _ []Term) func() { return setup(s) }}
+	// The compiler inlines nothing in the nested function literals of a function
+	// that it has inlined, which makes their loops over queries several times
+	// slower. This body is inlined itself, and uses up so much of its caller's
+	// budget that a function that returns a system never is.
+	return System{name: name, group: Simulation}.withSetup(setup)
+}
+
+//go:noinline
+func (s System) withSetup(setup func(*Setup) func()) System {
+	if setup != nil {
+		s.setup = func(in *Setup, _ []Term) func() { return setup(in) }
+	}
+	return s
 }
 
 // Exclusive returns a system that has the world to itself, on the goroutine

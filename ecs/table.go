@@ -3,7 +3,6 @@ package ecs
 import (
 	"fmt"
 	"slices"
-	"unsafe"
 )
 
 const (
@@ -42,18 +41,8 @@ type segment struct {
 	changed []chunkTicks // one for each of archetype.components
 }
 
-type column struct {
-	base unsafe.Pointer
-	*component
-}
-
-func (c column) row(i int) unsafe.Pointer { return unsafe.Add(c.base, uintptr(i)*c.stride) }
-
 // noSegment is the tail of a table that has no segments. It is always full.
 var noSegment segment
-
-// noData is the address of every tag.
-var noData uint64
 
 func (s *segment) id() int { return s.first.segment() }
 
@@ -63,7 +52,7 @@ func newSegment(a *archetype, rows int) *segment {
 	s := &segment{archetype: a, entities: make([]Entity, rows), changed: make([]chunkTicks, len(a.components))}
 	for _, c := range a.components {
 		if c.stride != 0 {
-			s.columns = append(s.columns, column{c.Alloc(rows), c})
+			s.columns = append(s.columns, c.columnAt(c.Alloc(rows)))
 		}
 	}
 	return s
@@ -111,7 +100,7 @@ func (w *World) publish(s *segment, t *table) {
 	s.table = t
 	columns, groups := s.columns, t.groups
 	for i, c := range s.archetype.components {
-		entry := cell{unsafe.Pointer(&noData), &s.changed[i]}
+		entry := cell{noColumn.base, &s.changed[i]}
 		switch {
 		case c.shared:
 			entry, groups = cell{base: groups[0].data()}, groups[1:]
@@ -139,7 +128,7 @@ func (w *World) resize(s *segment, rows int) {
 	}
 	w.publish(s, s.table)
 	if s.archetype.hooked {
-		w.reportMoved(s, 0, s.len, nil)
+		w.reportMoved(s, 0, s.len, s.archetype)
 	}
 }
 
@@ -157,6 +146,8 @@ func (w *World) dropTail(t *table) {
 	t.segments = slices.Delete(t.segments, last, last+1)
 	if len(t.spare) == 0 || len(t.segments)+len(t.spare) < t.reserved {
 		t.spare = append(t.spare, s)
+	} else {
+		s.free()
 	}
 	if last > 0 {
 		t.tail = t.segments[last-1]
@@ -166,69 +157,17 @@ func (w *World) dropTail(t *table) {
 	w.reclaim(t)
 }
 
-// appendRow gives e a row in t. The caller fills its columns and its record.
-func (w *World) appendRow(t *table, e Entity) (*segment, int) {
-	s := t.tail
-	if s.len == len(s.entities) {
-		s = w.makeRoom(t, 1)
-	}
-	row := s.len
-	s.len++
-	s.entities[row] = e
-	s.arrived[row&rowMask/chunkRows] = w.tick.Load()
-	return s, row
+// free lets go of s's memory at once. A query that has not run since may still point to s.
+func (s *segment) free() {
+	clear(s.columns)
+	s.entities = nil
 }
 
-// markArrived records that rows from start to end were placed just now.
-func (w *World) markArrived(s *segment, start, end int) {
-	for chunk := start / chunkRows; chunk*chunkRows < end; chunk++ {
-		s.arrived[chunk] = w.tick.Load()
+// dropSpares keeps at most n spare segments.
+func (t *table) dropSpares(n int) {
+	n = min(n, len(t.spare))
+	for _, s := range t.spare[n:] {
+		s.free()
 	}
-}
-
-// removeRow fills a row with the last of its table.
-func (w *World) removeRow(s *segment, row int) {
-	tail := s.table.tail
-	tail.len--
-	last := tail.len
-	filled := s != tail || row != last
-	if filled {
-		moved := tail.entities[last]
-		s.entities[row] = moved
-		s.arrived[row&rowMask/chunkRows] = w.tick.Load()
-		w.records[moved.Index()].at = s.first + location(row)
-		w.journal.note(moved)
-		for i, c := range s.columns {
-			c.Copy(c.row(row), tail.columns[i].row(last))
-		}
-	}
-	for _, c := range tail.columns {
-		if c.HasPointers() {
-			c.Release(c.row(last), 1)
-		}
-	}
-	if last == 0 {
-		w.dropTail(s.table)
-	}
-	if filled && s.archetype.hooked {
-		w.reportMoved(s, row, row+1, nil)
-	}
-}
-
-// move takes e to another table, with the components that both have. If the
-// table also has added, the caller fills that in.
-func (w *World) move(e Entity, r *record, to *table, added *component) {
-	from, fromRow := w.segments[r.at.segment()], r.at.row()
-	s, row := w.appendRow(to, e)
-	for _, c := range s.columns {
-		if c.component != added {
-			c.Copy(c.row(row), c.at(r.at))
-		}
-	}
-	r.at = s.first + location(row)
-	w.journal.note(e)
-	w.removeRow(from, fromRow)
-	if s.archetype.hooked {
-		w.reportMoved(s, row, row+1, added)
-	}
+	t.spare = slices.Delete(t.spare, n, len(t.spare))
 }

@@ -9,17 +9,11 @@ import (
 )
 
 // Query1 is a [Query] with typed loops over one component.
-type Query1[A any] struct {
-	*Query
-	a field
-}
+type Query1[A any] struct{ *Query }
 
 // Query2 is a [Query] with typed loops over two components. For more, or for
 // the entities as well, loop over [Query.Chunks].
-type Query2[A, B any] struct {
-	*Query
-	a, b field
-}
+type Query2[A, B any] struct{ *Query }
 
 // field is a component that a typed loop yields.
 type field struct {
@@ -31,7 +25,7 @@ type field struct {
 // It writes A, unless the terms have Reads[A].
 func NewQuery1[A any](in Scope, terms ...Term) *Query1[A] {
 	a, terms := newField(in, reflect.TypeFor[A](), terms)
-	return &Query1[A]{NewQuery(in, terms...), a}
+	return &Query1[A]{newQuery(in.scope(), terms, a)}
 }
 
 // NewQuery2 returns a query for the entities that have an A and a B and meet
@@ -42,7 +36,7 @@ func NewQuery2[A, B any](in Scope, terms ...Term) *Query2[A, B] {
 	if a.component == b.component {
 		panic(fmt.Sprintf("ecs: access conflict: a query yields %v twice; use NewQuery1", a.Type))
 	}
-	return &Query2[A, B]{NewQuery(in, terms...), a, b}
+	return &Query2[A, B]{newQuery(in.scope(), terms, a, b)}
 }
 
 func newField(in Scope, t reflect.Type, terms []Term) (field, []Term) {
@@ -58,15 +52,6 @@ func newField(in Scope, t reflect.Type, terms []Term) (field, []Term) {
 	return f, append(slices.Clip(terms), own)
 }
 
-// open returns the address of the field in the cursor's first row.
-func (f field) open(w *World, c *cursor) unsafe.Pointer {
-	cell := f.cells[c.segment.id()]
-	if f.write {
-		w.markWritten(f.component, cell.changed, c.start, c.tick)
-	}
-	return unsafe.Add(cell.base, uintptr(c.start)*f.stride)
-}
-
 func element[T any](first unsafe.Pointer, i int) *T {
 	return (*T)(unsafe.Add(first, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))
 }
@@ -76,18 +61,24 @@ func (q *Query1[A]) All() iter.Seq2[Entity, *A] {
 	return func(yield func(Entity, *A) bool) {
 		w := q.world
 		var c cursor
-		for q.begin(&c); q.advance(&c); {
-			a, edits := q.a.open(w, &c), c.edits
-			for i, e := range c.segment.entities[c.start:c.end] {
-				if !yield(e, element[A](a, i)) {
+		for {
+			a, _, n, last := q.step(&c)
+			if n == 0 {
+				return
+			}
+			entities, i := unsafe.Pointer(&c.segment.entities[c.start]), 0
+			for left := c.edits + uint64(n); left > w.edits; left, i = left-1, i+1 {
+				if !yield(*element[Entity](entities, i), element[A](a, i)) {
 					return
 				}
-				if w.edits != edits {
-					panic(disturbed{q.Query, e})
-				}
+			}
+			if w.edits != c.edits {
+				panic(q.disturbed(Entity{}))
+			}
+			if last {
+				return
 			}
 		}
-		q.finish(&c)
 	}
 }
 
@@ -96,17 +87,26 @@ func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 	return func(yield func(*A, *B) bool) {
 		w := q.world
 		var c cursor
-		for q.begin(&c); q.advance(&c); {
-			a, b, edits := q.a.open(w, &c), q.b.open(w, &c), c.edits
-			for i := range c.end - c.start {
-				if !yield(element[A](a, i), element[B](b, i)) {
+		for {
+			a, b, n, last := q.step(&c)
+			var atA, atB uintptr
+			for left := c.edits + uint64(n); left > w.edits; left-- {
+				// The sizes are constants, and where they are equal one offset serves both.
+				sizeA, sizeB := unsafe.Sizeof(*(*A)(nil)), unsafe.Sizeof(*(*B)(nil))
+				if sizeA == sizeB {
+					atB = atA
+				}
+				if !yield((*A)(unsafe.Add(a, atA)), (*B)(unsafe.Add(b, atB))) {
 					return
 				}
-				if w.edits != edits {
-					panic(disturbed{query: q.Query})
-				}
+				atA, atB = atA+sizeA, atB+sizeB
+			}
+			if w.edits != c.edits {
+				panic(q.disturbed(Entity{}))
+			}
+			if last {
+				return
 			}
 		}
-		q.finish(&c)
 	}
 }

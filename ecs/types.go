@@ -48,7 +48,7 @@ type typeInfo struct {
 	serial  uint32 // orders types of the same name
 	shared  bool
 	cleanup bool
-	// managed is the remedy for a user who sets or removes a component that only the world may.
+	// managed is the message for a user who sets or removes a component that only the world may.
 	managed string
 }
 
@@ -71,9 +71,9 @@ func infoOf(t reflect.Type) *typeInfo {
 	}
 	switch t {
 	case reflect.TypeFor[Parent](), reflect.TypeFor[Children]():
-		info.managed = "call SetParent"
+		info.managed = fmt.Sprintf("ecs: only the world sets and removes %v; call SetParent", t)
 	case reflect.TypeFor[Despawned]():
-		info.managed = "call Despawn, then remove the cleanup components"
+		info.managed = fmt.Sprintf("ecs: only the world sets and removes %v; call Despawn, then remove the cleanup components", t)
 	}
 	known, _ := typeInfos.LoadOrStore(t, info)
 	return known.(*typeInfo)

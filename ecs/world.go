@@ -16,7 +16,7 @@ import (
 type World struct {
 	directory
 	segments []*segment // by id
-	// edits counts structural changes, and shape those that add or drop a segment.
+	// edits grows with each structural change, and shape with those that add, drop or resize a segment.
 	edits, shape uint64
 	tick         atomic.Uint64
 	frozen       freeze
@@ -44,9 +44,10 @@ type World struct {
 	restores   int
 	restoredAt uint64 // a tick just before anything that happened since
 
+	spawning Query // the query of SpawnBatch's chunks, which may touch anything
 	outside  scope
 	workers  int
-	runs     map[*Schedule]*run
+	runs     []*run
 	marks    map[string]*mark
 	job      *job
 	spareJob *job
@@ -68,10 +69,9 @@ func NewWorld() *World {
 		archetypeByKey: map[string]*archetype{},
 		resources:      map[reflect.Type]*resource{},
 		streams:        map[reflect.Type]stream{},
-		runs:           map[*Schedule]*run{},
 		marks:          map[string]*mark{},
 	}
-	w.outside.world = w
+	w.outside.world, w.spawning.world = w, w
 	w.setTag(newTag())
 	w.trimAt = minTrimmed
 	w.tick.Store(1)
@@ -144,8 +144,10 @@ func (w *World) Locked() bool { return int32(w.frozen)|w.chunkLoops.Load() != 0 
 
 // beginChange starts a structural change, or refuses it.
 func (w *World) beginChange(action string, c *component, e Entity) {
-	if w.Locked() {
-		w.refuseChange(action, c, e)
-	}
-	w.edits++
+	inline(func() {
+		if w.Locked() {
+			panic(w.refusal(action, c, e))
+		}
+		w.edits += editStep
+	})
 }

@@ -18,14 +18,15 @@ type Layout struct {
 	// pointers says which words hold pointers. It is nil if none does.
 	pointers []bool
 	// direct is set if an interface holds the value itself, not its address.
-	direct bool
+	direct     bool
+	interfaces bool
 }
 
 // Of returns the layout of t.
 func Of(t reflect.Type) Layout {
 	l := Layout{Size: t.Size(), Type: t}
 	words := make([]bool, l.Size/wordSize)
-	markPointers(words, t, 0)
+	l.markPointers(words, t, 0)
 	if slices.Contains(words, true) {
 		l.pointers = words
 		zero := reflect.Zero(t).Interface()
@@ -34,20 +35,21 @@ func Of(t reflect.Type) Layout {
 	return l
 }
 
-func markPointers(words []bool, t reflect.Type, offset uintptr) {
+func (l *Layout) markPointers(words []bool, t reflect.Type, offset uintptr) {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.UnsafePointer, reflect.Map, reflect.Chan, reflect.Func, reflect.Slice, reflect.String:
 		words[offset/wordSize] = true
 	case reflect.Interface:
 		words[offset/wordSize], words[offset/wordSize+1] = true, true
+		l.interfaces = true
 	case reflect.Array:
 		for i := range t.Len() {
-			markPointers(words, t.Elem(), offset+uintptr(i)*t.Elem().Size())
+			l.markPointers(words, t.Elem(), offset+uintptr(i)*t.Elem().Size())
 		}
 	case reflect.Struct:
 		for i := range t.NumField() {
 			field := t.Field(i)
-			markPointers(words, field.Type, offset+field.Offset)
+			l.markPointers(words, field.Type, offset+field.Offset)
 		}
 	}
 }
@@ -63,6 +65,18 @@ func Key(t reflect.Type) uintptr {
 
 // HasPointers reports whether a value holds anything that the collector follows.
 func (l *Layout) HasPointers() bool { return l.pointers != nil }
+
+// HasInterfaces reports whether a value holds an interface.
+func (l *Layout) HasInterfaces() bool { return l.interfaces }
+
+// View returns the value at p as an interface, without a copy. It must not be kept.
+func (l *Layout) View(p unsafe.Pointer) (view any) {
+	if l.direct {
+		p = *(*unsafe.Pointer)(p)
+	}
+	*(*[2]unsafe.Pointer)(unsafe.Pointer(&view)) = [2]unsafe.Pointer{dataWord(l.Type), p}
+	return view
+}
 
 // Unbox returns the address of the value in *boxed, for reading only.
 func (l *Layout) Unbox(boxed *any) unsafe.Pointer {
@@ -101,16 +115,7 @@ func (l *Layout) Copy(dst, src unsafe.Pointer) {
 		l.copyWords(dst, src)
 		return
 	}
-	switch l.Size {
-	case 4:
-		*(*[4]byte)(dst) = *(*[4]byte)(src)
-	case 8:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
-	case 16:
-		*(*[16]byte)(dst) = *(*[16]byte)(src)
-	default:
-		copy(bytes(dst, l.Size), bytes(src, l.Size))
-	}
+	copy(bytes(dst, l.Size), bytes(src, l.Size))
 }
 
 // copyWords stores pointers as pointers, so that write barriers run.
