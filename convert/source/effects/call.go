@@ -32,7 +32,7 @@ func (w *walker) call(call *ast.CallExpr) {
 		w.invoke(callee, w.arguments(call.Args), call)
 	case types.IsInterface(w.TypeOf(sel.X)):
 		w.read(sel.X)
-		w.dispatch(w.TypeOf(sel.X), callee, w.IsOwn(ast.Unparen(sel.X)), w.arguments(call.Args), call)
+		w.dispatch(w.TypeOf(sel.X), callee, w.Dispatch, w.IsOwn(ast.Unparen(sel.X)), w.arguments(call.Args), call)
 	default:
 		args := w.arguments(call.Args)
 		if !w.Skip(call) {
@@ -74,7 +74,7 @@ func (w *walker) receiver(p Place, t types.Type, path []int, method *types.Func,
 func (w *walker) invoke(fn *types.Func, args arguments, call *ast.CallExpr) {
 	switch body := w.FuncOf(fn); {
 	case index.IsAbstract(fn):
-		w.dispatch(fn.Signature().Recv().Type(), fn, false, args, call)
+		w.dispatch(fn.Signature().Recv().Type(), fn, w.Implementations, false, args, call)
 	case body != nil:
 		w.apply(body, args, call.Pos())
 	default:
@@ -123,13 +123,15 @@ func position(sig *types.Signature, param *types.Var) int {
 	return receiverArgument - 1 // of a function around a literal
 }
 
+type finder func(iface types.Type, method *types.Func) []index.Implementation
+
 // dispatch adds the effects of every method that a call on an interface may reach. If own is set,
 // the interface holds the loop's element.
-func (w *walker) dispatch(iface types.Type, method *types.Func, own bool, args arguments, call *ast.CallExpr) {
+func (w *walker) dispatch(iface types.Type, method *types.Func, find finder, own bool, args arguments, call *ast.CallExpr) {
 	if !w.first(visit{t: iface, method: method, call: call}) {
 		return
 	}
-	for _, impl := range w.Implementations(iface, method) {
+	for _, impl := range find(iface, method) {
 		var object Place
 		if elem := index.Pointee(impl.Type); elem != nil {
 			object = w.heap(elem)

@@ -44,6 +44,14 @@ func (ix *Index) box(from, to types.Type) {
 	ix.stored.Set(interfaceKey(to), append(known, from))
 }
 
+// assert notes a type assertion, by which a value that went into a library may come back too.
+func (ix *Index) assert(from, to types.Type) {
+	ix.box(from, to)
+	if iface, ok := to.Underlying().(*types.Interface); ok && iface.NumMethods() > 0 {
+		ix.box(foreignArguments, to)
+	}
+}
+
 // BoxedIn returns the types that a value of the interface type may hold. A value that is only
 // passed to a function whose body is not known does not count as stored.
 func (ix *Index) BoxedIn(iface types.Type) []types.Type {

@@ -129,9 +129,25 @@ func (ix *Index) Implementations(iface types.Type, method *types.Func) []Impleme
 	return found
 }
 
+// Dispatch narrows Implementations to the types that the game stores in a value of static type iface.
+func (ix *Index) Dispatch(iface types.Type, method *types.Func) []Implementation {
+	all := ix.Implementations(iface, method)
+	if !types.IsInterface(iface) || IsGeneric(iface) || ix.Own(method.Pkg()) == nil {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(impl Implementation) bool {
+		return !isUninstantiated(impl.Type) && !slices.ContainsFunc(ix.BoxedIn(iface), func(t types.Type) bool { return types.Identical(t, impl.Type) })
+	})
+}
+
+func isUninstantiated(t types.Type) bool {
+	named, ok := Deref(t).(*types.Named)
+	return ok && named.TypeParams().Len() > named.TypeArgs().Len() || IsGeneric(t)
+}
+
 // MayImplement reports whether t, or an instance of it, may satisfy the interface.
 func MayImplement(t, iface types.Type) bool {
-	if named, ok := Deref(t).(*types.Named); ok && named.TypeParams().Len() > named.TypeArgs().Len() || IsGeneric(t) || IsGeneric(iface) {
+	if isUninstantiated(t) || IsGeneric(iface) {
 		return true
 	}
 	set, ok := iface.Underlying().(*types.Interface)
@@ -231,7 +247,7 @@ func (ix *Index) bodies(v FuncValue) []*Func {
 		found = append(found, v.Literal)
 	case v.Object == nil:
 	case IsAbstract(v.Object):
-		for _, impl := range ix.Implementations(ix.Receiver(v.Expr), v.Object) {
+		for _, impl := range ix.Dispatch(ix.Receiver(v.Expr), v.Object) {
 			if IsAbstract(impl.Method) { // promoted from an embedded interface
 				for _, inner := range ix.Implementations(impl.Method.Signature().Recv().Type(), impl.Method) {
 					found = append(found, ix.FuncOf(inner.Method))

@@ -151,16 +151,19 @@ func (ix *Index) noteFlows(node ast.Node) {
 			if e != nil {
 				ix.loosen(ix.holder(e))
 			}
+			if e != nil && n.Tok == token.ASSIGN {
+				Mentions(ix.TypeOf(n.X).Underlying(), func(part types.Type) bool { ix.box(part, ix.TypeOf(e)); return false })
+			}
 		}
 	case *ast.TypeAssertExpr:
 		if n.Type != nil {
-			ix.box(ix.TypeOf(n.X), ix.TypeOf(n.Type))
+			ix.assert(ix.TypeOf(n.X), ix.TypeOf(n.Type))
 		}
 	case *ast.CaseClause:
 		if v, ok := ix.Implicits[n].(*types.Var); ok {
 			ix.loosen(v)
 			guard := ix.parents[ix.parents[n]].(*ast.TypeSwitchStmt).Assign.(*ast.AssignStmt)
-			ix.box(ix.TypeOf(ast.Unparen(guard.Rhs[0]).(*ast.TypeAssertExpr).X), v.Type())
+			ix.assert(ix.TypeOf(ast.Unparen(guard.Rhs[0]).(*ast.TypeAssertExpr).X), v.Type())
 		}
 	case *ast.Ident:
 		for arg := range ix.Instances[n].TypeArgs.Types() {
@@ -288,6 +291,9 @@ func (ix *Index) noteArguments(call *ast.CallExpr) {
 	}
 	foreign := callee != nil && !IsAbstract(callee) && ix.FuncOf(callee) == nil
 	stores := foreign && (PackageOf(callee) == "container/list" || PackageOf(callee) == "container/heap" || PackageOf(callee) == "sync")
+	if len(call.Args) == 1 && Is[*types.Tuple](ix.TypeOf(call.Args[0])) { // f(g())
+		Mentions(sig.Params(), func(part types.Type) bool { ix.box(ix.TypeOf(call.Args[0]), part); return false })
+	}
 	for i, arg := range call.Args {
 		t := sig.Params().At(min(i, sig.Params().Len()-1)).Type()
 		spread := sig.Variadic() && i >= sig.Params().Len()-1 && !call.Ellipsis.IsValid()

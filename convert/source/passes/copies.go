@@ -53,7 +53,7 @@ func (p *Pass) storesBack() bool {
 
 func (p *Pass) isStoreBack(stmt ast.Stmt) bool {
 	left, right := assignment(stmt)
-	return left != nil && p.isSlot(left) && p.ix.Var(right) == p.Value && stmt == p.Body.List[len(p.Body.List)-1]
+	return left != nil && p.IsSlot(left) && p.ix.Var(right) == p.Value && stmt == p.Body.List[len(p.Body.List)-1]
 }
 
 // replacement returns the local slice that is assigned to the container right after the loop.

@@ -94,12 +94,7 @@ func withoutParts(ix *index.Index, found []*Pass) []*Pass {
 func structTypes(ix *index.Index, loop Loop) []*types.Named {
 	candidates := []types.Type{loop.Element}
 	if iface, ok := loop.Element.Underlying().(*types.Interface); ok && iface.NumMethods() > 0 {
-		candidates = nil
-		for _, impl := range ix.Implementations(loop.Element, iface.Method(0)) {
-			if index.Pointee(impl.Type) != nil && slices.ContainsFunc(ix.BoxedIn(loop.Element), func(t types.Type) bool { return types.Identical(t, impl.Type) }) {
-				candidates = append(candidates, impl.Type)
-			}
-		}
+		candidates = ix.BoxedIn(loop.Element)
 	}
 	var found []*types.Named
 	for _, t := range candidates {
@@ -153,15 +148,15 @@ func (p *Pass) IsOwn(e ast.Expr) bool {
 		}
 		return p.IsAlias(v)
 	case *ast.IndexExpr:
-		return p.isSlot(e) && !p.Copies
+		return p.IsSlot(e) && !p.Copies
 	case *ast.TypeAssertExpr:
 		return p.Kind == List && isListValue(p.ix, e, p.Key) && types.Identical(p.ix.TypeOf(e), p.Element)
 	}
 	return false
 }
 
-// isSlot reports whether e is the container, indexed by the loop's key.
-func (p *Pass) isSlot(e ast.Expr) bool {
+// IsSlot reports whether e is the container, indexed by the loop's key.
+func (p *Pass) IsSlot(e ast.Expr) bool {
 	at, ok := ast.Unparen(e).(*ast.IndexExpr)
 	return ok && p.Key != nil && p.Kind <= MapValues && p.ix.Var(at.Index) == p.Key && p.ix.Same(at.X, p.Container)
 }
@@ -178,13 +173,10 @@ func (p *Pass) IsAlias(v *types.Var) bool {
 	return p.IsOwn(initial)
 }
 
-// HasSlot reports whether root, which may be nil, reaches the element through the container.
-func (p *Pass) HasSlot(root ast.Node) bool {
-	if root == nil {
-		return false
-	}
-	for node := range ast.Preorder(root) {
-		if e, ok := node.(*ast.IndexExpr); ok && p.isSlot(e) {
+// UsesSlot reports whether the body reaches the element through the container.
+func (p *Pass) UsesSlot() bool {
+	for node := range ast.Preorder(p.Body) {
+		if e, ok := node.(*ast.IndexExpr); ok && p.IsSlot(e) {
 			return true
 		}
 	}

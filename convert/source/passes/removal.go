@@ -61,7 +61,7 @@ func (p *Pass) splices(stmt ast.Stmt) bool {
 func (p *Pass) takesLast(stmt ast.Stmt) bool {
 	left, right := assignment(stmt)
 	last, ok := right.(*ast.IndexExpr)
-	return ok && p.isSlot(left) && p.ix.Same(last.X, p.Container) && p.isLast(last.Index)
+	return ok && p.IsSlot(left) && p.ix.Same(last.X, p.Container) && p.isLast(last.Index)
 }
 
 // dropsLast matches x = x[:len(x)-1].

@@ -79,7 +79,7 @@ func (p *Pass) matchUpkeep(list []ast.Stmt) int {
 	case left == nil:
 	case p.Copies && p.isStoreBack(stmt):
 		p.Upkeep[stmt] = Upkeep{Values: []ast.Expr{right}}
-	case p.isSlot(left) && (p.Kind == Pointers || p.Kind == MapValues) && p.endsSlotUse(stmt):
+	case p.IsSlot(left) && (p.Kind == Pointers || p.Kind == MapValues) && p.endsSlotUse(stmt):
 		p.Upkeep[stmt] = Upkeep{Values: []ast.Expr{right}, Shrinks: true}
 	case p.collects(left, right):
 		p.Upkeep[stmt] = Upkeep{Values: p.ix.Builtin(right, "append")[1:], Counter: p.ix.Var(left)}

@@ -66,7 +66,7 @@ func (t *tree) checkShape() *report.Blocker {
 	if p.Backward && p.Kind == passes.Pointers && !(index.Is[*types.Slice](t.TypeOf(p.Container)) && t.Types[p.Container].Addressable()) {
 		return t.blocker(pos, "the loop counts down through "+container+", which is not a slice variable", "range over "+container)
 	}
-	if p.Bound != nil && !t.alwaysIndexes() {
+	if p.Bound != nil && !t.always(p.Body.List, p.IsSlot) {
 		return t.blocker(pos, "the loop may count past the end of "+container+" without indexing it", "range over "+container+"[:"+types.ExprString(p.Bound)+"]")
 	}
 	set := t.Of(t.loop.Scope, p.Body)
@@ -88,29 +88,56 @@ func (t *tree) checkShape() *report.Blocker {
 	return nil
 }
 
-// alwaysIndexes reports whether every turn indexes the container, so that the bound is within it.
-func (t *tree) alwaysIndexes() (found bool) {
-	for _, stmt := range t.pass.Body.List {
-		ast.Inspect(stmt, func(node ast.Node) bool {
-			switch n := node.(type) {
-			case *ast.BlockStmt, *ast.FuncLit:
-				return false
-			case *ast.IfStmt:
-				found = found || t.pass.HasSlot(n.Init) || t.pass.HasSlot(leftmost(n.Cond))
-				return false
-			case *ast.BinaryExpr:
-				found = found || t.pass.HasSlot(leftmost(n))
-				return false
-			case *ast.IndexExpr:
-				found = found || t.pass.HasSlot(n)
+// always reports whether the statements are sure to evaluate an expression that match is true of.
+func (p *Planner) always(stmts []ast.Stmt, match func(ast.Expr) bool) (found bool) {
+	var visit func(ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.BlockStmt, *ast.FuncLit:
+			return false
+		case *ast.IfStmt:
+			if n.Init != nil {
+				ast.Inspect(n.Init, visit)
 			}
-			return true
-		})
-		if found || len(t.ExitsIn(stmt)) > 0 {
+			ast.Inspect(n.Cond, visit)
+			return false
+		case *ast.SwitchStmt:
+			if n.Tag == nil && len(n.Body.List) > 0 && len(n.Body.List[0].(*ast.CaseClause).List) > 0 {
+				ast.Inspect(n.Body.List[0].(*ast.CaseClause).List[0], visit)
+			}
+		case *ast.BinaryExpr:
+			if n.Op == token.LAND || n.Op == token.LOR {
+				ast.Inspect(n.X, visit)
+				return false
+			}
+		case ast.Expr:
+			found = found || match(n)
+		}
+		return true
+	}
+	for _, stmt := range stmts {
+		if ast.Inspect(stmt, visit); found || len(p.ExitsIn(stmt)) > 0 {
 			break
 		}
 	}
 	return found
+}
+
+// follows reports whether the statements are sure to use a field of the element, and so to fail on
+// one that is not there.
+func (p *Planner) follows(u *Unit, stmts []ast.Stmt) bool {
+	return p.always(stmts, func(e ast.Expr) bool {
+		sel, ok := e.(*ast.SelectorExpr)
+		if !ok || !u.Scope.IsOwn(sel.X) {
+			return false
+		}
+		for _, n := range u.all {
+			if n.Call != nil && n.Call.Fun == e {
+				return p.follows(n.Callee, n.Callee.Body.List)
+			}
+		}
+		return true
+	})
 }
 
 func (t *tree) isUnshared() bool {
@@ -154,7 +181,7 @@ func (t *tree) checkContainer() *report.Blocker {
 	_, window := ast.Unparen(p.Container).(*ast.SliceExpr)
 	mayGrow := p.Kind == passes.Pointers && !p.Rereads && !window && len(p.Upkeep) == 0 && index.Is[*types.Slice](t.TypeOf(p.Container)) &&
 		body.Find(func(e effects.Effect) bool { return e.Mode == effects.Write && inHeader(e) }) == nil
-	looksAgain := p.Rereads || p.HasSlot(p.Body) || KeepsHeader(p) || len(p.Upkeep) > 0
+	looksAgain := p.Rereads || p.UsesSlot() || KeepsHeader(p) || len(p.Upkeep) > 0
 	e := body.Find(func(e effects.Effect) bool {
 		if e.Mode == effects.Read || p.Kind == passes.Batch || e.Mode == effects.Append && mayGrow && (e.Via == nil && inHeader(e) || e.Via != nil && e.Via == p.Holder()) {
 			return false

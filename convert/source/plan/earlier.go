@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
+	"github.com/molt/molt/convert/source/fusion"
 	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/passes"
@@ -61,33 +62,45 @@ func (p *Planner) earlier(named *types.Named, all []*passes.Pass) *Plan {
 			}
 		}
 	}
-	stores := func(set *effects.Set) (count int) {
-		for _, e := range set.Effects {
-			inComponent := slices.ContainsFunc(components, func(c types.Type) bool { return e.Base == effects.Heap && e.Type == p.Elements(c, nil).Type })
-			if e.Mode != effects.Read && (e.Base == effects.Own || inComponent) {
-				count += max(parts(e), 1)
-			}
-		}
-		return count
-	}
-	lifted, kept := 0, 0
+	var lifted, kept stores
 	for _, column := range p.BridgeCalls("Column") {
 		if fn := p.Enclosing(column.Call); fn != nil && slices.ContainsFunc(components, func(c types.Type) bool { return types.Identical(c, column.Arguments.At(0)) }) {
-			lifted = max(lifted, stores(p.Summary(fn)))
+			lifted = lifted.larger(p.storesIn(p.Summary(fn), components))
 		}
 	}
 	for _, pass := range all {
-		if pass.Kind == passes.Batch || KeepsHeader(pass) || lifted <= 1 {
-			kept = max(kept, stores(p.Of(pass.Scope(), pass.Body)))
+		if pass.Kind == passes.Batch || KeepsHeader(pass) || !lifted.floats {
+			kept = kept.larger(p.storesIn(p.Of(pass.Scope(), pass.Body), components))
 		}
 	}
-	if lifted > 0 {
+	switch {
+	case lifted.count == 0:
+	case lifted.count >= kept.count && (lifted.floats || !kept.floats):
+		plan.Outcome = report.Lifted
+	default:
 		plan.Outcome = report.Partial
 	}
-	if lifted > 0 && lifted >= kept {
-		plan.Outcome = report.Lifted
-	}
 	return plan
+}
+
+// stores is how much of an element some code writes.
+type stores struct {
+	count  int
+	floats bool
+}
+
+func (s stores) larger(other stores) stores {
+	return stores{max(s.count, other.count), s.floats || other.floats}
+}
+
+func (p *Planner) storesIn(set *effects.Set, components []types.Type) (found stores) {
+	for _, e := range set.Effects {
+		inComponent := slices.ContainsFunc(components, func(c types.Type) bool { return e.Base == effects.Heap && e.Type == p.Elements(c, nil).Type })
+		if e.Mode != effects.Read && (e.Base == effects.Own || inComponent) && e.PartType() != nil {
+			found = stores{found.count + max(parts(e), 1), found.floats || fusion.HasFloat(e.PartType())}
+		}
+	}
+	return found
 }
 
 // parts returns how many fields a write of a whole struct counts for.

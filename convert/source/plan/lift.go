@@ -226,7 +226,7 @@ func (d *draft) otherCaller(method *index.Func, sites []*Node) token.Pos {
 // assemble makes the functions, methods and cuts of the chosen trees.
 func (d *draft) assemble(chosen []*tree) {
 	for _, t := range chosen {
-		cut := &Cut{Pass: t.pass, Loop: t.loop, Top: t.top()}
+		cut := &Cut{Pass: t.pass, Loop: t.loop, Top: t.top(), SkipsNil: t.skipsNil()}
 		if cut.Top == t.loop {
 			if cut.Function = d.twin(t); cut.Function == nil {
 				cut.Function = d.function(t, t.loop, t.loop.Nodes, true, true)

@@ -100,6 +100,8 @@ type Cut struct {
 	// own, or that of the one method that it calls.
 	Function *Function
 	Top      *Unit
+	// SkipsNil is set if the loop may pass over a nil element without failing.
+	SkipsNil bool
 }
 
 // Method is a method whose statements go to more than one place.

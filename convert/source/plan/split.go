@@ -26,7 +26,7 @@ func (d *draft) isSplit() bool {
 // split turns runs of pure statements into functions that are called where the statements stood.
 func (d *draft) split(opts Options) {
 	if d.reuse {
-		d.Outcome, d.Earlier = report.Split, !opts.Link
+		d.Outcome, d.Earlier = report.Split, true
 		d.Components = []*Component{{Fields: []int{d.ready()[0].Ready.Field}, Existing: d.ready()[0].Ready}}
 	}
 	for _, t := range d.trees {
@@ -85,7 +85,7 @@ func (d *draft) link() {
 			why = t.blocker(t.pass.Stmt.Pos(), "the container cannot be looked at before the loop", "store it in a variable")
 		}
 		if why == nil {
-			d.Links = []*passes.Pass{t.pass}
+			d.Links, d.Earlier = []*passes.Pass{t.pass}, false
 			return
 		}
 		d.Blockers = append(slices.Clip(d.Blockers), *why)
@@ -137,14 +137,15 @@ func (t *tree) isMovable(n *Node) bool {
 func (t *tree) isFunction(run []*Node) bool {
 	u, scope, nodes := run[0].Unit, spanOfRun(run), flatten(run)
 	var stmts []ast.Node
+	var list []ast.Stmt
 	for _, n := range run {
-		stmts = append(stmts, n.Stmt)
+		stmts, list = append(stmts, n.Stmt), append(list, n.Stmt)
 		if len(t.ExitsIn(n.Stmt)) > 0 && !t.endsUnit(run) {
 			return false
 		}
 	}
 	set := t.Of(u.Scope, stmts...)
-	if t.Conflict(own(set), outside(set), effects.OtherElement) != nil {
+	if !t.follows(u, list) || t.Conflict(own(set), outside(set), effects.OtherElement) != nil {
 		return false
 	}
 	if set.Find(func(e effects.Effect) bool {

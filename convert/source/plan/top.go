@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/passes"
 )
 
 // isNilGuard reports whether n is there only for nil elements.
@@ -95,4 +96,8 @@ func (t *tree) isNonNil(e ast.Expr) bool {
 			return false
 		}
 	}
+}
+
+func (t *tree) skipsNil() bool {
+	return t.pass.Kind != passes.Values && (t.loop.TestsNil() || !t.follows(t.loop, t.pass.Body.List))
 }

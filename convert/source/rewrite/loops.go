@@ -63,7 +63,7 @@ func (w *writer) join(cut *plan.Cut, system string) {
 	w.replace(start, start, system)
 	last := set.Args[len(set.Args)-1].End()
 	w.buf.Insert(last, ", "+w.qualified(set.Pos(), w.home(), w.binding))
-	if _, chained := w.Parent(set).(*ast.SelectorExpr); cut.Loop.TestsNil() && !chained {
+	if _, chained := w.Parent(set).(*ast.SelectorExpr); cut.SkipsNil && !chained {
 		w.buf.Insert(set.End(), ".SkipNil()")
 	}
 }
@@ -114,7 +114,10 @@ func (w *writer) tracking(pass *passes.Pass, batch, body string) string {
 // source returns the bridge's function for the container, its argument, and a condition without
 // which the argument must not be evaluated.
 func (w *writer) source(pass *passes.Pass) (function, argument, guard string) {
-	t, argument := w.TypeOf(pass.Container), w.buf.Node(pass.Container)
+	t, argument := w.TypeOf(pass.Container), types.ExprString(pass.Container)
+	if !index.Within(pass.Body, pass.Container.Pos()) { // one in the body is a plain path, and may lie inside an edit
+		argument = w.buf.Node(pass.Container)
+	}
 	switch pass.Kind {
 	case passes.MapKeys:
 		return "TrackKeys", argument, ""

@@ -55,7 +55,7 @@ func (w *writer) set(pass *passes.Pass, source string) string {
 	text := fmt.Sprintf("// %s holds an entity for each object in %s.\nvar %[1]s = %[3]sNewSet(%[4]s, %[5]s)",
 		name, w.describeContainer(pass), w.bridge(pos), w.worldAt(pos), w.qualified(pos, w.home(), w.binding))
 	if len(w.plan.Links) > 0 && pass.Kind != passes.Values || slices.ContainsFunc(w.plan.Cuts, func(cut *plan.Cut) bool {
-		return cut.Loop.TestsNil() && w.keyOf(cut.Pass, source) == key && cut.Pass.Kind != passes.Values
+		return cut.SkipsNil && w.keyOf(cut.Pass, source) == key
 	}) {
 		text += ".SkipNil()"
 	}
