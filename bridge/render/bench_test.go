@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -25,11 +24,11 @@ const (
 )
 
 // benchImage is small, because only the rasteriser's time grows with its size.
-var benchImage = sync.OnceValue(func() *ebiten.Image {
+func benchImage() *ebiten.Image {
 	img := image.NewRGBA(image.Rect(0, 0, 4, 4))
 	img.Set(1, 1, color.White)
 	return ebiten.NewImageFromImage(img)
-})
+}
 
 type placement struct{ x, y, angle float64 }
 
@@ -74,30 +73,36 @@ func measure(b *testing.B, draw func(screen *ebiten.Image)) {
 	b.ReportMetric(float64(times[len(times)/2]), "ns/op")
 }
 
-func drawEach(src *ebiten.Image, all []placement) func(*ebiten.Image) {
+// drawEach takes its sources in turn.
+func drawEach(all []placement, sources ...*ebiten.Image) func(*ebiten.Image) {
 	return func(screen *ebiten.Image) {
 		var op ebiten.DrawImageOptions
-		for _, p := range all {
-			screen.DrawImage(src, p.options(&op))
+		for i, p := range all {
+			screen.DrawImage(sources[i%len(sources)], p.options(&op))
 		}
 	}
 }
 
-func BenchmarkBatch(b *testing.B) {
-	src, all := benchImage(), placements()
-	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(src, all)) })
+func compareBatch(b *testing.B, sources ...*ebiten.Image) {
+	all := placements()
+	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(all, sources...)) })
 	b.Run("molt", func(b *testing.B) {
 		var batch render.Batch
 		measure(b, func(screen *ebiten.Image) {
 			var op ebiten.DrawImageOptions
 			batch.Begin()
-			for _, p := range all {
-				batch.DrawImage(screen, src, p.options(&op))
+			for i, p := range all {
+				batch.DrawImage(screen, sources[i%len(sources)], p.options(&op))
 			}
 			batch.End()
 		})
 	})
 }
+
+func BenchmarkBatch(b *testing.B) { compareBatch(b, benchImage()) }
+
+// BenchmarkBatchWorstCase changes the image at every sprite, so nothing can be joined.
+func BenchmarkBatchWorstCase(b *testing.B) { compareBatch(b, benchImage(), benchImage()) }
 
 // BenchmarkPresent gives molt one worker, so that its time is CPU time. The
 // baseline also turns each angle into a matrix, which is transform.Propagate's job.
@@ -125,7 +130,7 @@ func BenchmarkPresent(b *testing.B) {
 			})
 		}
 	}
-	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(src, all)) })
+	b.Run("baseline", func(b *testing.B) { measure(b, drawEach(all, src)) })
 	b.Run("molt", present(1, false))
 	b.Run("all-cores", present(0, false))
 	b.Run("with-propagate", present(1, true))
