@@ -26,6 +26,7 @@ import (
 var (
 	gameCount  = flag.Int("games", 40, "how many random games to port")
 	gameSeed   = flag.Uint64("games.seed", 1, "the seed of the first game; the others follow it")
+	gameTwists = flag.Bool("games.twists", false, "port one plain game for each twist, in place of a count")
 	gameStages = flag.String("games.stages", "split,hybrid", "the ports to try; 'split+hybrid --link' is two in a row")
 	gameShrink = flag.Bool("games.shrink", false, "cut each game that changes down to the pieces that matter")
 	gameKeep   = flag.String("games.keep", "", "write the games and their ports under this folder, and leave them there")
@@ -40,6 +41,9 @@ func TestRandomGames(t *testing.T) {
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
 		games[i] = gamegen.New(*gameSeed + uint64(i))
+	}
+	if *gameTwists {
+		games = gamegen.EachTwist(*gameSeed)
 	}
 	tally := map[string]int{}
 	for group := range slices.Chunk(games, gamesPerModule) {

@@ -20,23 +20,32 @@ type Game struct {
 
 // New draws a game. The same seed always gives the same game.
 func New(seed uint64) Game {
-	b := builder{rand: rand.New(rand.NewPCG(seed, 0)), floats: []string{"x", "y", "vx", "vy"}}
-	game := Game{Seed: seed, twoPackages: b.rand.IntN(5) == 0}
-	if !game.twoPackages {
-		b.given = []string{"onepackage"}
-	}
-	if game.twoPackages || b.rand.IntN(3) == 0 {
-		b.floats = []string{"X", "Y", "VX", "VY"}
-	}
-	names := piece{Slots: map[string]string{"x": b.floats[0], "y": b.floats[1], "vx": b.floats[2], "vy": b.floats[3]}}
-	game.frame = []piece{names, b.take(shapes), b.take(containers), b.take(loops), b.take(calls)}
-
+	b := newBuilder(seed)
+	game := b.frame()
 	game.extras = append(b.takeTwists(), b.take(removals))
 	for range 1 + b.rand.IntN(5) {
-		game.extras = append(game.extras, b.fill(piece{Slots: map[string]string{"body": "$statement"}}))
+		game.extras = append(game.extras, b.statement())
 	}
 	b.rand.Shuffle(len(game.extras), func(i, j int) { game.extras[i], game.extras[j] = game.extras[j], game.extras[i] })
 	return game
+}
+
+// EachTwist returns a game for every twist, in which the rest is as plain as the twist allows, so that
+// nothing else keeps the port from lifting.
+func EachTwist(seed uint64) []Game {
+	var games []Game
+	for _, twist := range twists {
+		b := newBuilder(seed)
+		b.plain = true
+		game := b.frame()
+		for !twist.fits(b.given) {
+			game = b.frame()
+		}
+		step := piece{Slots: map[string]string{"body": "m.$x += m.$vx\nm.$y += m.$vy\nm.Age++"}}
+		game.extras = []piece{step, b.fill(twist), b.take(removals)}
+		games, seed = append(games, game), seed+1
+	}
+	return games
 }
 
 // String names the game's seed and pieces.
@@ -63,14 +72,39 @@ func (g Game) Smaller() []Game {
 func (g Game) pieces() []piece { return slices.Concat(g.frame, g.extras) }
 
 type builder struct {
+	seed   uint64
 	rand   *rand.Rand
+	plain  bool     // favour the commonest pieces far more
 	floats []string // the names of the type's float fields
 	given  []string
 	serial int
 }
 
+func newBuilder(seed uint64) *builder {
+	return &builder{seed: seed, rand: rand.New(rand.NewPCG(seed, 0))}
+}
+
+// frame starts a game.
+func (b *builder) frame() Game {
+	game := Game{Seed: b.seed, twoPackages: b.rand.IntN(5) == 0}
+	b.floats, b.given = []string{"x", "y", "vx", "vy"}, nil
+	if !game.twoPackages {
+		b.given = []string{"onepackage"}
+	}
+	if game.twoPackages || b.rand.IntN(3) == 0 {
+		b.floats = []string{"X", "Y", "VX", "VY"}
+	}
+	names := piece{Slots: map[string]string{"x": b.floats[0], "y": b.floats[1], "vx": b.floats[2], "vy": b.floats[3]}}
+	game.frame = []piece{names, b.take(shapes), b.take(containers), b.take(loops), b.take(calls)}
+	return game
+}
+
+func (b *builder) statement() piece {
+	return b.fill(piece{Slots: map[string]string{"body": "$statement"}})
+}
+
 func (b *builder) take(from []piece) piece {
-	p := draw(b.rand, from, b.given)
+	p := draw(b.rand, from, b.given, b.plain)
 	b.given = append(b.given, p.Gives...)
 	return b.fill(p)
 }

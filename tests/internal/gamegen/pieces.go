@@ -47,12 +47,16 @@ func (p piece) fits(given []string) bool {
 	})
 }
 
-// draw picks one of the pieces that fit, by weight.
-func draw(r *rand.Rand, from []piece, given []string) piece {
+// draw picks one of the pieces that fit, by weight, or by its cube if plain is set.
+func draw(r *rand.Rand, from []piece, given []string, plain bool) piece {
 	var tickets []int
 	for i, p := range from {
+		weight := max(p.Weight, 1)
+		if plain {
+			weight *= weight * weight
+		}
 		if p.fits(given) {
-			tickets = append(tickets, slices.Repeat([]int{i}, max(p.Weight, 1))...)
+			tickets = append(tickets, slices.Repeat([]int{i}, weight)...)
 		}
 	}
 	return from[tickets[r.IntN(len(tickets))]]
