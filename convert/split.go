@@ -108,7 +108,7 @@ func (s *splitter) addRoute(f reflect.StructField, from []int, tag string) (prob
 		r.to, to = field.Index, field.Type
 	}
 	if !fits(f.Type, to) {
-		return fmt.Sprintf("it is a %v, and %s takes a %v; make them the same, or use Register", f.Type, tag, to)
+		return fmt.Sprintf("its type is %v, and that of %s is %v; make them the same, or use Register", f.Type, tag, to)
 	}
 	if slices.ContainsFunc(s.routes, r.overlaps) {
 		return fmt.Sprintf("another field goes to %s too", tag)
