@@ -215,18 +215,5 @@ func (b *Bridge) runSyncs(phase syncPhase) {
 	}
 }
 
-// auditRows is how many links a sync to objects checks for stray writes in each
-// frame, in turn, so that those in skipped chunks are found too.
-const auditRows = 256
-
-// nextAudit moves a cursor over n entries on, and returns the range it passed.
-func nextAudit(cursor *int, n int) (start, end int) {
-	if *cursor >= n {
-		*cursor = 0
-	}
-	start, *cursor = *cursor, min(n, *cursor+auditRows)
-	return start, *cursor
-}
-
 // differs is != for values that may hold a NaN, which is no change from itself.
 func differs[F comparable](a, b F) bool { return a != b && (a == a || b == b) } //nolint:staticcheck // the NaN test

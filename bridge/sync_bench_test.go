@@ -28,7 +28,7 @@ func addGauges(b *testing.B, game *bridge.Bridge) {
 }
 
 // Each side times a whole frame in which every chunk has changed, and copies one float64.
-func benchmarkSync(b *testing.B, byHand func([]Range, []gaugeRef), declare func(*bridge.Bridge)) {
+func benchmarkSync(b *testing.B, byHand, change func([]Range, []gaugeRef), declare func(*bridge.Bridge)) {
 	run := func(b *testing.B, copyChunk func([]Range, []gaugeRef), declare func(*bridge.Bridge)) {
 		game := bridge.New(ecs.NewSystem("copy", func(s *ecs.Setup) func() {
 			q := ecs.NewQuery(s, ecs.Writes[Range](), ecs.Reads[gaugeRef]())
@@ -49,7 +49,7 @@ func benchmarkSync(b *testing.B, byHand func([]Range, []gaugeRef), declare func(
 		}
 	}
 	b.Run("baseline", func(b *testing.B) { run(b, byHand, func(*bridge.Bridge) {}) })
-	b.Run("molt", func(b *testing.B) { run(b, func([]Range, []gaugeRef) {}, declare) })
+	b.Run("molt", func(b *testing.B) { run(b, change, declare) })
 }
 
 func BenchmarkSync(b *testing.B) {
@@ -57,7 +57,7 @@ func BenchmarkSync(b *testing.B) {
 		for i, r := range ranges {
 			refs[i].gauge.reading = r.Value
 		}
-	}, func(game *bridge.Bridge) { bridge.ToObject(game, rangeValue, gaugeReading) })
+	}, func([]Range, []gaugeRef) {}, func(game *bridge.Bridge) { bridge.ToObject(game, rangeValue, gaugeReading) })
 }
 
 func BenchmarkSyncToEntity(b *testing.B) {
@@ -65,5 +65,5 @@ func BenchmarkSyncToEntity(b *testing.B) {
 		for i, ref := range refs {
 			ranges[i].Value = ref.gauge.reading
 		}
-	}, func(game *bridge.Bridge) { bridge.ToEntity(game, gaugeReading, rangeValue) })
+	}, func(_ []Range, refs []gaugeRef) { refs[0].gauge.reading++ }, func(game *bridge.Bridge) { bridge.ToEntity(game, gaugeReading, rangeValue) })
 }

@@ -1,10 +1,6 @@
 package bridge
 
-import (
-	"unsafe"
-
-	"github.com/molt/molt/ecs"
-)
+import "github.com/molt/molt/ecs"
 
 // ToObject declares that a field of the ECS component C owns a field of the
 // object component T. It is copied after the simulation, for each link that has
@@ -27,13 +23,13 @@ func ToEntity[T, C any, F comparable](b *Bridge, from func(*T) *F, to func(*C) *
 func syncField[C, T any, F comparable](b *Bridge, owner Side, inEntity func(*C) *F, inObject func(*T) *F) *Sync {
 	w, objectField, entityField := b.World(), fieldOf(inObject), fieldOf(inEntity)
 	c := &fieldCopier[C, F]{
-		Sync:       newSync[T](b, owner, []Field{objectField}, []Field{entityField}),
-		inObject:   func(component any) *F { return inObject(component.(*T)) },
-		offset:     entityField.offset,
-		components: ecs.LookupOf[C](w),
-		all:        ecs.NewQuery(w, linkedTerms(ecs.Writes[C]())...),
-		changed:    ecs.NewQuery(w, linkedTerms(ecs.Changed[C]())...),
-		gained:     ecs.NewQuery(w, linkedTerms(ecs.Added[C]())...),
+		Sync:     newSync[T](b, owner, []Field{objectField}, []Field{entityField}),
+		inObject: func(component any) *F { return inObject(component.(*T)) },
+		offset:   entityField.offset,
+		all:      ecs.NewQuery(w, linkedTerms(ecs.Writes[C]())...),
+		changed:  ecs.NewQuery(w, linkedTerms(ecs.Changed[C]())...),
+		// Nothing writes a HasObject, so this finds the chunks in which a row arrived.
+		arrived: ecs.NewQuery(w, linkedTerms(ecs.With[C](), ecs.Changed[HasObject]())...),
 	}
 	c.copier = c
 	return b.register(c.Sync)
@@ -42,107 +38,77 @@ func syncField[C, T any, F comparable](b *Bridge, owner Side, inEntity func(*C) 
 // fieldCopier copies an F between the column of C and objects.
 type fieldCopier[C any, F comparable] struct {
 	*Sync
-	inObject             func(component any) *F
-	offset               uintptr // of the field in C
-	components           ecs.Lookup[C]
-	all, changed, gained *ecs.Query
-
-	ends     []fieldEnd[F] // by the entity's index
-	attached []ecs.Entity  // since the last run
-	audited  int
-}
-
-// fieldEnd is one link's field in its object.
-type fieldEnd[F any] struct {
-	field *F // nil if the sync does not apply
-	// last is what the sync left in its target. Anything else there is a stray write.
-	last F
+	blockTable[F]
+	inObject              func(component any) *F
+	offset                uintptr // of the field in C
+	all, changed, arrived *ecs.Query
+	pulls                 uint
 }
 
 func (c *fieldCopier[C, F]) attach(p *pair, component any, paused bool) bool {
-	if paused {
-		return false
+	if !paused {
+		c.bind(p.entity, c.inObject(component))
 	}
-	c.ends = grownTo(c.ends, p.entity.Index())
-	c.ends[p.entity.Index()].field = c.inObject(component)
-	c.attached = append(c.attached, p.entity)
-	return true
+	return !paused
 }
 
-func (c *fieldCopier[C, F]) detach(p *pair) { c.ends[p.entity.Index()] = fieldEnd[F]{} }
+func (c *fieldCopier[C, F]) detach(p *pair) { c.bind(p.entity, nil) }
 
-// inRow returns the field in a row of a column.
-func (c *fieldCopier[C, F]) inRow(row *C) *F { return (*F)(unsafe.Add(unsafe.Pointer(row), c.offset)) }
+func (c *fieldCopier[C, F]) read(chunk ecs.Chunk) fieldRows[C, F] {
+	return fieldRowsOf[C, F](ecs.Read[C](chunk), c.offset)
+}
 
-// begin starts on the links that the sync did not apply to last time, whose
-// targets may hold anything.
-func (c *fieldCopier[C, F]) begin() {
-	for chunk := range c.gained.Chunks() {
-		c.attached = append(c.attached, chunk.Entities()...)
+func (c *fieldCopier[C, F]) followRows() {
+	for range c.arrived.Chunks() {
+		c.stale = true
 	}
-	for _, e := range c.attached {
-		if i := e.Index(); i < len(c.ends) && c.ends[i].field != nil && c.components.Has(e) {
-			component := c.components.Get(e)
-			if c.ends[i].last = *c.inRow(&component); c.owner == EntitySide {
-				*c.ends[i].field = c.ends[i].last
-			}
-		}
+	if c.stale || c.rows != c.all.Count() {
+		c.align(c.all, c.startRow)
 	}
-	c.attached = c.attached[:0]
+}
+
+// startRow takes over a target, which may have held anything until now.
+func (c *fieldCopier[C, F]) startRow(chunk ecs.Chunk, row int, field *F) fieldEnd[F] {
+	value := *c.read(chunk).at(row)
+	if c.owner == EntitySide {
+		*field = value
+	}
+	return fieldEnd[F]{field, value}
+}
+
+// overwrite is the careful way to copy one value.
+func (c *fieldCopier[C, F]) overwrite(b *block[F], row int, target *F, value F) {
+	if differs(*target, b.ends[row].last) {
+		c.wrongSide(b.entities[row].Index(), c.targets()[0])
+	}
+	*target, b.ends[row].last = value, value
 }
 
 func (c *fieldCopier[C, F]) pull() {
-	c.begin()
+	c.followRows()
+	c.pulls++
 	for chunk := range c.changed.Chunks() {
-		entities, column := chunk.Entities(), ecs.Read[C](chunk)
-		for len(entities) > 0 {
-			n := pullRows(c.ends, entities, column, c.offset)
-			if n < len(entities) {
-				c.pullStray(entities[n].Index(), *c.inRow(&column[n]))
-				n++
-			}
-			entities, column = entities[n:], column[n:]
+		b, rows := c.blockOf(chunk), c.read(chunk)
+		for row := pullRows(b.ends, &c.blank, rows, 0); row < len(b.ends); row = pullRows(b.ends, &c.blank, rows, row+1) {
+			c.overwrite(b, row, b.ends[row].field, *rows.at(row))
 		}
+		b.copiedIn = c.pulls
 	}
 	c.audit()
 }
 
-// pullRows copies up to the first row whose target is not as it was left, and
-// returns how many it passed. With no call in it, the loop stays in registers.
-func pullRows[C any, F comparable](ends []fieldEnd[F], entities []ecs.Entity, column []C, offset uintptr) int {
-	column = column[:len(entities)]
-	for row, e := range entities {
-		i := e.Index()
-		if i >= len(ends) {
-			continue
-		}
-		end := &ends[i]
-		field := end.field
-		if field == nil {
-			continue
-		}
-		if *field != end.last {
-			return row
-		}
-		value := *(*F)(unsafe.Add(unsafe.Pointer(&column[row]), offset))
-		*field, end.last = value, value
-	}
-	return len(entities)
-}
-
-func (c *fieldCopier[C, F]) pullStray(index int, value F) {
-	end := &c.ends[index]
-	if differs(*end.field, end.last) {
-		c.wrongSide(index, c.targets()[0])
-	}
-	*end.field, end.last = value, value
-}
-
+// audit looks for stray writes in one chunk a frame, in turn, if it was skipped.
 func (c *fieldCopier[C, F]) audit() {
-	start, end := nextAudit(&c.audited, len(c.ends))
-	for i, e := range c.ends[start:end] {
-		if e.field != nil && *e.field != e.last && c.components.Has(c.bridge.links.byIndex[start+i].entity) {
-			c.pullStray(start+i, e.last)
+	if len(c.blocks) == 0 {
+		return
+	}
+	b := c.blocks[c.pulls%uint(len(c.blocks))]
+	if b.copiedIn == c.pulls {
+		return
+	}
+	for row := range b.ends {
+		if end := &b.ends[row]; !identical(end.field, &end.last) && end.field != &c.blank {
+			c.overwrite(b, row, end.field, end.last)
 		}
 	}
 }
@@ -151,50 +117,16 @@ func (c *fieldCopier[C, F]) push() {
 	if c.owner != ObjectSide {
 		return
 	}
-	c.begin()
+	c.followRows()
 	for chunk := range c.all.Chunks() {
-		// The column is written through Read, and marked only if a value changed.
-		entities, column, dirty := chunk.Entities(), ecs.Read[C](chunk), false
-		for len(entities) > 0 {
-			n, changed := pushRows(c.ends, entities, column, c.offset)
-			if dirty = dirty || changed; n < len(entities) {
-				c.pushStray(entities[n].Index(), c.inRow(&column[n]))
-				n, dirty = n+1, true
-			}
-			entities, column = entities[n:], column[n:]
-		}
-		if dirty {
-			ecs.Write[C](chunk)
-		}
-	}
-}
-
-// pushRows is pullRows the other way. It also reports whether a value changed.
-func pushRows[C any, F comparable](ends []fieldEnd[F], entities []ecs.Entity, column []C, offset uintptr) (n int, changed bool) {
-	column = column[:len(entities)]
-	for row, e := range entities {
-		i := e.Index()
-		if i >= len(ends) {
+		b := c.blockOf(chunk)
+		row := equalRows(b.ends, &c.blank, c.read(chunk))
+		if row == len(b.ends) {
 			continue
 		}
-		end := &ends[i]
-		if end.field == nil {
-			continue
+		rows := fieldRowsOf[C, F](ecs.Write[C](chunk), c.offset)
+		for row = pushRows(b.ends, &c.blank, rows, row); row < len(b.ends); row = pushRows(b.ends, &c.blank, rows, row+1) {
+			c.overwrite(b, row, rows.at(row), *b.ends[row].field)
 		}
-		target, value := (*F)(unsafe.Add(unsafe.Pointer(&column[row]), offset)), *end.field
-		if *target != end.last {
-			return row, changed
-		}
-		changed = changed || value != end.last
-		*target, end.last = value, value
 	}
-	return len(entities), changed
-}
-
-func (c *fieldCopier[C, F]) pushStray(index int, target *F) {
-	end := &c.ends[index]
-	if differs(*target, end.last) {
-		c.wrongSide(index, c.targets()[0])
-	}
-	*target, end.last = *end.field, *end.field
 }

@@ -2,6 +2,7 @@ package bridge_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -100,10 +101,9 @@ func TestUnchangedChunksAreSkippedButStillAudited(t *testing.T) {
 
 	radars[2047].Range = 9
 	ecs.StoreOf[Range](b.World()).Set(entities[0], Range{2})
-	stepFrames(t, b, 1)
+	stepFrames(t, b, 1) // audits the first chunk
 	assert.Equal(t, []float64{2, 9}, []float64{radars[0].Range, radars[2047].Range})
 
-	stepFrames(t, b, 5)
 	assert.ErrorContains(t, b.Step(tick), "Radar.Range was written")
 	assert.Equal(t, 1.0, radars[2047].Range)
 }
@@ -146,6 +146,54 @@ func TestASyncAppliesOnlyWhileBothEndsExist(t *testing.T) {
 	ranges.Set(e, Range{4})
 	stepFrames(t, b, 1)
 	assert.Equal(t, 4.0, radar.Range)
+}
+
+// Rows move between chunks and archetypes; each must keep its own object, and what was last written to it.
+func TestSyncsFollowRowsThatMove(t *testing.T) {
+	type marked struct{}
+	random := rand.New(rand.NewPCG(1, 2))
+	b := bridge.New(ecs.Update1(countUp).Where(ecs.Without[marked]()))
+	bridge.ToObject(b, rangeValue, radarRange)
+	bridge.ToEntity(b, func(d *dial) *float64 { return &d.marks[0] }, func(v *transform.Velocity) *float64 { return &v.X })
+	w := b.World()
+	spawn := func() *gameobject.Object {
+		o, _ := addLinked(t, b, "o", &Radar{}, Range{random.Float64()}, transform.Velocity{})
+		if random.IntN(4) > 0 {
+			gameobject.Add(o, &dial{marks: [2]float64{random.Float64()}})
+		}
+		return o
+	}
+	objects := make([]*gameobject.Object, 2200)
+	for i := range objects {
+		objects[i] = spawn()
+	}
+	ranges, velocities, marks := ecs.LookupOf[Range](w), ecs.LookupOf[transform.Velocity](w), ecs.StoreOf[marked](w)
+	for frame := range 40 {
+		for range random.IntN(1 + frame%4*200) {
+			i := random.IntN(len(objects))
+			switch o := objects[i]; random.IntN(4) {
+			case 0:
+				o.Destroy()
+				objects[i] = spawn()
+			case 1:
+				o.SetActive(!o.ActiveSelf())
+			case 2:
+				marks.Set(b.Entity(o), marked{})
+			default:
+				marks.Remove(b.Entity(o))
+			}
+		}
+		stepFrames(t, b, 1)
+		for o, e := range b.Links() {
+			d := gameobject.Get[*dial](o)
+			if ranges.Get(e).Value != gameobject.Get[*Radar](o).Range || d != nil && d.marks[0] != velocities.Get(e).X {
+				require.Failf(t, "out of step", "entity %v in frame %d", e, frame)
+			}
+			if d != nil {
+				d.marks[0]++
+			}
+		}
+	}
 }
 
 func TestTransformsAgreeInTheWorldUnderAnyParent(t *testing.T) {

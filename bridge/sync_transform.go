@@ -162,9 +162,18 @@ func (c *transformCopier) pull() {
 	for chunk := range query.Chunks() {
 		c.pullChunk(chunk)
 	}
-	start, stop := nextAudit(&c.audited, len(c.ends))
-	for i := start; i < stop; i++ {
-		end := &c.ends[i]
+	c.audit()
+}
+
+// audit looks for stray writes in a few links a frame, in turn, so that those
+// in skipped chunks are found too.
+func (c *transformCopier) audit() {
+	const perFrame = 256
+	for range min(perFrame, len(c.ends)) {
+		if c.audited++; c.audited >= len(c.ends) {
+			c.audited = 0
+		}
+		i, end := c.audited, &c.ends[c.audited]
 		if end.object != nil && !end.pushing && !end.fresh && c.parts.changed(&end.object.Transform, &end.last) != 0 &&
 			c.all.Contains(c.bridge.links.byIndex[i].entity) {
 			c.check(i, &end.object.Transform)
