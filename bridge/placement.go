@@ -105,6 +105,41 @@ func (p *placements) set(e ecs.Entity, t gameobject.Transform, parts TransformPa
 	}
 }
 
+// spaces is what an object's transform and its entity's are relative to. It is
+// kept from one link to the next, since siblings tend to be neighbours.
+type spaces struct {
+	objectParent   *gameobject.Object
+	entityParent   ecs.Entity
+	object, entity gameobject.Matrix
+	same           bool
+}
+
+// find makes s those of o and e, and reports whether the two are the same.
+func (s *spaces) find(b *Bridge, o *gameobject.Object, e ecs.Entity) bool {
+	objectParent, entityParent := o.Parent(), b.world.Parent(e)
+	if objectParent == s.objectParent && entityParent == s.entityParent {
+		return s.same
+	}
+	*s = spaces{objectParent: objectParent, entityParent: entityParent, same: true}
+	if objectParent == nil || b.Object(entityParent) != objectParent {
+		s.object, s.entity = objectParent.World(), b.places.world(entityParent)
+		s.same = s.object == s.entity
+	}
+	return s.same
+}
+
+// Under a flat parent Rebase fails, and the values go across as they are.
+
+func (s *spaces) toEntity(t gameobject.Transform) gameobject.Transform {
+	t, _ = t.Rebase(s.object, s.entity)
+	return t
+}
+
+func (s *spaces) toObject(t gameobject.Transform) gameobject.Transform {
+	t, _ = t.Rebase(s.entity, s.object)
+	return t
+}
+
 // transformColumns is a chunk's transforms. A column is nil unless it is asked for.
 type transformColumns struct {
 	positions []transform.Position
@@ -135,6 +170,13 @@ func markTransforms(chunk ecs.Chunk, parts TransformPart) {
 	if parts&Scale != 0 {
 		ecs.Write[transform.Scale](chunk)
 	}
+}
+
+// equal compares the parts that there are columns for.
+func (c *transformColumns) equal(a, b *gameobject.Transform) bool {
+	return (c.positions == nil || a.Position == b.Position) &&
+		(c.rotations == nil || a.Rotation == b.Rotation) &&
+		(c.scales == nil || a.Scale == b.Scale)
 }
 
 func (c *transformColumns) load(row int, t *gameobject.Transform) {
