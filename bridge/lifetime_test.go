@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
@@ -119,6 +120,27 @@ func TestALinkCanOptOut(t *testing.T) {
 	assert.True(t, b.Unlink(o))
 	o.Destroy()
 	assert.Equal(t, []int{1, 0}, []int{b.World().Len(), b.LinkCount()})
+}
+
+func TestARestoreKeepsTheLinksThatItBringsBack(t *testing.T) {
+	b, radar := bridge.New(ecs.Update1(countUp)), &Radar{}
+	bridge.ToObject(b, rangeValue, radarRange)
+	kept, _ := addLinked(t, b, "kept", radar, Range{})
+	gone, goneEntity := addLinked(t, b, "gone", &Radar{}, Range{})
+	var snapshot bytes.Buffer
+	require.NoError(t, b.World().Save(&snapshot))
+
+	gone.Destroy()
+	addLinked(t, b, "later", &Radar{}, Range{})
+	stepFrames(t, b, 5)
+	require.NoError(t, b.World().Restore(&snapshot))
+	stepFrames(t, b, 1)
+	assert.Equal(t, []*gameobject.Object{kept}, slices.Collect(b.Tree().Objects()))
+	assert.Equal(t, 1.0, radar.Range)
+
+	b.World().Despawn(goneEntity)
+	stepFrames(t, b, 1)
+	assert.Equal(t, 1, b.World().Len())
 }
 
 func TestBadLinksAreRefused(t *testing.T) {
