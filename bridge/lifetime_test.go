@@ -1,7 +1,6 @@
 package bridge_test
 
 import (
-	"bytes"
 	"slices"
 	"testing"
 
@@ -127,13 +126,13 @@ func TestARestoreKeepsTheLinksThatItBringsBack(t *testing.T) {
 	bridge.ToObject(b, rangeValue, radarRange)
 	kept, _ := addLinked(t, b, "kept", radar, Range{})
 	gone, goneEntity := addLinked(t, b, "gone", &Radar{}, Range{})
-	var snapshot bytes.Buffer
-	require.NoError(t, b.World().Save(&snapshot))
+	snapshot, err := b.World().Save()
+	require.NoError(t, err)
 
 	gone.Destroy()
 	addLinked(t, b, "later", &Radar{}, Range{})
 	stepFrames(t, b, 5)
-	require.NoError(t, b.World().Restore(&snapshot))
+	require.NoError(t, b.World().Restore(snapshot))
 	stepFrames(t, b, 1)
 	assert.Equal(t, []*gameobject.Object{kept}, slices.Collect(b.Tree().Objects()))
 	assert.Equal(t, 1.0, radar.Range)
