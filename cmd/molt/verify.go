@@ -92,7 +92,9 @@ func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) 
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		last := time.Now()
 		return func(p verify.Progress) {
-			if p.Total > 0 && time.Since(last) > 10*time.Second {
+			if p.Done == 0 {
+				last = time.Now()
+			} else if p.Total > 0 && time.Since(last) > 10*time.Second {
 				fmt.Fprintf(out, "%s: frame %d of %d\n", p.Task, p.Done, p.Total)
 				last = time.Now()
 			}

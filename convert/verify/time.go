@@ -19,6 +19,8 @@ const (
 	// Timing stops after this many frames, or this long.
 	timedFrames = DefaultFrames
 	timingLimit = 1500 * time.Millisecond
+	// turn is how many frames a game plays before the other does.
+	turn = 25
 	// By default, Measure stops after this many frames, or this long.
 	measuredFrames = 100_000
 	measuringLimit = 3 * time.Second
@@ -27,8 +29,16 @@ const (
 // A stopwatch collects the times of a game's frames.
 type stopwatch struct{ update, draw []time.Duration }
 
-func (w *stopwatch) add(f wire.Frame) {
-	w.update, w.draw = append(w.update, f.Update), append(w.draw, f.Draw)
+// play times some frames. Their input is sent ahead, so the game runs through them unbroken.
+func (w *stopwatch) play(p *live.Process, inputs []wire.Input) (err error) {
+	for _, in := range inputs {
+		p.Step(in, wire.None)
+	}
+	for i := 0; i < len(inputs) && err == nil && p.Ending == nil; i++ {
+		err = p.Await()
+		w.update, w.draw = append(w.update, p.Frame.Update), append(w.draw, p.Frame.Draw)
+	}
+	return err
 }
 
 func (w *stopwatch) cost() Cost { return Cost{trimmedMean(w.update), trimmedMean(w.draw)} }
@@ -64,16 +74,20 @@ func (s *session) time(ctx context.Context, frames int) (_ *Timing, err error) {
 	var watches [2]stopwatch
 	frames, played := min(frames, timedFrames), 0
 	ended := func(p *live.Process) bool { return p.Ending != nil }
-	for start := time.Now(); played < frames && time.Since(start) < timingLimit && !slices.ContainsFunc(games, ended); played++ {
+	for start := time.Now(); played < frames && time.Since(start) < timingLimit && !slices.ContainsFunc(games, ended); {
 		tell(s.Progress, "timing", played, frames)
-		in, err := recording.Next(wire.Frame{})
+		inputs := make([]wire.Input, min(turn, frames-played))
+		for i := range inputs {
+			if inputs[i], err = recording.Next(wire.Frame{}); err != nil {
+				return nil, err
+			}
+		}
 		for side, p := range games {
-			err = errors.Join(err, cast{p}.play(in))
-			watches[side].add(p.Frame)
+			if err := watches[side].play(p, inputs); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
+		played = len(watches[diff.Before].update)
 	}
 	return &Timing{played, watches[diff.Before].cost(), watches[diff.After].cost()}, nil
 }
@@ -146,8 +160,7 @@ func measure(ctx context.Context, game *harness.Game, config live.Config, source
 		tell(options.Progress, "timing", p.Played, options.Frames)
 		var in wire.Input
 		if in, err = source.Next(p.Frame); err == nil {
-			err = games.play(in)
-			watch.add(p.Frame)
+			err = watch.play(p, []wire.Input{in})
 		}
 	}
 	m := &Measurement{Frames: p.Played, Cost: watch.cost()}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/input"
 )
@@ -67,7 +68,9 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	var names [2]string
 	if options.Before == "" {
+		names[diff.Before] = options.After + " as git's HEAD has it"
 		if options.Before, err = checkOutHead(ctx, options.After, scratch); err != nil {
 			return nil, err
 		}
@@ -79,7 +82,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 	var failures [2]error
 	for side, target := range [2]string{options.Before, options.After} {
 		builds.Go(func() {
-			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Display: options.Pixels, FrameFunc: options.FrameFunc})
+			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc})
 		})
 	}
 	builds.Wait()

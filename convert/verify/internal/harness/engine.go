@@ -3,7 +3,10 @@ package harness
 import (
 	"errors"
 	"go/build"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/molt/molt/convert/verify/internal/patch"
@@ -34,8 +37,11 @@ var engineChanges = map[string][]patch.Change{
 
 // patchEngine puts the probe into the Ebitengine whose source is in dir.
 func patchEngine(overlay patch.Overlay, dir string, display bool) error {
-	for pkg, changes := range engineChanges {
-		if err := overlay.Change(dir, pkg, changes...); err != nil {
+	for _, pkg := range slices.Sorted(maps.Keys(engineChanges)) {
+		if _, missing := os.Stat(filepath.Join(dir, pkg)); missing != nil && pkg == "inpututil" {
+			continue // a vendor folder holds only what the game imports
+		}
+		if err := overlay.Change(dir, pkg, engineChanges[pkg]...); err != nil {
 			return err
 		}
 	}
@@ -55,6 +61,9 @@ func patchEngine(overlay patch.Overlay, dir string, display bool) error {
 // keepWindow lets the real window wait on the machine's clock.
 func keepWindow(overlay patch.Overlay, dir string) (err error) {
 	for _, pkg := range []string{uiDir, "internal/graphicsdriver/directx", "internal/graphicsdriver/metal"} {
+		if _, missing := os.Stat(filepath.Join(dir, pkg)); missing != nil {
+			continue
+		}
 		err = errors.Join(err, overlay.Change(dir, pkg,
 			patch.Redirect("time.Sleep", "time.RealSleep").Optional(),
 			patch.Redirect("time.NewTimer", "time.RealNewTimer").Optional(),

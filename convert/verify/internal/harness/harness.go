@@ -4,6 +4,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,7 @@ import (
 
 // Options says how to build a game.
 type Options struct {
+	Name      string // what errors call the game; by default its target
 	Display   bool   // with a real window, which may need cgo
 	FrameFunc string // see [instrument.Options]
 }
@@ -66,7 +68,7 @@ func Build(ctx context.Context, target string, options Options) (*Game, error) {
 		err = (&builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}).build(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", target, err), game.Close())
+		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", cmp.Or(options.Name, target), err), game.Close())
 	}
 	return game, nil
 }

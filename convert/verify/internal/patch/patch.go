@@ -44,19 +44,12 @@ func Apply(file *token.File, src []byte, edits []Edit) []byte {
 	return append(out, src[done:]...)
 }
 
-// A MissingError says that a package lacks what a change needs.
-type MissingError struct {
-	Dir, What string
-}
-
-func (e *MissingError) Error() string { return fmt.Sprintf("%s has no %s", e.Dir, e.What) }
-
 // Change makes changes to the package in root/dir, in its files for every
 // platform. Each must apply somewhere.
 func (o Overlay) Change(root, dir string, changes ...Change) error {
 	files, err := GoFiles(filepath.Join(root, dir))
 	if err != nil {
-		return &MissingError{dir, "source"}
+		return fmt.Errorf("it has no package %s", dir)
 	}
 	applied := make([]bool, len(changes))
 	for _, name := range files {
@@ -66,7 +59,7 @@ func (o Overlay) Change(root, dir string, changes ...Change) error {
 	}
 	for i, change := range changes {
 		if !applied[i] && !change.optional {
-			return &MissingError{dir, change.what}
+			return fmt.Errorf("its package in %q has no %s", dir, change.what)
 		}
 	}
 	return nil

@@ -46,5 +46,5 @@ func (i *Image) real_Fill() { Fill() }
 
 func TestAMissingDeclarationIsNamed(t *testing.T) {
 	err := patch.Overlay{}.Change(fixture.Folder(t, source), "ui", patch.Displace("Fill", "Shader.Fill")...)
-	assert.EqualError(t, err, "ui has no func Shader.Fill")
+	assert.EqualError(t, err, `its package in "ui" has no func Shader.Fill`)
 }
