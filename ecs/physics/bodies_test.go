@@ -113,6 +113,18 @@ func TestBodiesSpawnedInOnePlaceComeApart(t *testing.T) {
 	}
 }
 
+func TestContactsOfACrowdAtOnePointGrowLinearly(t *testing.T) {
+	const crowd = 600
+	r := outerSpace(t)
+	for range crowd {
+		r.loose(cube, 0, 0)
+	}
+	for range 10 {
+		r.step(1)
+		require.Less(t, countTouching(r.World), 50*crowd)
+	}
+}
+
 func TestHeavyBoxRestsOnALightOne(t *testing.T) {
 	r, _ := field(t)
 	r.loose(cube, 0, 0.5)

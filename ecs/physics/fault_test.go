@@ -61,8 +61,8 @@ func TestBadDataIsNamedAndDoesNotSpread(t *testing.T) {
 			}
 			faults := slices.Collect(r.faults.Read())
 			require.Len(t, faults, 40)
-			assert.ErrorContains(t, faults[0], "physics: entity "+culprit.String()+` ("culprit"): `)
-			assert.ErrorContains(t, faults[0], c.cause)
+			require.ErrorContains(t, faults[0], "physics: entity "+culprit.String()+` ("culprit"): `)
+			require.ErrorContains(t, faults[0], c.cause)
 			r.Despawn(culprit)
 			assert.Equal(t, scenes.Digest(clean.World), scenes.Digest(r.World))
 		})
@@ -95,7 +95,7 @@ func TestBadSettingsStopTheStep(t *testing.T) {
 	schedule.Run(r.World)
 	faults := slices.Collect(r.faults.Read())
 	require.Len(t, faults, 1)
-	assert.ErrorContains(t, faults[0], "physics: Settings.Gravity is {NaN -10}")
+	require.ErrorContains(t, faults[0], "physics: Settings.Gravity is {NaN -10}")
 	assert.Equal(t, vec{0, 1}, r.at(e))
 }
 

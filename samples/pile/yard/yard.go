@@ -15,12 +15,14 @@ import (
 
 // The yard's measures, in pixels with Y pointing down.
 const (
-	Width, Height = 1280, 720
-	Ground        = 700
+	Width  = 1280
+	Height = 720
+	Ground = 700
 
-	Columns, Rows = 192, 72
-	BoxSide       = 5
-	Stand         = 44 // from the top of the tower to the launcher
+	Columns = 192
+	Rows    = 72
+	BoxSide = 5
+	Stand   = 44 // from the top of the tower to the launcher
 
 	pitch      = BoxSide + 1
 	towerWidth = Width - Columns*pitch - pitch/2

@@ -60,31 +60,46 @@ func (e *Engine) divide() {
 	}
 }
 
+// maxBuried is how many others a body may be deep inside before it stops looking
+// for more. Thousands spawned at one point would otherwise fill the memory with
+// contacts; this way they still come apart.
+const maxBuried = 16
+
 func (e *Engine) collide(job int) {
 	r, links := e.regions[job], e.links[job] // copies, which share no cache line with another job
 	var m geom.Manifold
 	for leaf := r.first / bvh.Width; leaf*bvh.Width < r.end; leaf++ {
+		var buriedIn [bvh.Width]int
 		r.candidates = e.tree.AppendPairs(r.candidates[:0], leaf)
 		for _, pair := range r.candidates {
-			a, b := e.item(pair.A), e.item(pair.B)
+			a, b, buried := e.item(pair.A), e.item(pair.B), &buriedIn[pair.A%bvh.Width]
+			if !mayMeet(a, b) {
+				continue
+			}
 			// Ranks change from step to step, so they cannot say which is first.
 			if b.Trigger || !a.Trigger && a.Entity.Index() > b.Entity.Index() {
 				a, b, pair = b, a, bvh.Pair{A: pair.B, B: pair.A}
 			}
-			if a.Carrier == b.Carrier || a.Layers&b.Ignore|b.Layers&a.Ignore != 0 || a.Hull.Kind == 0 || b.Hull.Kind == 0 {
-				continue
-			}
-			if a.Trigger {
-				e.sense(&r, pair, a, b, &m)
-				continue
-			}
 			link := solver.Link{A: pair.A, B: pair.B, MovesA: a.movable(), MovesB: b.movable()}
-			if (link.MovesA || link.MovesB) && e.touch(&r, &link, a, b, &m) {
+			switch {
+			case a.Trigger:
+				e.sense(&r, pair, a, b, &m)
+			case !link.MovesA && !link.MovesB, link.MovesA && link.MovesB && *buried >= maxBuried:
+			case e.touch(&r, &link, a, b, &m):
 				links = append(links, link)
+				if m.Gap() < -geom.Min(a.Hull.Inner, b.Hull.Inner) {
+					*buried++
+				}
 			}
 		}
 	}
 	e.regions[job], e.links[job] = r, links
+}
+
+// mayMeet is false for two static colliders too, which both have no carrier.
+func mayMeet(a, b *Item) bool {
+	return a.Carrier != b.Carrier && a.Layers&b.Ignore|b.Layers&a.Ignore == 0 &&
+		a.Hull.Kind != 0 && b.Hull.Kind != 0 && (!a.Trigger || !b.Trigger)
 }
 
 func (i *Item) movable() bool { return i.Body.InverseMass != solver.Axes{} }
@@ -137,9 +152,6 @@ func approach(a, b *Item, m *geom.Manifold, resting float64) (speed [2]float32, 
 
 // sense adds the overlap of a trigger and a solid item, now or along their way.
 func (e *Engine) sense(r *region, pair bvh.Pair, a, b *Item, m *geom.Manifold) {
-	if b.Trigger {
-		return
-	}
 	sweep := geom.Sweep{Motion: e.motion(a, b), Tolerance: float64(tolerance * geom.Min(a.Hull.Inner, b.Hull.Inner))}
 	if geom.Collide(m, &a.Hull, &b.Hull, sweep) {
 		o := overlap{solid{a: a.Entity, b: b.Entity, wasTouching: e.last.find(a.Entity, b.Entity, true, &r.guess).Touching}, pair}
