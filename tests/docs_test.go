@@ -104,10 +104,10 @@ func findSnippet(snippet, source []string) error {
 
 func TestFindSnippet(t *testing.T) {
 	source := []string{"a", "b", "", "c", "d"}
-	assert.NoError(t, findSnippet([]string{"b", "c"}, source))
-	assert.NoError(t, findSnippet([]string{"// ...", "a", "// ...", "d", "// ..."}, source))
-	assert.Error(t, findSnippet([]string{"a", "c"}, source))
-	assert.Error(t, findSnippet([]string{"c", "// ...", "a"}, source))
+	require.NoError(t, findSnippet([]string{"b", "c"}, source))
+	require.NoError(t, findSnippet([]string{"// ...", "a", "// ...", "d", "// ..."}, source))
+	require.Error(t, findSnippet([]string{"a", "c"}, source))
+	require.Error(t, findSnippet([]string{"c", "// ...", "a"}, source))
 }
 
 func TestSnippetsComeFromCodeThatRuns(t *testing.T) {

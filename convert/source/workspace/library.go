@@ -46,7 +46,7 @@ func (w *Workspace) RequireMolt() error {
 	if w.Module == libraryModule || requires(f, libraryModule) && !w.usesCopy(f) {
 		return nil
 	}
-	if !w.hasCopy() && exists(w.path(libraryDir)) {
+	if w.folderIsTaken() {
 		return fmt.Errorf("molt's library goes in %s, which holds something else; move that away", libraryDir)
 	}
 	if older(goVersionOf(f), "1.17") {
@@ -99,9 +99,12 @@ func (w *Workspace) hasCopy() bool {
 	return bytes.HasPrefix(goMod, []byte(libraryMark))
 }
 
-// usesCopy reports whether f takes the library from the game's copy.
+// folderIsTaken reports whether something else lies where the copy goes.
+func (w *Workspace) folderIsTaken() bool { return exists(w.path(libraryDir)) && !w.hasCopy() }
+
+// usesCopy reports whether f takes the library from the game's copy, which may be missing.
 func (w *Workspace) usesCopy(f *modfile.File) bool {
-	return w.hasCopy() && slices.ContainsFunc(f.Replace, func(r *modfile.Replace) bool {
+	return !w.folderIsTaken() && slices.ContainsFunc(f.Replace, func(r *modfile.Replace) bool {
 		return r.Old.Path == libraryModule && path.Clean(r.New.Path) == libraryDir
 	})
 }

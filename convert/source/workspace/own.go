@@ -74,7 +74,8 @@ func (w *Workspace) borrowReplaced(f *modfile.File, dir string) error {
 // borrow returns the path from Root to a local module, and copies the module
 // there unless it lies in home, which Root is a copy of.
 func (w *Workspace) borrow(m module.Version, dir, home string) (string, error) {
-	if rel, inside := relative(home, dir); inside && exists(w.path(rel)) {
+	// A copy of the library that is missing can be written again.
+	if rel, inside := relative(home, dir); inside && (exists(w.path(rel)) || rel == libraryDir) {
 		return "./" + rel, nil
 	}
 	if !exists(filepath.Join(dir, "go.mod")) {

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"errors"
 	"path/filepath"
 	"testing"
 
@@ -31,6 +32,11 @@ func TestGitAppliesTheDiff(t *testing.T) {
 	for _, name := range []string{"main.go", "gameobject.go", "go.mod"} {
 		assert.Equal(t, fixture.Read(t, w.Root, name), fixture.Read(t, dir, name))
 	}
+
+	// The library, which the diff leaves out, can be added afterwards.
+	patched := open(t, dir)
+	require.NoError(t, errors.Join(patched.RequireMolt(), patched.TrimMolt(), patched.Apply(t.Context())))
+	assert.Equal(t, fixture.Files(t, w.Root), fixture.Files(t, dir))
 }
 
 func TestExportNeedsAnEmptyFolder(t *testing.T) {
