@@ -119,6 +119,7 @@ func TestPortErrorsWriteNothing(t *testing.T) {
 		"Fish":                             {"--out", "out", "--type", "Fsh", "."},
 		"hybrid":                           {"--out", "out", "--stage", "half", "."},
 		"nowhere: no such folder":          {"--out", "out", "nowhere"},
+		"--out names no folder":            {"--out", "", "."},
 		"port takes one game":              {"--out", "out"},
 		"unknown flag: --typo":             {"--typo", "."},
 	} {
@@ -209,4 +210,22 @@ func TestPortWritesOnlyWhatVerifies(t *testing.T) {
 	assert.Equal(t, 2, unproven.status, unproven.stdout)
 	assert.Contains(t, unproven.stdout, "Nothing was written")
 	assert.NoDirExists(t, filepath.Join(game, "out"))
+}
+
+func TestPortAGameInsideMoltItself(t *testing.T) {
+	t.Parallel()
+	checkout := t.TempDir()
+	for _, name := range []string{"go.mod", "go.sum"} {
+		fixture.Write(t, filepath.Join(checkout, name), fixture.Read(t, repository, name))
+	}
+	for _, library := range []string{"ecs", "gameobject", "bridge"} {
+		require.NoError(t, os.CopyFS(filepath.Join(checkout, library), os.DirFS(filepath.Join(repository, library))))
+	}
+	fixture.Write(t, filepath.Join(checkout, "samples/pond/main.go"), fixture.Read(t, newGame(t, "pond"), "main.go"))
+
+	summary := mustMolt(t, checkout, "port", "--out", "out", "./samples/pond")
+	assert.Contains(t, summary, "main.Fish: lifted")
+	assert.Contains(t, summary, "cd out && go run ./samples/pond")
+	assert.Equal(t, fixture.Read(t, repository, "go.mod"), fixture.Read(t, checkout, "out/go.mod"))
+	assert.Equal(t, play(t, filepath.Join(checkout, "samples/pond")), play(t, filepath.Join(checkout, "out/samples/pond")))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -25,14 +26,17 @@ functions and systems. What it cannot prove safe stays as it is, with the reason
 
 Without --out it edits the game in place, but only files that git holds
 unchanged. It type-checks the result first, and writes all of it or nothing.`,
-		Example: `  molt port --diff .                          read the change, and write nothing
-  molt port --verify --type Bullet .          port one type in place, if it plays the same
-  molt port --name BulletMotion=Flight .      choose a generated name
-  molt port --stage full --batch --out fast . go all the way, in a new folder
+		Example: `  molt port --diff .                           read the change, and write nothing
+  molt port --verify --type Bullet .           port one type in place, if it plays the same
+  molt port --name BulletMotion=Flight .       choose a generated name
+  molt port --stage full --batch --out fast .  go all the way, in a new folder
   molt port --verify --out sprites github.com/hajimehoshi/ebiten/v2/examples/sprites`,
 		Args:              oneTarget,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("out") && req.Out == "" {
+				return errors.New("--out names no folder; leave it out to edit in place")
+			}
 			req.Target, req.Stage = args[0], source.Stage(stage)
 			var done func()
 			play.Progress, done = showProgress(cmd)
@@ -61,7 +65,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&req.Types, "type", nil, "port only the type `T`; repeat it for more (default all that can be ported)")
+	flags.StringArrayVar(&req.Types, "type", nil, "port only the type `T`; repeat it for more (default all that can be ported)")
 	flags.StringVar(&stage, "stage", "hybrid", "how far to go: the `STAGE` split, hybrid or full")
 	flags.BoolVar(&req.Link, "link", false, "put a type in the ECS even if nothing of it can be lifted")
 	flags.BoolVar(&req.Batch, "batch", false, "draw loops of DrawImage calls as one batch")
@@ -73,6 +77,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags.IntVar(&play.Frames, "frames", 0, "verify, and play `N` frames")
 	flags.StringVar(&play.Input, "input", "", "verify, and replay the recording in `FILE`")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
+	flags.Lookup("name").DefValue = "" // or the help says "(default [])"
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("stage", cobra.FixedCompletions([]string{"split", "hybrid", "full"}, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd

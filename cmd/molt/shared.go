@@ -9,7 +9,7 @@ import (
 
 const (
 	targetHelp = "TARGET is the folder or the import path of the game's main package. An import\npath may end in @VERSION."
-	frameHelp  = "the function `FUNC` that runs one frame, such as Game.Update (default found)"
+	frameHelp  = "the function `FUNC` that runs one frame, such as Game.Update, if molt cannot find it"
 )
 
 func oneTarget(cmd *cobra.Command, args []string) error {
