@@ -20,6 +20,7 @@ import (
 const baseGame = `package main
 
 import (
+	_ "bytes"
 	_ "container/list"
 	_ "encoding/json"
 	_ "fmt"

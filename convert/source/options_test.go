@@ -66,6 +66,38 @@ func TestSplitThenHybridKeepsTheComponentAndFunction(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(stepwise["main.go"], "b.x += b.vx"))
 }
 
+func TestALaterPortSeesWhatAnEarlierSystemWrites(t *testing.T) {
+	nested := game{"main.go": `package main
+
+type Spark struct {
+	X, VX float64 ` + "`json:\"-\"`" + `
+}
+
+type Torch struct{ glow float64 }
+
+var sparks, torches = []*Spark{{VX: 1}}, []*Torch{{}, {}}
+
+func fly() {
+	for _, s := range sparks {
+		s.X += s.VX
+	}
+}
+
+func main() {
+	for {
+		for _, t := range torches {
+			t.glow += sparks[0].X
+			fly()
+		}
+	}
+}
+`}
+	first, r := nested.port(t, Options{Types: []string{"Spark"}})
+	require.Equal(t, report.Mirror, r.Types[0].Layout)
+	_, r = first.port(t, Options{Types: []string{"Torch"}})
+	assert.False(t, r.Types[0].Outcome.InECS())
+}
+
 func TestChosenNames(t *testing.T) {
 	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"BallMotion": "Flight", "moveBalls": "fly"}})
 	assert.Contains(t, ported["main.go"], "type Flight struct")

@@ -25,6 +25,7 @@ type Analysis struct {
 	stack, stale    []work
 	isOpen, isStale map[work]bool
 	users           map[work][]work
+	kept            map[*types.Package][]handed
 	making          map[*index.Func]bool
 }
 

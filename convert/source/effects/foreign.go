@@ -85,6 +85,7 @@ func (w *walker) foreign(fn *types.Func, args arguments, call *ast.CallExpr) {
 	case load.IsMolt(pkg) && pkg != load.Bridge+"/render":
 		if pkg == load.Bridge && trackingCall.MatchString(fn.Name()) {
 			w.set.order(pos, name)
+			w.copyMirrors(fn, call)
 		} else {
 			w.set.giveUp(pos, name)
 		}
@@ -97,6 +98,7 @@ func (w *walker) foreign(fn *types.Func, args arguments, call *ast.CallExpr) {
 			w.set.add(Place{Base: Settings}, Write, pos)
 		}
 		w.touchArguments(fn, args, call)
+		w.touchKept(fn.Pkg(), pos)
 	}
 }
 

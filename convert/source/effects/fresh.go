@@ -8,8 +8,17 @@ import (
 	"github.com/molt/molt/convert/source/index"
 )
 
+// aged returns p, which e refers to, as new if it is. A call is done with its new objects when it
+// returns, so a summary leaves them out.
+func (w *walker) aged(p Place, e ast.Expr) Place {
+	if p.New = w.isNew(e); p.New && (w.summarising || w.Var(e) == nil) {
+		return Place{}
+	}
+	return p
+}
+
 // isNew reports whether the pointer, slice or map e refers to memory made by the code under
-// analysis. Nothing that existed before can share it, so filling it in is no effect.
+// analysis. Nothing that existed before can share it.
 func (w *walker) isNew(e ast.Expr) bool {
 	e = ast.Unparen(e)
 	if v := w.Var(e); v != nil {

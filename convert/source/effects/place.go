@@ -29,6 +29,9 @@ type Place struct {
 	Via  *types.Var // the slice variable or field that holds the object, if known
 	Type types.Type // of the whole object, in a form that == can compare
 	Path Path
+	// New is set for an object that this turn of the loop has made. It may have been stored where
+	// other statements of the turn reach it.
+	New bool
 }
 
 // Path leads from an object to a part of it, with a rune for each field or array index.

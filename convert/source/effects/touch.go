@@ -93,6 +93,9 @@ func (w *walker) touch(t types.Type, mode Mode, pos token.Pos) {
 func (w *walker) touchParts(t types.Type, mode Mode) {
 	const pos = token.NoPos // each call that uses the summary puts in its own
 	w.callMethods(t, nil, pos)
+	if named, ok := types.Unalias(t).(*types.Named); ok && index.Is[*types.Struct](t) {
+		w.touchKept(named.Obj().Pkg(), pos)
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Pointer:
 		w.set.add(w.heap(u.Elem()), mode, pos)

@@ -214,15 +214,9 @@ func (w *walker) element(e *ast.IndexExpr) Place {
 func (w *walker) contents(e ast.Expr) Place {
 	switch t := w.TypeOf(e).Underlying().(type) {
 	case *types.Slice:
-		if w.isNew(e) {
-			return Place{}
-		}
-		return w.Elements(t.Elem(), w.SliceVar(e))
+		return w.aged(w.Elements(t.Elem(), w.SliceVar(e)), e)
 	case *types.Map:
-		if w.isNew(e) {
-			return Place{}
-		}
-		return w.EntriesOf(t)
+		return w.aged(w.EntriesOf(t), e)
 	case *types.Interface:
 		w.set.giveUp(e.Pos(), "uses a container of a type parameter")
 	}
@@ -245,7 +239,7 @@ func (w *walker) pointee(e ast.Expr) Place {
 		w.set.giveUp(e.Pos(), "follows a pointer of unknown type")
 		return Place{}
 	case w.isNew(e):
-		return Place{}
+		return w.aged(w.heap(elem), e)
 	}
 	if v := w.Var(e); v != nil && w.isLocal(v) && w.Stable(v) {
 		if w.summarising && (v.Kind() == types.ParamVar || v.Kind() == types.RecvVar) {

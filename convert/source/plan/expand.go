@@ -96,7 +96,7 @@ func (t *tree) expand(u *Unit, stmt ast.Stmt) *Node {
 func (t *tree) isSelfContained(u *Unit, stmt ast.Stmt) bool {
 	set := t.Of(u.Scope, stmt)
 	return set.Ordered == nil && set.Find(func(e effects.Effect) bool {
-		return e.Mode != effects.Read && e.Base != effects.Own && (e.Base != effects.Variable || !t.isLocal(e.Var))
+		return e.Mode != effects.Read && e.Base != effects.Own && !e.New && (e.Base != effects.Variable || !t.isLocal(e.Var))
 	}) == nil
 }
 

@@ -114,17 +114,25 @@ func (d *draft) checkCut(t *tree, chosen []*tree) *report.Blocker {
 	if fields := t.fields(); d.reuse && (len(fields) != 1 || !slices.ContainsFunc(d.ready(), func(n *Node) bool { return n.Ready.Field == fields[0] })) {
 		return t.blocker(pos, "the loop works on more than one component", "give each component a loop of its own")
 	}
+	if slices.ContainsFunc(t.cutUnits(), func(u *Unit) bool { return index.Within(u.Body, pos) }) {
+		return t.blocker(pos, "the loop calls the method that it stands in", "move the loop into a function of its own")
+	}
 	for _, other := range append(slices.Clone(chosen), t) {
 		for _, pair := range [][2]*tree{{t, other}, {other, t}} {
 			if method := disagreement(pair[0], pair[1]); method != nil {
 				return t.blocker(pos, t.Position(other.pass.Stmt.Pos()).String()+" needs "+method.Object.Name()+" cut in another place", "give each loop a method of its own")
 			}
 		}
-		if other != t && (index.Within(other.pass.Stmt, pos) || index.Within(t.pass.Stmt, other.pass.Stmt.Pos())) {
+		if other != t && (other.moves(pos) || t.moves(other.pass.Stmt.Pos())) {
 			return t.blocker(pos, "it lies inside or around "+t.Position(other.pass.Stmt.Pos()).String()+", which is cut already", "move the inner loop into a function")
 		}
 	}
 	return nil
+}
+
+// moves reports whether pos lies in the loop or in a method that it cuts.
+func (t *tree) moves(pos token.Pos) bool {
+	return index.Within(t.pass.Stmt, pos) || slices.ContainsFunc(t.cutUnits(), func(u *Unit) bool { return index.Within(u.Body, pos) })
 }
 
 // disagreement returns a method that a cuts and that b either cuts otherwise or moves whole.

@@ -230,7 +230,7 @@ func (t *tree) headStandsAlone() bool {
 		}
 	}
 	// The upkeep of the container belongs to the tail, and reads what it moves.
-	return head.Find(func(e effects.Effect) bool { return e.Mode != effects.Read && t.changesContents(e) }) == nil &&
+	return head.Find(func(e effects.Effect) bool { return e.Mode != effects.Read && !e.New && t.changesContents(e) }) == nil &&
 		t.Conflict(head, tail, effects.OtherElement) == nil && t.Conflict(outside(head), t.upkeep(), effects.OtherElement) == nil &&
 		!slices.ContainsFunc(t.ties, t.isCut)
 }

@@ -135,7 +135,10 @@ func (t *tree) add(n *Node) *Node {
 		}
 	}
 	n.effects = &effects.Set{}
-	n.effects.Merge(all, func(e effects.Effect) bool { return e.Base != effects.Variable || !t.isLocal(e.Var) })
+	n.effects.Merge(all, func(e effects.Effect) bool { return e.Base != effects.Variable || !t.isLocal(e.Var) || t.isLent(e.Var) })
+	for i, e := range n.effects.Effects {
+		n.effects.Effects[i].New = e.New || e.Base == effects.Variable && t.isLocal(e.Var)
+	}
 	t.nodes, u.all = append(t.nodes, n), append(u.all, n)
 	t.checkPurity(n)
 	return n
@@ -165,6 +168,11 @@ func (t *tree) isLocal(v *types.Var) bool {
 	return index.Within(t.pass.Stmt, v.Pos()) || slices.ContainsFunc(t.units, func(u *Unit) bool {
 		return u.Method != nil && index.Within(u.Method.Node, v.Pos())
 	})
+}
+
+// isLent reports whether a statement that does not name the local v may still use it.
+func (t *tree) isLent(v *types.Var) bool {
+	return t.Captured(v) || slices.ContainsFunc(t.Mentions(v), func(id *ast.Ident) bool { return t.AddressEscapes(id) })
 }
 
 func (t *tree) isAlias(u *Unit, stmt ast.Stmt) bool {

@@ -130,8 +130,11 @@ func (w *writer) source(pass *passes.Pass) (function, argument, guard string) {
 		return "TrackList", argument, ""
 	}
 	whole := argument
-	if _, ok := pass.Container.(*ast.StarExpr); ok {
+	switch pass.Container.(type) {
+	case *ast.StarExpr:
 		argument = "(" + argument + ")"
+	case *ast.UnaryExpr: // range &array
+		argument = strings.TrimPrefix(argument, "&")
 	}
 	function = map[passes.Kind]string{passes.Values: "TrackValues", passes.Pointers: "TrackWindow"}[pass.Kind]
 	local := w.Var(pass.Container) != nil && !index.IsGlobal(w.Var(pass.Container))

@@ -30,10 +30,12 @@ func (w *writer) writeMethod(planned *plan.Method) {
 	switch {
 	case m.Shared:
 		decls = append(decls, doc+w.wrapper(m, f))
+	case kept&plan.Tail != 0 && !slices.ContainsFunc(u.Nodes, func(n *plan.Node) bool { return n.Phases&plan.Tail != 0 }):
+		decls = append(decls, w.part(m, plan.Tail, own, withNote(doc, own, "has nothing left to do: "+runs+" does it all.")))
 	case kept&plan.Tail != 0:
-		decls = append(decls, w.part(m, plan.Tail, own, withNote(doc, own, "what is left after "+runs)))
+		decls = append(decls, w.part(m, plan.Tail, own, withNote(doc, own, "does only what is left after "+runs+", in container order.")))
 	case kept != 0:
-		decls = append(decls, w.part(m, plan.Head, own, withNote(doc, own, "what has to come before "+runs)))
+		decls = append(decls, w.part(m, plan.Head, own, withNote(doc, own, "does only what has to come before "+runs+", in container order.")))
 	}
 	if m.head != own {
 		decls = append(decls, w.part(m, plan.Head, m.head, "// "+m.head+" is the part of "+own+" that comes before "+runs+", in container order.\n"))
@@ -62,12 +64,11 @@ func (w *writer) writeMethod(planned *plan.Method) {
 // withNote says in a method's doc comment, ahead of any directives, which part it still does.
 func withNote(doc, name, part string) string {
 	if doc == "" {
-		return "// " + name + " does " + part + ", in container order.\n"
+		return "// " + name + " " + part + "\n"
 	}
-	note := "\n// It does only " + part + ", in container order."
 	lines := strings.SplitAfter(doc, "\n")
 	at := slices.IndexFunc(lines, func(line string) bool { return line == "" || strings.HasPrefix(line, "//go:") })
-	return strings.Join(slices.Insert(lines, at, "//"+note+"\n"), "")
+	return strings.Join(slices.Insert(lines, at, "//\n// It "+part+"\n"), "")
 }
 
 // part returns a method that holds the head's or the tail's statements.
