@@ -74,16 +74,12 @@ func (q *Query2[A, B]) InOrder() iter.Seq2[*A, *B] {
 	return func(yield func(*A, *B) bool) {
 		w := q.world
 		slots, edits, a, b := q.openInOrder(), w.edits, q.fields[0].firstCell(), q.fields[1].firstCell()
-		if len(slots) == 0 {
-			return
-		}
-		// Rows are looked up ahead of their turn, so that the body need not wait for the lookups.
-		slots = slots[:len(slots)+lookahead]
-		nextA, nextB, after := fieldAt[A](a, slots[0].at()), fieldAt[B](b, slots[0].at()), slots[1].at()
-		for _, s := range slots[lookahead:] {
-			thisA, thisB := nextA, nextB
-			nextA, nextB, after = fieldAt[A](a, after), fieldAt[B](b, after), s.at()
-			if !yield(thisA, thisB) {
+		for i := range slots {
+			// This is fieldAt, spelt out for the reasons that All is.
+			at := uintptr(uint32(slots[i]))
+			cellAt, row := at>>rowBits*unsafe.Sizeof(cell{}), at&rowMask
+			baseA, baseB := (*cell)(unsafe.Add(a, cellAt)).base, (*cell)(unsafe.Add(b, cellAt)).base
+			if !yield((*A)(unsafe.Add(baseA, row*unsafe.Sizeof(*(*A)(nil)))), (*B)(unsafe.Add(baseB, row*unsafe.Sizeof(*(*B)(nil))))) {
 				return
 			}
 			if w.edits != edits {

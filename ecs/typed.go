@@ -56,6 +56,11 @@ func element[T any](first unsafe.Pointer, i int) *T {
 	return (*T)(unsafe.Add(first, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))
 }
 
+// The loops below are written for the machine code that they give. They call no
+// helpers, and count on the line that yields, since an inlined call that shares
+// its line with no instruction leaves a NOP. They read q.world again after each
+// run, so that the loop's own test can compare with memory in one instruction.
+
 // All yields each entity and its A, in storage order.
 func (q *Query1[A]) All() iter.Seq2[Entity, *A] {
 	return func(yield func(Entity, *A) bool) {
@@ -66,13 +71,13 @@ func (q *Query1[A]) All() iter.Seq2[Entity, *A] {
 			if n == 0 {
 				return
 			}
-			entities, i := unsafe.Pointer(&c.segment.entities[c.start]), 0
-			for left := c.edits + uint64(n); left > w.edits; left, i = left-1, i+1 {
-				if !yield(*element[Entity](entities, i), element[A](a, i)) {
+			entities, sizeA := unsafe.Pointer(&c.segment.entities[c.start]), unsafe.Sizeof(*(*A)(nil))
+			for i, left := uintptr(0), c.edits+uint64(n); left > w.edits; i++ {
+				if left--; !yield(*(*Entity)(unsafe.Add(entities, i*unsafe.Sizeof(Entity{}))), (*A)(unsafe.Add(a, i*sizeA))) {
 					return
 				}
 			}
-			if w.edits != c.edits {
+			if q.world.edits != c.edits {
 				panic(q.disturbed(Entity{}))
 			}
 			if last {
@@ -89,19 +94,18 @@ func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 		var c cursor
 		for {
 			a, b, n, last := q.step(&c)
+			sizeA, sizeB := unsafe.Sizeof(*(*A)(nil)), unsafe.Sizeof(*(*B)(nil))
 			var atA, atB uintptr
-			for left := c.edits + uint64(n); left > w.edits; left-- {
+			for left := c.edits + uint64(n); left > w.edits; atA, atB = atA+sizeA, atB+sizeB {
 				// The sizes are constants, and where they are equal one offset serves both.
-				sizeA, sizeB := unsafe.Sizeof(*(*A)(nil)), unsafe.Sizeof(*(*B)(nil))
 				if sizeA == sizeB {
 					atB = atA
 				}
-				if !yield((*A)(unsafe.Add(a, atA)), (*B)(unsafe.Add(b, atB))) {
+				if left--; !yield((*A)(unsafe.Add(a, atA)), (*B)(unsafe.Add(b, atB))) {
 					return
 				}
-				atA, atB = atA+sizeA, atB+sizeB
 			}
-			if w.edits != c.edits {
+			if q.world.edits != c.edits {
 				panic(q.disturbed(Entity{}))
 			}
 			if last {

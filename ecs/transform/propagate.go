@@ -20,7 +20,7 @@ func Propagate() ecs.System {
 	return ecs.NewSystem("transform.Propagate", func(s *ecs.Setup) func() {
 		moved := []ecs.Term{
 			ecs.Optional(ecs.Changed[Position]()), ecs.Optional(ecs.Changed[Rotation]()), ecs.Optional(ecs.Changed[Scale]()),
-			ecs.Optional(ecs.With[ecs.Disabled]()),
+			ecs.Optional(ecs.Changed[ecs.Parent]()), ecs.Optional(ecs.With[ecs.Disabled]()),
 		}
 		p := &propagation{
 			world:     s.World(),

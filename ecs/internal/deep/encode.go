@@ -31,6 +31,7 @@ type Encoder struct {
 	HandleMask Handle
 
 	seen  map[identity]int
+	open  map[identity]bool // the slices being written
 	types map[*Plan]int
 	path  []string
 	depth int
@@ -188,7 +189,21 @@ func (e *Encoder) reference(p *Plan, at unsafe.Pointer) {
 
 func (e *Encoder) slice(p *Plan, s *sliceHeader) {
 	e.Int(s.len + 1)
+	if p.elem.plain {
+		e.Values(p.elem, s.data, s.len)
+		return
+	}
+	id := identity{s.data, p, s.len}
+	if e.open[id] {
+		e.refuse("it is a slice that holds itself; refer to it through a pointer")
+		return
+	}
+	if e.open == nil {
+		e.open = map[identity]bool{}
+	}
+	e.open[id] = true
 	e.Values(p.elem, s.data, s.len)
+	delete(e.open, id)
 }
 
 func (e *Encoder) held(v reflect.Value) {

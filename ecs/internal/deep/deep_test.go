@@ -1,0 +1,98 @@
+package deep
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"runtime"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type everything struct {
+	flag     bool
+	small    int16
+	word     int
+	unsigned uint
+	single   float32
+	narrow   complex64
+	wide     complex128
+	text     string
+	empty    []struct{}
+	none     []int
+	blank    []int
+	grid     [2][]uint8
+	byKey    map[any]*everything
+	handle   Handle
+}
+
+func encode[T any](value T, forHash bool) *Encoder {
+	e := &Encoder{ForHash: forHash}
+	e.Value(PlanOf(reflect.TypeFor[T]()), unsafe.Pointer(&value))
+	return e
+}
+
+func decode[T any](data []byte) (value T, err error) {
+	d := Decoder{Bytes: data}
+	d.Value(PlanOf(reflect.TypeFor[T]()), unsafe.Pointer(&value))
+	return value, d.Err
+}
+
+func TestEveryKindComesBack(t *testing.T) {
+	want := everything{
+		true, -3, math.MinInt, math.MaxUint, 1.5, 1 + 2i, 3 - 4i, "é", make([]struct{}, 3), nil, []int{},
+		[2][]uint8{{1}, {2, 3}}, map[any]*everything{1: {word: 7}, "a": nil}, 9,
+	}
+	got, err := decode[everything](encode(want, false).Bytes)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+
+	(&Copier{FollowPointers: true}).Detach(PlanOf(reflect.TypeOf(got)), unsafe.Pointer(&got))
+	assert.Equal(t, want, got)
+}
+
+func TestMapsAreWrittenInOneOrder(t *testing.T) {
+	build := func() map[*int]int {
+		m := map[*int]int{}
+		for i := range 100 {
+			key := i % 10
+			m[&key] = i
+		}
+		return m
+	}
+	assert.Equal(t, encode(build(), true).Bytes, encode(build(), true).Bytes)
+}
+
+func TestSlicesThatHoldThemselves(t *testing.T) {
+	loop := make([]any, 2)
+	loop[0], loop[1] = loop, loop
+	assert.ErrorContains(t, encode(loop, false).Err, "holds itself")
+	assert.NotEmpty(t, encode(loop, true).Bytes)
+
+	copied := loop
+	new(Copier).Detach(PlanOf(reflect.TypeOf(loop)), unsafe.Pointer(&copied))
+	assert.NotSame(t, &loop[0], &copied[0])
+	assert.Same(t, &copied[0], &copied[1].([]any)[0])
+}
+
+func TestLengthsDoNotDecideAllocations(t *testing.T) {
+	type tree []tree
+	// Each level claims nearly all the bytes that follow it.
+	var data []byte
+	for range 2000 {
+		data = binary.AppendUvarint(data, 50_000)
+	}
+	data = append(data, make([]byte, 50_000)...)
+
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, nested := decode[tree](data)
+	_, huge := decode[[]int64](binary.AppendUvarint(nil, 1<<40))
+	runtime.ReadMemStats(&after)
+	require.Error(t, nested)
+	require.Error(t, huge)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
+}
