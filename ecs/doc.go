@@ -20,7 +20,7 @@
 //   - By entity: [NewQuery1], [NewQuery2].
 //   - By chunk, any width: [NewQuery], [Query.Chunks], [Read], [Write], [SharedValue].
 //   - Terms: [Reads], [Writes], [With], [Without], [Optional], [AnyOf], [Sharing], [Changed], [Added], [Removed].
-//   - In spawn order: [Query1.InOrder], [Query2.InOrder], [Query.EntitiesInOrder], [Query.At].
+//   - In spawn order: [Query1.InOrder], [Query2.InOrder], [Query.EntitiesInOrder], [Query.At], [Query.FirstChunks].
 //   - Change the world from a loop: [Commands], [Set], [Remove], [Send].
 //
 // # Systems
