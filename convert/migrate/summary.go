@@ -12,6 +12,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/molt/molt/convert/source"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/convert/source/workspace"
 )
@@ -45,10 +46,19 @@ func (r *Result) String() string {
 
 // describe returns a type's lines, with a tab after the label of each.
 func describe(t report.Type) string {
+	text := fmt.Sprintf("%s: %s", t.Name, t.Outcome)
 	if t.Earlier {
-		return fmt.Sprintf("%s: %s by an earlier port, and left alone\n", t.Name, t.Outcome)
+		text += " by an earlier port"
 	}
-	text := fmt.Sprintf("%s: %s\n", t.Name, t.Outcome)
+	switch {
+	case t.Stage == string(source.Full):
+		text += ", and its objects are gone"
+	case t.NoFull != nil:
+		text += ", and stays at the hybrid stage"
+	case t.Earlier:
+		return text + ", and left alone\n"
+	}
+	text += "\n"
 	for _, c := range t.Components {
 		text += fmt.Sprintf("  component\t%s: %s\n", c.Name, strings.Join(c.Fields, ", "))
 	}
@@ -58,8 +68,14 @@ func describe(t report.Type) string {
 	if len(t.Systems) == 0 && len(t.Functions) > 0 {
 		text += fmt.Sprintf("  functions\t%s\n", strings.Join(t.Functions, ", "))
 	}
+	for _, query := range t.Queries {
+		text += fmt.Sprintf("  query\t%s\n", query)
+	}
 	for _, b := range t.Blockers {
 		text += describeBlocker(b)
+	}
+	if t.NoFull != nil {
+		text += describeBlocker(*t.NoFull)
 	}
 	return text
 }

@@ -68,6 +68,9 @@ func port(ctx context.Context, prog *load.Program, opts Options) (*porter, error
 			p.report.Types[pending[0]], pending = s.refusal(key, p.mirrored[key]), pending[1:]
 		}
 	}
+	if err := p.finish(ctx, keys); err != nil {
+		return nil, err
+	}
 	return p, p.checkNames()
 }
 

@@ -2,7 +2,8 @@
 //
 // A port goes through the packages beneath this one in turn: workspace makes a scratch copy, load
 // type-checks it, passes finds the per-frame loops, effects summarises their statements, plan decides
-// what may move, and rewrite makes the edits. The result is type-checked before anything is written.
+// what may move, and rewrite makes the edits; full then removes the objects. The result is type-checked
+// before anything is written.
 package source
 
 import (
@@ -23,6 +24,7 @@ type Stage string
 const (
 	Split  Stage = "split"  // components and pure functions, with no ECS yet
 	Hybrid Stage = "hybrid" // objects as before, with their steps as systems
+	Full   Stage = "full"   // entities and queries, with the objects gone
 )
 
 // Options say what to port. The zero value ports every type that it can to the hybrid stage.
@@ -42,13 +44,13 @@ type Options struct {
 
 func (o Options) check() error {
 	switch o.Stage {
-	case "", Hybrid:
+	case "", Hybrid, Full:
 	case Split:
 		if o.Link {
 			return fmt.Errorf("--link puts a type in the ECS, and --stage %s stops before that", Split)
 		}
 	default:
-		return fmt.Errorf("unknown stage %q: it is %s or %s", o.Stage, Split, Hybrid)
+		return fmt.Errorf("unknown stage %q: it is %s, %s or %s", o.Stage, Split, Hybrid, Full)
 	}
 	return nil
 }

@@ -39,6 +39,12 @@ type Type struct {
 	Package  string   `json:"package"`
 	Position Position `json:"position"`
 	Outcome  Outcome  `json:"outcome"`
+	// Stage is the stage that the type has reached: split, hybrid or full. It is empty for a refused one.
+	Stage string `json:"stage,omitempty"`
+	// NoFull is why a type that was to go to the full stage stays at hybrid.
+	NoFull *Blocker `json:"noFull,omitempty"`
+	// Queries are the package variables that take the place of its containers at the full stage.
+	Queries []string `json:"queries,omitempty"`
 	// Earlier is set when an earlier port got the type this far, and this one left it alone.
 	Earlier bool   `json:"earlier,omitempty"`
 	Layout  Layout `json:"layout,omitempty"`

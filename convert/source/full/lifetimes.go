@@ -1,0 +1,274 @@
+package full
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/convert/source/effects"
+	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/passes"
+)
+
+// This file proves that no pointer outlives its row, and no entity its object.
+
+// stale is a use that may come after a hazard.
+type stale struct {
+	use   ast.Node
+	cause ast.Node
+}
+
+// staleUse returns a use of v that may come after the hazard, with no new value of v in between.
+func (p *porter) staleUse(v *variable, h hazard) *stale {
+	var uses []*use
+	for _, u := range p.uses {
+		if u.variable == v {
+			uses = append(uses, u)
+		}
+	}
+	return p.staleAmong(uses, v.scope, v.loop, h)
+}
+
+func (p *porter) staleAmong(uses []*use, scope ast.Node, running *loop, h hazard) *stale {
+	if len(uses) == 0 {
+		return nil
+	}
+	var body ast.Node
+	switch decl, isFunction := scope.(*ast.FuncDecl); {
+	case isFunction:
+		body = decl.Body
+	case running != nil:
+		body = running.body
+	default:
+		body = p.Enclosing(scope).Body
+	}
+	for _, cause := range p.inside(h, body, running) {
+		if cause.End() <= scope.Pos() && !p.inLoop(cause) || scope != body && running == nil && index.Within(scope, cause.Pos()) && !isFunction(scope) {
+			continue
+		}
+		later, _ := p.flowOf(cause).after(cause, scope)
+		for _, u := range uses {
+			if p.Enclosing(u.expr) != p.Enclosing(cause) || p.collides(u, cause) || slices.ContainsFunc(later, func(node ast.Node) bool { return index.Within(node, u.pos) }) {
+				return &stale{u.expr, cause}
+			}
+		}
+	}
+	return nil
+}
+
+func isFunction(node ast.Node) bool {
+	_, ok := node.(*ast.FuncDecl)
+	return ok
+}
+
+// inLoop reports whether node may run more than once in one call of its function.
+func (p *porter) inLoop(node ast.Node) bool {
+	_, literal := p.loopAround(node).(*ast.FuncLit)
+	return p.loopAround(node) != nil && !literal
+}
+
+// collides reports whether a use shares a statement with a hazard, and may not be over before it.
+func (p *porter) collides(u *use, cause ast.Node) bool {
+	if !index.Within(cause, u.pos) {
+		return p.shareStatement(u.expr, cause)
+	}
+	// An operand is evaluated first, and a function answers for the object that it is passed.
+	_, isCall := cause.(*ast.CallExpr)
+	return u.lends && isCall && p.isPointerOperand(u, cause)
+}
+
+// isPointerOperand reports whether the pointer that a use makes goes to this call, and not to one among its operands.
+func (p *porter) isPointerOperand(u *use, call ast.Node) bool {
+	inner, _ := around[*ast.CallExpr](p, p.Parent(u.expr))
+	return inner == call
+}
+
+// shareStatement reports whether two nodes lie in one simple statement or condition.
+func (p *porter) shareStatement(a, b ast.Node) bool {
+	if p.Enclosing(a) == nil || p.Enclosing(a) != p.Enclosing(b) {
+		return false
+	}
+	block, i := p.flowOf(a).find(a.Pos())
+	return block != nil && index.Within(block.Nodes[i], b.Pos())
+}
+
+func (p *porter) checkLifetimes() {
+	for _, v := range p.variables {
+		p.checkVariable(v)
+	}
+	for _, u := range p.uses {
+		if u.isEntity() && p.Enclosing(u.expr) != nil {
+			p.checkLookup(u)
+		}
+		if u.spends && u.kind == variableObject {
+			p.checkSpent(u)
+		}
+	}
+	for _, c := range p.containers {
+		p.checkReads(c)
+		p.checkWindows(c)
+	}
+	for _, pass := range p.passes {
+		for _, stmt := range pass.stmt.Body.List[:len(pass.stmt.Body.List)-1] {
+			if found := p.inside(p.own, stmt, nil); len(found) > 0 {
+				p.refuse(found[0].Pos(), "do that after the pass", "%s changes in the middle of a batch", pass.holder.Name())
+			}
+		}
+	}
+}
+
+func (p *porter) checkVariable(v *variable) {
+	if v.loop != nil && v.Var != nil && v.form != copied && p.Captured(v.Var) && !p.onlyPredicatesCapture(v.Var) {
+		p.refuse(v.Pos(), "copy the fields that the function needs", "a function literal keeps %s, which may be used after its object has moved", v.Name())
+	}
+	if v.form != borrowed && v.form != handle {
+		return
+	}
+	for _, u := range p.uses {
+		if u.variable == v && v.loop != nil && p.Enclosing(u.expr) != p.Enclosing(v.loop.body) {
+			p.refuse(u.pos, "copy the fields that the function needs", "a function literal uses %s, perhaps after its object has moved", v.label())
+		}
+	}
+	if found := p.staleUse(v, p.removal); found != nil {
+		p.refuse(found.use.Pos(), "copy the fields that you need before the removal", "%s is used after %s may have removed its object", v.label(), p.Position(found.cause.Pos()))
+	}
+	// A pointer into a slice of values goes on pointing to the old array when the slice grows.
+	moves := p.hazardOf(p.changesOf(func(c change) bool { return c.container.kind == values }))
+	if v.form == borrowed {
+		moves = p.structural
+	}
+	if found := p.staleUse(v, moves); found != nil {
+		p.refuse(found.use.Pos(), "make the change after the last use of "+v.label(), "%s is used after %s may have spawned or despawned, which moves rows", v.label(), p.Position(found.cause.Pos()))
+	}
+}
+
+// checkLookup refuses a statement that looks an entity up, and then may change what it has found.
+func (p *porter) checkLookup(u *use) {
+	block, i := p.flowOf(u.expr).find(u.pos)
+	if block == nil {
+		return
+	}
+	for _, h := range []hazard{p.structural, p.removal} {
+		for _, cause := range p.inside(h, block.Nodes[i], nil) {
+			if !index.Within(u.expr, cause.Pos()) && p.collides(u, cause) && !p.precedes(u, cause) {
+				p.refuse(u.pos, "make the call in a statement of its own", "this statement finds %s, and may also spawn or despawn", article(p.name()))
+			}
+		}
+	}
+	// Go reads a variable after the statement's calls, but the lookup is a call that takes its turn.
+	key := u.key
+	if u.kind == variableObject || key == nil || p.hasCalls(key) {
+		return
+	}
+	reads := p.Of(effects.Scope{}, key)
+	for node := range ast.Preorder(block.Nodes[i]) {
+		if call, ok := node.(*ast.CallExpr); ok && call.Pos() > u.pos && p.Conflict(reads, p.Of(effects.Scope{}, call), effects.SameElement) != nil && !p.precedes(u, call) {
+			p.refuse(u.pos, "make the call in a statement of its own", "a call in this statement may change which %s it means", p.name())
+		}
+	}
+}
+
+// precedes reports whether a use is in the left operand of an && or || whose right operand holds node.
+func (p *porter) precedes(u *use, node ast.Node) bool {
+	for outer := p.Parent(u.expr); outer != nil; outer = p.Parent(outer) {
+		if e, ok := outer.(*ast.BinaryExpr); ok && (e.Op == token.LAND || e.Op == token.LOR) && index.Within(e.X, u.pos) && index.Within(e.Y, node.Pos()) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkSpent refuses a variable that is used once its object has gone into a container, as a copy.
+func (p *porter) checkSpent(spent *use) {
+	v := spent.variable
+	later, _ := p.flowOf(spent.expr).after(spent.expr, v.scope)
+	for _, u := range p.uses {
+		if u.variable == v && (u != spent && p.shareStatement(u.expr, spent.expr) || slices.ContainsFunc(later, func(node ast.Node) bool { return index.Within(node, u.pos) })) {
+			p.refuse(u.pos, "finish the "+p.name()+" before you add it, and add it once", "%s is used after %s has handed it over", v.label(), p.Position(spent.pos))
+		}
+	}
+	// Until then it is held by value, so a second pointer to it would not follow it into the container.
+	for _, u := range p.uses {
+		if u.variable == v && u.into != nil && u.into.Kind() == types.LocalVar && u.into.form == borrowed {
+			p.refuse(u.pos, "use one variable for the new "+p.name(), "a second variable points to %s before it is added", v.label())
+		}
+	}
+}
+
+// checkReads refuses a statement that reads a container and may change it too, in an order that Go leaves open.
+func (p *porter) checkReads(c *container) {
+	changes := p.hazardOf(p.changesOf(func(other change) bool { return other.container == c }))
+	for _, mention := range p.mentionsOf(c) {
+		if p.Enclosing(mention) == nil {
+			continue
+		}
+		if block, i := p.flowOf(mention).find(mention.Pos()); block != nil {
+			for _, cause := range p.inside(changes, block.Nodes[i], nil) {
+				if call, ok := cause.(*ast.CallExpr); ok && !index.Within(call, mention.Pos()) && p.Enclosing(call) == p.Enclosing(mention) {
+					p.refuse(cause.Pos(), "make the call in a statement of its own", "this statement uses %s, and a call in it may change %[1]s", c.holder.Name())
+				}
+			}
+		}
+	}
+}
+
+// checkWindows refuses c[:n] where n may reach past the length, to elements that were removed or never added.
+func (p *porter) checkWindows(c *container) {
+	for _, change := range p.changes {
+		stmt, _ := change.node.(*ast.AssignStmt)
+		remakes := stmt != nil && len(p.Builtin(stmt.Rhs[0], "make")) == 2
+		if len(c.windows) > 0 && change.container == c && !remakes && (change.kind == despawns || c.kind == values) {
+			p.refuse(c.windows[0].Pos(), "use the whole slice, or keep its length fixed", "this part of %s may reach past its length, which %s changes", c.holder.Name(), p.Position(change.node.Pos()))
+		}
+	}
+	if c.kind == linked && slices.ContainsFunc(p.changes, func(a change) bool { return a.container == c && a.kind == deferred }) {
+		for _, change := range p.changes {
+			if _, remakes := change.node.(*ast.AssignStmt); remakes && change.container == c && !p.runsOnce(change.node) {
+				p.refuse(change.node.Pos(), "remove the elements one by one", "the list is replaced while removals from it may be waiting")
+			}
+		}
+	}
+}
+
+// isGuarded reports whether a use stands behind a test that its pointer is not nil.
+func (p *porter) isGuarded(u *use) bool {
+	var tests func(cond ast.Expr, op, and token.Token) bool
+	tests = func(cond ast.Expr, op, and token.Token) bool {
+		e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
+		return ok && (e.Op == op && p.Same(e.X, u.expr) && p.Types[e.Y].IsNil() || e.Op == and && (tests(e.X, op, and) || tests(e.Y, op, and)))
+	}
+	for node := ast.Node(u.expr); node != nil; node = p.Parent(node) {
+		switch parent := p.Parent(node).(type) {
+		case *ast.IfStmt:
+			if node == parent.Body && tests(parent.Cond, token.NEQ, token.LAND) {
+				return true
+			}
+		case *ast.BinaryExpr:
+			if ast.Unparen(parent.Y) == node && (parent.Op == token.LAND && tests(parent.X, token.NEQ, token.LAND) || parent.Op == token.LOR && tests(parent.X, token.EQL, token.LOR)) {
+				return true
+			}
+		}
+		if stmt, ok := node.(ast.Stmt); ok {
+			list, at := passes.Siblings(p.Index, stmt)
+			if len(list) > 0 && slices.ContainsFunc(list[:at], func(earlier ast.Stmt) bool {
+				s, ok := earlier.(*ast.IfStmt)
+				return ok && tests(s.Cond, token.EQL, token.LOR) && jumpsAway(s.Body)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func jumpsAway(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,157 @@
+package full
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/load"
+)
+
+// This file looks at the rest of the game: code that the port cannot see or order, and code that
+// already uses the ECS.
+
+func (p *porter) checkSurroundings() {
+	if pos := p.Punned(); pos.IsValid() {
+		p.refuse(pos, "do without unsafe", "the game makes pointers with package unsafe")
+	}
+	var places []ast.Node
+	for _, c := range p.containers {
+		places = append(places, p.mentionsOf(c)...)
+		p.checkUnseen(c.holder.Name())
+	}
+	for _, u := range p.uses {
+		if u.isEntity() {
+			places = append(places, u.expr)
+		}
+		if u.selector != nil {
+			p.checkUnseenUse(u)
+		}
+	}
+	for _, v := range p.variables {
+		if decl, ok := v.scope.(*ast.FuncDecl); ok && !v.isReceiver() {
+			p.checkUnseen(decl.Name.Name)
+		}
+	}
+	p.checkReach(places, p.Concurrent(), "hand the goroutine copies of what it needs", "a goroutine may get here, and the world is for one at a time")
+	p.checkReach(places, p.Recovering(), "recover around other code only", "the game may recover from a panic here, and go on with the work half done")
+	p.checkReach(places, p.Initializers(), "make the game in main", "this may run while package variables are initialised, before the queries are")
+	p.checkECSUsers()
+}
+
+func (p *porter) checkUnseen(name string) {
+	for _, unseen := range p.Unseen {
+		if pos := unseen.Mentions[name]; pos.IsValid() {
+			p.refuse(pos, "move that code to a file that every build has", "a file that this build leaves out may use %s", name)
+		}
+	}
+}
+
+// checkUnseenUse refuses a stored pointer that a file of another build may use.
+func (p *porter) checkUnseenUse(u *use) {
+	if holder := p.holderOf(u.expr); u.kind == entityObject && holder != nil {
+		p.checkUnseen(holder.Name())
+	}
+}
+
+func (p *porter) checkReach(places, roots []ast.Node, remedy, reason string) {
+	reached := p.Reach(roots...)
+	for _, place := range places {
+		_, runs := reached[p.Enclosing(place)]
+		if key, ok := p.Parent(place).(*ast.KeyValueExpr); ok && p.gone[key] {
+			continue
+		}
+		if runs || slices.ContainsFunc(roots, func(root ast.Node) bool { return index.Within(root, place.Pos()) }) {
+			p.refuse(place.Pos(), remedy, "%s", reason)
+		}
+	}
+}
+
+// checkECSUsers makes sure that code which uses the ECS already is not upset by the new spawns and despawns.
+func (p *porter) checkECSUsers() {
+	var columns []types.Type
+	p.inspect(func(node ast.Node) {
+		id, ok := node.(*ast.Ident)
+		if !ok || p.Uses[id] == nil || !load.IsMolt(index.PackageOf(p.Uses[id])) {
+			return
+		}
+		for argument := range p.Instances[id].TypeArgs.Types() {
+			if index.PackageOf(p.Uses[id]) != load.Bridge {
+				columns = append(columns, argument)
+			}
+			if p.isComponent(argument) && !p.known[p.Parent(p.CallOf(p.Reference(id)))] {
+				p.refuse(id.Pos(), byHand, "this sees %s only once a pass has tracked it, and would then see it at once", article(p.name()))
+			}
+		}
+		if fn, ok := p.Uses[id].(*types.Func); ok && p.CallOf(p.Reference(id)) != nil {
+			p.checkECSCall(p.CallOf(p.Reference(id)), fn)
+		}
+	})
+	p.checkBorrowers(columns)
+}
+
+func (p *porter) isComponent(t types.Type) bool {
+	return slices.ContainsFunc(p.components, func(c *component) bool { return c.field != nil && types.Identical(t, c.typeName().Type()) })
+}
+
+func (p *porter) checkECSCall(call *ast.CallExpr, fn *types.Func) {
+	recv := fn.Signature().Recv()
+	onWorld := recv != nil && index.IsNamed(index.Deref(recv.Type()), load.ECS, "World")
+	if onWorld && slices.Contains([]string{"Reset", "Restore", "Save", "Clone", "Hash", "Len"}, fn.Name()) {
+		p.refuse(call.Pos(), byHand, "%s works on the whole world, which would then own every %s", fn.Name(), p.name())
+	}
+	var guarded ast.Node
+	switch loop, _ := p.Parent(call).(*ast.RangeStmt); {
+	case loop != nil && (index.PackageOf(fn) != load.Bridge || fn.Name() == "Column"):
+		guarded = loop.Body
+	case fn.Name() == "Edit":
+		if block, i := p.flowOf(call).find(call.Pos()); block != nil {
+			for _, cause := range p.inside(p.own, block.Nodes[i], nil) {
+				if !index.Within(cause, call.Pos()) {
+					guarded = cause
+				}
+			}
+		}
+	case p.mayRun(call, p.own):
+		guarded = call
+	}
+	if guarded == nil {
+		return
+	}
+	if found := p.inside(p.own, guarded, nil); len(found) > 0 {
+		p.refuse(found[0].Pos(), "add and remove after the loop or system", "this may spawn or despawn %s while %s allows no structural change", article(p.name()), p.Position(call.Pos()))
+	}
+}
+
+// checkBorrowers looks for pointers into other types' columns that the new structural changes would outdate.
+func (p *porter) checkBorrowers(columns []types.Type) {
+	p.inspect(func(node ast.Node) {
+		id, ok := node.(*ast.Ident)
+		v, _ := p.Defs[id].(*types.Var)
+		if !ok || v == nil || v.IsField() || index.IsGlobal(v) || index.Pointee(v.Type()) == nil ||
+			!slices.ContainsFunc(columns, func(t types.Type) bool { return types.Identical(t, index.Pointee(v.Type())) }) || p.Enclosing(id) == nil {
+			return
+		}
+		scope := p.Parent(id)
+		if v.Kind() != types.LocalVar {
+			scope = p.TopLevel(id)
+		}
+		if _, ranged := scope.(*ast.RangeStmt); ranged || v.Kind() != types.LocalVar && !isFunction(scope) {
+			return // the loop itself is checked
+		}
+		var uses []*use
+		for _, mention := range p.Mentions(v) {
+			sel, _ := p.Parent(mention).(*ast.SelectorExpr)
+			uses = append(uses, &use{object: &object{pos: mention.Pos(), expr: mention}, lends: sel != nil && p.Field(sel) != nil && p.lends(sel)})
+		}
+		if found := p.staleAmong(uses, scope, nil, p.own); found != nil {
+			p.refuseBorrower(found.use.Pos(), v, found.cause.Pos())
+		}
+	})
+}
+
+func (p *porter) refuseBorrower(pos token.Pos, v *types.Var, cause token.Pos) {
+	p.refuse(cause, "make the change after the last use of "+v.Name(), "this may spawn or despawn %s, and %s then uses %s, which points into the ECS", article(p.name()), p.Position(pos), v.Name())
+}
