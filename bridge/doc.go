@@ -17,5 +17,7 @@
 //
 //   - Say where a type keeps its components: [Bind], [Linked], [View], [Copy], [Mirror].
 //   - Follow a container: [NewSet], [Track] and its kin.
-//   - Run a system over it: [Column].
+//   - Run a system over it: [Column]; or a schedule over them all: [RunSystems].
+//   - Between object and entity: [Set.Entity], [TrackedObject].
+//   - For tools: [Sets], [ObserveColumns].
 package bridge

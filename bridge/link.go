@@ -49,7 +49,7 @@ func (r *registry) find(b *binding, object unsafe.Pointer) (*registry, *member) 
 		return nil, nil
 	}
 	m := &link.registry.members[link.index]
-	if m.group == nil {
+	if m.group == nil || m.group.container.positional {
 		return nil, nil
 	}
 	if holder := m.group.binding; (holder == b && m.object == object) || (holder.link != nil && holder.link(m.object) == link) {

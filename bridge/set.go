@@ -29,6 +29,7 @@ type Set struct {
 }
 
 // NewSet returns a set for the bound types. A container of interfaces may hold several, and others besides.
+// A set lasts as long as its world, so make it once.
 func NewSet(world *ecs.World, bindings ...Binding) *Set {
 	if world == nil {
 		panic("bridge: NewSet needs a world: make one with ecs.NewWorld")

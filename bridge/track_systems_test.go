@@ -69,3 +69,44 @@ func TestAnInspectorGetsFromEntityToObject(t *testing.T) {
 	object, _ = bridge.TrackedObject(world, world.Spawn(drift{}))
 	assert.Nil(t, object)
 }
+
+func TestTrackingIsNoPartOfTheWorldsState(t *testing.T) {
+	world, set := newMoteSet()
+	motes := newMotes(3)
+	stepAll(bridge.Track(set, &motes))
+
+	clone := world.Clone()
+	ecs.NewSchedule(doubling).Run(clone)
+	clone.Reset()
+	stepAll(bridge.Track(set, &motes))
+	assert.Equal(t, []int{2, 3}, []int{motes[0].x, len(motes)})
+
+	set.Release()
+	world.Reset()
+	stepAll(bridge.Track(set, &motes))
+	assert.Equal(t, []int{3, 3}, []int{motes[0].x, world.Len()})
+
+	kept := motes[0]
+	world.Reset()
+	stepAll(bridge.Track(set, &motes))
+	assert.Empty(t, motes)
+	assert.Equal(t, 3, kept.x)
+}
+
+func TestAPassInsideAChunkLoopMovesNoRows(t *testing.T) {
+	world, set := newMoteSet()
+	motes := newMotes(2)
+	world.Spawn(burning{})
+	for range ecs.NewQuery(world, ecs.With[burning]()).Chunks() {
+		assert.Equal(t, 2, stepAll(bridge.Track(set, &motes)))
+	}
+	assert.Equal(t, []int{2, 1, 2, 1}, []int{motes[1].x, motes[1].age, motes[1].light, world.Len()})
+}
+
+func TestACopiedFieldMayLieBehindAPointer(t *testing.T) {
+	type moth struct{ wings *wear }
+	binding := bridge.Bind(bridge.Copy(func(m *moth) *wear { return m.wings }))
+	m := &moth{&wear{age: 4}}
+	stepAll(bridge.TrackWindow(bridge.NewSet(ecs.NewWorld(), binding), []*moth{m}))
+	assert.Equal(t, 5, m.wings.age)
+}

@@ -294,3 +294,70 @@ constant-shadows-constant:
   needs: [concrete]
   locals: "const pace = 3\n{\nconst pace = 2\n_ = pace\n}"
   head: "m.$a += pace / 2\n{\nconst pace = 0.5\nm.$b += pace\n}"
+vacated-slot-kept:
+  needs: [values, vacates]
+  weight: 8
+  game: Last *Mob
+  before: g.Last = g.Pick(len(g.Mobs) + len(g.Mobs) - 1)
+  draw: s.Mob(g.Last)
+slot-revived:
+  needs: [values, vacates]
+  weight: 8
+  after: "if n := len(g.Mobs); n < cap(g.Mobs) && g.Mobs[:n+1][n].ID > 0 {\ng.Mobs = g.Mobs[:n+1]\n}"
+helper-on-nil:
+  weight: 2
+  decls: "func (m *Mob) Nudge(really bool) {\nif really {\nm.$a += 1\n}\n}"
+  game: Missing *Mob
+  body: m.Nudge(true)
+  after: g.Missing.Nudge(g.Missing != nil)
+method-by-reflection:
+  needs: [method]
+  after: "if m := g.Pick(1); m != nil {\nreflect.ValueOf(m).MethodByName(\"Update\").Call([]reflect.Value{reflect.ValueOf(g), reflect.ValueOf(0.5)})\n}"
+method-by-constraint:
+  needs: [method]
+  decls: "func Tick[P interface{ Update(*Game, float64) }](p P, g *Game) { p.Update(g, 0.5) }"
+  after: "if m := g.Pick(1); m != nil {\nTick(m, g)\n}"
+method-only-asserted:
+  needs: [method]
+  draw: "if _, ok := any(g.Pick(1)).(interface{ Update(*Game, float64) }); ok {\ns.Add(1)\n}"
+method-given-a-product:
+  needs: [method]
+  weight: 2
+  first: m.$a += dt
+  after: "if m := g.Pick(g.Tick); m != nil {\nm.Update(g, g.Wind*g.Rules.Drag)\n}"
+product-stored-before-call:
+  needs: [method]
+  weight: 2
+  first: m.$a += m.$b
+  after: "if m := g.Pick(g.Tick); m != nil {\nm.$b *= 0.97\nm.Update(g, 0.3)\nm.$c += m.$a\n}"
+product-stored-for-next-mob:
+  needs: [order]
+  last: g.Heat = math.Sin(m.$a) * 0.3
+  finish: g.Wind += g.Heat
+product-stored-in-game:
+  needs: [concrete]
+  locals: g.Wind *= 0.97
+  head: m.$a += g.Wind
+actors-skipped:
+  needs: [interfaces]
+  weight: 8
+  head: "if g.Tick%3 == 0 {\ncontinue\n}"
+actors-skipped-by-count:
+  needs: [interfaces]
+  weight: 8
+  locals: turn := 0
+  head: "if turn++; turn%3 == 0 {\ncontinue\n}"
+actor-skipped-by-identity:
+  needs: [interfaces]
+  weight: 8
+  head: "if Actor(m) == g.Mobs[0] {\ncontinue\n}"
+actors-in-group:
+  needs: [interfaces]
+  weight: 8
+  decls: "type Squad struct{ Members []Actor }\n\nfunc (s *Squad) Update(g *Game, dt float64) {\nfor _, a := range s.Members {\na.Update(g, dt/2)\n}\n}"
+  init: g.Mobs = append(g.Mobs, &Squad{[]Actor{g.Pick(0), g.NewMob()}})
+actor-forwards:
+  needs: [interfaces]
+  weight: 8
+  decls: type Proxy struct{ Actor }
+  init: g.Mobs = slices.Insert(g.Mobs, 0, Actor(Proxy{g.Pick(3)}))

@@ -120,6 +120,7 @@ generic-loop:
   loop: "Visit(g.Mobs, func(m *Mob) {\nfor range 1 {\n$each\n}\n})"
   decls: "func Visit[V any](all []V, do func(V)) {\nfor _, v := range all {\ndo(v)\n}\n}"
 values-step-back:
+  gives: [vacates]
   needs: [values]
   weight: 2
   loop: "for i := 0; i < len(g.Mobs); i++ {\nm := &g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Mobs[i] = g.Mobs[len(g.Mobs)-1]\ng.Mobs = g.Mobs[:len(g.Mobs)-1]\ni--\n}\n}"
@@ -128,6 +129,7 @@ values-remove-then-step:
   weight: 2
   loop: "for i := len(g.Mobs) - 1; i >= 0; i-- {\nm := &g.Mobs[i]\nif m.Gone(g.Tick + 2) {\ng.Mobs = append(g.Mobs[:i], g.Mobs[i+1:]...)\ncontinue\n}\n$each\n}"
 values-filter-copies:
+  gives: [vacates]
   needs: [values]
   weight: 2
   element: mob
