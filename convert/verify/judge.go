@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
@@ -50,6 +49,8 @@ func (t *trial) doubts(r *Report) (doubts []string) {
 	}
 	if ending := t.before.Ending; ending != nil && (!ending.Clean() || r.Frame == 0 && t.games[diff.Before].Engine) {
 		add("%s the original %s, and so does the port", when(r.Frame), ending)
+	} else if t.cutShort {
+		add("the generated input ends the game again and again, last at frame %d (use --input from molt record)", r.Frame)
 	}
 	if lost := t.matching.Lost(); len(lost) > 0 {
 		add("the port has nothing to compare with %s (a //molt:state function can stand in)", list(lost))
@@ -126,78 +127,4 @@ func (t *trial) portedSystems() (runs []SystemRun) {
 		runs = append(runs, run)
 	}
 	return runs
-}
-
-// notes lists what bounds the meaning of any verdict.
-func (t *trial) notes() (notes []string) {
-	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
-	if game := t.games[diff.Before]; game.Loop.File != "" {
-		add("Each frame starts at %s.", game.Loop)
-	} else if !game.Engine {
-		add("No frame loop was found, so the program was compared at its end; --frame names a function that starts each frame.")
-	}
-	if ending := t.before.Ending; ending != nil && ending.Clean() && t.before.Played > 0 {
-		add("The original ends by itself at frame %d.", t.before.Played)
-	}
-	if original := t.games[diff.Before]; keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
-		add("Components that belong to no object were not read.")
-	}
-	if len(t.ignored) > 0 {
-		add("A library keeps addresses in %s, which were not compared.", list(t.ignored))
-	}
-	if len(t.taboos.Keys) > 0 {
-		add("The input left out %s, which ended the game.", list(t.taboos.Keys))
-	}
-	if len(t.taboos.Clicks) > 0 {
-		add("The input left out clicks near %s, which ended the game.", strings.Trim(fmt.Sprint(t.taboos.Clicks), "[]"))
-	}
-	for _, n := range []struct {
-		event pin.Event
-		text  string
-	}{
-		{pin.Goroutine, "The game starts goroutines%s; each ran until it blocked before the frame went on."},
-		{pin.Network, "The game was refused a network connection%s."},
-		{pin.Program, "The game was not let start a program%s."},
-		{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
-		{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
-	} {
-		if places := sighted(t.before, n.event); len(places) > 0 {
-			add(n.text, at(places))
-		}
-	}
-	return notes
-}
-
-// at lists places in brackets.
-func at(places []string) string {
-	places = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(places))), func(place string) bool { return place == "" })
-	if len(places) == 0 {
-		return ""
-	}
-	return " (" + list(places) + ")"
-}
-
-func list(items []string) string {
-	const most = 5
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most-1], ", "), len(items)-most+1)
-	}
-	return strings.Join(items, ", ")
-}
-
-// findWriters adds to differences in state the lines that write the field. The
-// verdict stands without them, so a game that cannot be type-checked has none.
-func (s *session) findWriters(ctx context.Context, differences []Difference) {
-	if differences[0].Kind != State {
-		return
-	}
-	tell(s.Progress, "finding the lines", 0, 0)
-	for side, game := range s.games {
-		prog, err := load.Game(ctx, load.Config{Dir: game.Root, Package: game.Package, Env: game.Env})
-		for i := range differences {
-			if d := &differences[i]; d.Kind == State && err == nil {
-				*[2]*[]Line{&d.WrittenBefore, &d.WrittenAfter}[side] = diff.Writers(prog, d.fields[side])
-			}
-		}
-	}
 }

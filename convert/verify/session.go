@@ -15,7 +15,7 @@ import (
 )
 
 // maxTrials bounds how often the games start again because the generated input made them quit.
-const maxTrials = 6
+const maxTrials = 8
 
 // A session is the comparison of two built games.
 type session struct {
@@ -23,7 +23,6 @@ type session struct {
 	games   [2]*harness.Game
 	scratch string
 	atRoot  bool
-	taboos  input.Taboos
 }
 
 func (s *session) config(mode wire.Mode) live.Config {
@@ -50,17 +49,9 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 	if s.atRoot, err = startsAtRoot(ctx, s.games[diff.Before], s.config(wire.Time)); err != nil {
 		return nil, err
 	}
-	var t *trial
-	for trials := 1; ; trials++ {
-		t = &trial{session: s, matching: diff.NewMatching()}
-		if err := t.run(ctx); err != nil {
-			return nil, err
-		}
-		taboos, quit := t.quitByInput()
-		if !quit || trials == maxTrials {
-			break
-		}
-		s.taboos = taboos
+	t, err := s.tryUntilPlayed(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if report, err = t.judge(ctx); err != nil {
 		return nil, err
@@ -71,4 +62,46 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 		report.Time, err = s.time(ctx, t.before.Played)
 	}
 	return report, err
+}
+
+// tryUntilPlayed runs trials until one is not cut short by its own input.
+func (s *session) tryUntilPlayed(ctx context.Context) (*trial, error) {
+	var taboos, earlier input.Taboos
+	for trials, lastEnd := 1, -1; ; trials++ {
+		t := &trial{session: s, matching: diff.NewMatching(), taboos: taboos}
+		if err := t.run(ctx); err != nil {
+			return nil, err
+		}
+		if t.before.Ending != nil && t.before.Played == lastEnd {
+			// The game ends there whatever is pressed.
+			t.taboos = earlier
+			return t, nil
+		}
+		more, quit := t.quitByInput()
+		if t.cutShort = quit; !quit || trials == maxTrials {
+			return t, nil
+		}
+		taboos, earlier, lastEnd = more, taboos, t.before.Played
+	}
+}
+
+// findWriters adds to differences in state the lines that write the field. The
+// verdict stands without them, so a game that cannot be type-checked has none.
+func (s *session) findWriters(ctx context.Context, differences []Difference) {
+	if differences[0].Kind != State {
+		return
+	}
+	tell(s.Progress, "finding the lines", 0, 0)
+	for side, game := range s.games {
+		prog, err := load.Game(ctx, load.Config{Dir: game.Root, Package: game.Package, Env: game.Env})
+		for i := range differences {
+			switch d := &differences[i]; {
+			case d.Kind != State || err != nil:
+			case side == diff.Before:
+				d.WrittenBefore = diff.Writers(prog, d.fields[side])
+			default:
+				d.WrittenAfter = diff.Writers(prog, d.fields[side])
+			}
+		}
+	}
 }

@@ -24,6 +24,9 @@ type trial struct {
 	ignored       []string         // see ignoreAddresses
 	generator     *input.Generator // nil for a recording
 
+	taboos   input.Taboos
+	cutShort bool // the generated input ended the game
+
 	differences []Difference
 	// unrepeated is how the twin first differed, in more than the order of its
 	// draws, and shuffled the first frame in which it differed in that alone.

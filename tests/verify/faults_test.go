@@ -111,3 +111,10 @@ func TestAnOriginalThatFailsProvesNothing(t *testing.T) {
 	report := run(t, verify.Unknown, verify.Options{Before: broken, After: broken})
 	assert.Equal(t, "at frame 7 the original panics at main.go:20 (no fuel), and so does the port", report.Cause)
 }
+
+func TestAKeyWithOtherUsesIsOnlyAvoidedWhereItQuits(t *testing.T) {
+	t.Parallel()
+	quits := game(t, "shooter", "ebiten.IsKeyPressed(ebiten.KeyX)", "g.tick > 100 && g.tick < 140 && ebiten.IsKeyPressed(ebiten.KeyB) || g.tick == 200")
+	report := run(t, verify.Same, verify.Options{Before: quits, After: quits})
+	assert.Equal(t, []string{"The original ends by itself at frame 200."}, report.Notes)
+}

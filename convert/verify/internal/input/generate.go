@@ -11,21 +11,11 @@ import (
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
 )
 
-const (
-	// memory is for how many frames a control stays of interest after the game asked about it.
-	memory = 30
-	// reach is how near a click must be to one that ended the game to be avoided too.
-	reach = 32
-)
+// memory is for how many frames a control stays of interest after the game asked about it.
+const memory = 30
 
 // disruptive matches the keys that mostly pause, restart or leave a game.
 var disruptive = regexp.MustCompile(`^(Escape|P|Q|R|Backspace|Tab|Pause|F\d+)$`)
-
-// Taboos holds what the generator must not do, since it ends the game.
-type Taboos struct {
-	Keys   []string
-	Clicks []image.Point
-}
 
 // A Generator plays by chance, with the keys and buttons that the game asks about.
 type Generator struct {
@@ -33,16 +23,17 @@ type Generator struct {
 	taboos Taboos
 	frame  int
 
-	asked map[string]int // the last frame in which the game asked about each control
-	held  map[string]int // the frame in which each is let go
-	aim   image.Point
+	asked   map[string]int // the last frame in which the game asked about each control
+	held    map[string]int // the frame in which each is let go
+	presses map[string]int
+	aim     image.Point
 
 	now, before wire.Input
 }
 
 // NewGenerator returns a generator whose play follows from the seed and the game.
 func NewGenerator(seed uint64, taboos Taboos) *Generator {
-	return &Generator{rand: rand.New(rand.NewPCG(seed, 1)), taboos: taboos, asked: map[string]int{}, held: map[string]int{}}
+	return &Generator{rand: rand.New(rand.NewPCG(seed, 1)), taboos: taboos, asked: map[string]int{}, held: map[string]int{}, presses: map[string]int{}}
 }
 
 // Next returns the input for the frame that follows last.
@@ -108,9 +99,10 @@ func (g *Generator) press(cursor image.Point) {
 		return
 	}
 	control := choices[choice]
-	if _, down := g.held[control]; down || isButton(control) && g.nearTaboo(cursor) || g.makesShortcut(control) {
+	if _, down := g.held[control]; down || g.taboos.forbid(control, g.frame, cursor) || g.makesShortcut(control) {
 		return
 	}
+	g.presses[control]++
 	if g.held[control] = g.frame + 1 + g.rand.IntN(3); g.oneIn(3) && !disruptive.MatchString(control) {
 		g.held[control] += 10 + g.rand.IntN(40)
 	}
@@ -122,30 +114,6 @@ func (g *Generator) makesShortcut(control string) bool {
 	down := append(slices.Collect(maps.Keys(g.held)), control)
 	isModifier := func(key string) bool { return strings.HasPrefix(key, "Control") || strings.HasPrefix(key, "Meta") }
 	return slices.ContainsFunc(down, isModifier) && (slices.Contains(down, "C") || slices.Contains(down, "X"))
-}
-
-func (g *Generator) nearTaboo(cursor image.Point) bool {
-	return slices.ContainsFunc(g.taboos.Clicks, func(taboo image.Point) bool {
-		return cursor.In(image.Rectangle{Min: taboo, Max: taboo}.Inset(-reach))
-	})
-}
-
-// Blame returns the taboos with what was pressed or let go in the last frame
-// added, and whether there was any such thing.
-func (g *Generator) Blame() (Taboos, bool) {
-	changed := without(g.now.Held, g.before.Held)
-	if len(changed) == 0 {
-		changed = without(g.before.Held, g.now.Held)
-	}
-	taboos := Taboos{slices.Clone(g.taboos.Keys), slices.Clone(g.taboos.Clicks)}
-	for _, control := range changed {
-		if isButton(control) {
-			taboos.Clicks = append(taboos.Clicks, g.now.Cursor)
-		} else {
-			taboos.Keys = append(taboos.Keys, control)
-		}
-	}
-	return taboos, len(changed) > 0
 }
 
 func isButton(control string) bool { return slices.Contains(wire.MouseButtons, control) }
