@@ -154,7 +154,11 @@ func (p *porter) readMake(s *ast.AssignStmt, c *container, call *ast.CallExpr) {
 		p.refuse(s.Pos(), "start empty and append, or fill every slot in a loop right after this", "%s starts with nil slots, and an entity cannot be missing", c.holder.Name())
 	}
 	p.known[store], p.gone[store.Lhs[0]] = true, true
-	p.despawn(s, c, func() string { return p.queryAt(s.Pos(), c) + ".Despawn()" })
+	var count string
+	p.despawn(s, c, func() string {
+		count = p.asInt(length)
+		return p.queryAt(s.Pos(), c) + ".Despawn()"
+	})
 	p.spawn(store, c, store.Rhs)
 	p.loops = slices.DeleteFunc(p.loops, func(l *loop) bool { return l == fill })
 	p.later(fill.stmt, func() {
@@ -162,7 +166,7 @@ func (p *porter) readMake(s *ast.AssignStmt, c *container, call *ast.CallExpr) {
 		if len(p.mentionsIn(fill.key, fill.body)) > 1 {
 			header = "for " + fill.key.Name() + " := range "
 		}
-		p.replaceRange(fill.stmt, fill.stmt.Pos(), fill.body.Lbrace, header+p.asInt(length)+" ")
+		p.replaceRange(fill.stmt, fill.stmt.Pos(), fill.body.Lbrace, header+count+" ")
 	})
 }
 

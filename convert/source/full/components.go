@@ -20,6 +20,7 @@ type component struct {
 	name  string
 	field *types.Var // the embedded field; nil for the component that takes the remaining fields
 	store *global
+	query *global // yields it alone, with its entity
 }
 
 // parts is a set of components, and perhaps the entity.

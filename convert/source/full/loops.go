@@ -217,12 +217,14 @@ func (p *porter) loopStart(l *loop) (header, prelude string) {
 		all, entities = "InOrder", "EntitiesInOrder"
 	}
 	var yields []parts
-	switch {
+	switch needed := p.among(self.needs); {
 	case self.needs&^theEntity == 0:
 	case len(p.components) == 1:
 		yields = []parts{theEntity, p.components[0].bit}
 	case len(p.components) == 2 && self.needs&theEntity == 0:
 		yields = []parts{p.components[0].bit, p.components[1].bit}
+	case len(needed) == 1 && l.form == unordered && len(p.containers) == 1:
+		query, yields = p.refer(pos, &needed[0].query, l.container, needed[0].name+"Query"), []parts{theEntity, needed[0].bit}
 	}
 	switch {
 	case self.needs == 0:

@@ -205,6 +205,10 @@ func (p *porter) writeDeclarations() {
 		comments := p.buf.Lost(start, end)
 		text := p.declareQuery(top.Pos(), c, comments) + p.declareHelpers(top.Pos(), c)
 		for _, component := range p.components {
+			if i == 0 && component.query != nil {
+				text += fmt.Sprintf("\n\n// %s finds the %s of every %s, with its entity.\nvar %[1]s = %[4]sNewQuery1[%[5]s](%[6]s)",
+					component.query.name, component.name, p.name(), p.ecs(top.Pos()), p.typeAt(top.Pos(), component), p.worldAt(top.Pos()))
+			}
 			if i == 0 && component.store != nil {
 				text += fmt.Sprintf("\n\n// %s finds the %s of an entity.\nvar %[1]s = %[3]sStoreOf[%[4]s](%[5]s)",
 					component.store.name, component.name, p.ecs(top.Pos()), p.typeAt(top.Pos(), component), p.worldAt(top.Pos()))

@@ -66,6 +66,13 @@ func (p *porter) erase(start, end token.Pos, comments string) {
 	before, after := bytes.TrimRight(source[:from], " \t"), bytes.TrimLeft(source[to:], " \t\r")
 	if bytes.HasSuffix(before, []byte("\n")) && bytes.HasPrefix(after, []byte("\n")) {
 		from, to = len(before), len(source)-len(after)+1
+		// A block should not start with a blank line, and one with nothing left closes at once.
+		opening, rest := bytes.TrimRight(before, " \t\r\n"), bytes.TrimLeft(source[to:], " \t\r")
+		if comments == "" && bytes.HasSuffix(opening, []byte("struct {")) && bytes.HasPrefix(rest, []byte("}")) {
+			from = len(opening)
+		} else if comments == "" && bytes.HasSuffix(opening, []byte("{")) && bytes.HasPrefix(rest, []byte("\n")) {
+			to = len(source) - len(rest) + 1
+		}
 	}
 	p.buf.Replace(file.Pos(from), file.Pos(to), comments)
 }

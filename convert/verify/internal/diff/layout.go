@@ -61,8 +61,29 @@ func (m *Matching) Learn(before, after []state.Shape) (changed bool) {
 			p.drain()
 		}
 	}
+	p.pairRows(before, after)
 	return p.changed
 }
+
+// pairRows pairs each type that is gone with the rows of a query that has all its fields. A
+// container/list and an entity do not say what they lead to, so their place cannot pair them.
+func (p *pairing) pairRows(before, after []state.Shape) {
+	for _, root := range after[0].Fields {
+		for _, shape := range before {
+			_, kept := p.names[After][shape.Name]
+			if !root.Query || kept || p.paired[Before][shape.Key] {
+				continue
+			}
+			trial := structMatch{pairing: &pairing{Matching: NewMatching(), shapes: p.shapes, names: p.names}}
+			if trial.match([2]string{shape.Key, root.Holds}); len(trial.lost) == 0 && !slices.ContainsFunc(trial.candidates, isLeaf) {
+				p.queue = append(p.queue, [2]string{shape.Key, root.Holds})
+				p.drain()
+			}
+		}
+	}
+}
+
+func isLeaf(field place) bool { return !field.Query && field.Is == "" }
 
 type pairing struct {
 	*Matching
@@ -129,13 +150,13 @@ func (s *structMatch) match(keys [2]string) {
 func (s *structMatch) find(field place) (lost []place) {
 	if c, ok := s.counterpart(field.Name); ok {
 		name := strings.Join(field.path, ".")
-		s.picks[Before] = append(s.picks[Before], state.Pick{Name: name, Path: field.path})
+		s.picks[Before] = append(s.picks[Before], state.Pick{Name: name, Path: field.path, Flat: c.Query})
 		s.picks[After] = append(s.picks[After], state.Pick{Name: name, Path: c.path})
 		s.candidates = slices.DeleteFunc(s.candidates, func(other place) bool {
 			n := min(len(other.path), len(c.path))
 			return slices.Equal(other.path[:n], c.path[:n])
 		})
-		if field.Holds != "" && c.Holds != "" {
+		if field.Holds != "" && c.Holds != "" && (!c.Query || field.Is == "") {
 			s.queue = append(s.queue, [2]string{field.Holds, c.Holds})
 		}
 		return nil
@@ -179,6 +200,9 @@ func (p *pairing) mayOpen(side int, field place) bool {
 
 func (p *pairing) inside(side int, outer place) (places []place) {
 	for _, field := range p.shapes[side][outer.Is].Fields {
+		if field.Query && side == Before && outer.Is != "" {
+			continue // the roots have it
+		}
 		places = append(places, place{field, append(slices.Clone(outer.path), field.Name)})
 	}
 	return places

@@ -46,7 +46,7 @@ type Options struct {
 type Findings struct {
 	Systems   []System // by the number that the probe counts them under
 	NamedKeys []string // such as Space, for ebiten.KeySpace
-	StandIns  bool     // it has //molt:state functions
+	StandIns  bool     // //molt:state functions or watched queries show its entities
 	// Loop is where each frame of a program with no engine starts. Its File is
 	// empty if there is no such place.
 	Loop report.Position
@@ -83,6 +83,7 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 		in.NamedKeys = append(in.NamedKeys, f.namedKeys()...)
 		err = errors.Join(err, in.markStandIns(f))
 	}
+	in.watchQueries()
 	in.markSystems()
 	slices.Sort(in.NamedKeys)
 	in.NamedKeys = slices.Compact(in.NamedKeys)

@@ -59,7 +59,7 @@ func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, que
 	case slices.Contains([]string{"All", "InOrder", "Entities", "EntitiesInOrder"}, method):
 		in.count(f, loop.Body, owner, "1")
 	case key == "" || key == "_":
-	case method == "Chunks":
+	case method == "Chunks" || method == "FirstChunks":
 		in.count(f, loop.Body, owner, key+".Len()")
 	case f.imported(call.Fun, load.Bridge) == "Column":
 		owner.Tracked = true

@@ -66,6 +66,11 @@ func Watch(name string, pointer any) { walker.Watch(name, pointer) }
 // StandIn makes a function's result part of the state. See [state.Walker.StandIn].
 func StandIn(name string, function any) { walker.StandIn(name, function) }
 
+// Query makes the matches of a query part of the state. See [state.Query].
+func Query[E comparable, R any](label, name string, each func(yield func(E, R))) {
+	state.Query(walker, label, name, each)
+}
+
 // converse reports a frame, and answers commands until one lets the game go on.
 func converse(frame wire.Frame) wire.Command {
 	reply := wire.Reply{Frame: frame}

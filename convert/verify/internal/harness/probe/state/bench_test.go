@@ -26,7 +26,7 @@ func BenchmarkHash(b *testing.B) {
 			w.Watch("sprites", root)
 			for _, shape := range w.Shapes() {
 				if shape.Name == "state_test.viewed" {
-					layout := state.Layout{Key: shape.Key, Picks: []state.Pick{{"width", []string{"width"}}, {"height", []string{"height"}}}}
+					layout := state.Layout{Key: shape.Key, Picks: []state.Pick{{Name: "width", Path: []string{"width"}}, {Name: "height", Path: []string{"height"}}}}
 					for _, field := range []string{"x", "y", "vx", "vy", "angle"} {
 						layout.Picks = append(layout.Picks, state.Pick{Name: field, Path: []string{"Motion", field}})
 					}

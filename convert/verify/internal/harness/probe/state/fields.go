@@ -15,6 +15,7 @@ type member struct {
 	name     string
 	typ      reflect.Type
 	embedded bool
+	isQuery  bool
 	offset   uintptr
 	get      func(base unsafe.Pointer) unsafe.Pointer // in place of offset
 }
@@ -79,7 +80,7 @@ func (w *Walker) membersOf(t reflect.Type) []member {
 		}
 	}
 	standIns := w.standIns[t]
-	members = slices.DeleteFunc(members, func(m member) bool {
+	members = slices.DeleteFunc(w.withQueries(t, members), func(m member) bool {
 		return m.name == "_" || w.fromMolt(m.typ) || indexOf(standIns, m.name) >= 0
 	})
 	return append(members, standIns...)
@@ -94,8 +95,8 @@ func (w *Walker) layOut(p *plan) {
 	layout, ok := w.layouts[p.shapeKey()]
 	for _, m := range p.members {
 		w.planOf(m.typ) // so that Shapes has it
-		if !ok {
-			layout.Picks = append(layout.Picks, Pick{m.name, []string{m.name}})
+		if !ok && (!m.isQuery || p.typ == nil) {
+			layout.Picks = append(layout.Picks, Pick{Name: m.name, Path: []string{m.name}})
 		}
 	}
 	for _, pick := range layout.Picks {
@@ -126,6 +127,9 @@ func (w *Walker) resolve(p *plan, pick Pick) field {
 		members := w.membersOf(f.owner)
 		f.member = members[indexOf(members, name)]
 	}
+	if pick.Flat {
+		f.member = flattened(f.member)
+	}
 	if f.plan = w.planOf(f.typ); f.owner != nil && slices.Contains(w.ignored, f.owner.String()+"."+f.member.name) {
 		f.plan = &plan{class: ignored}
 	}
@@ -139,7 +143,9 @@ func (p *plan) shapeKey() string {
 	}
 	key := p.typ.PkgPath() + " " + p.typ.String()
 	for _, m := range p.members {
-		key += ";" + m.name + " " + m.typ.String()
+		if !m.isQuery {
+			key += ";" + m.name + " " + m.typ.String()
+		}
 	}
 	return key
 }
@@ -156,7 +162,7 @@ func (w *Walker) shapeOf(p *plan) Shape {
 		shape.Name = p.typ.String()
 	}
 	for _, m := range p.members {
-		f := FieldShape{Name: m.name, Embedded: m.embedded, Pointer: m.typ.Kind() == reflect.Pointer}
+		f := FieldShape{Name: m.name, Embedded: m.embedded, Query: m.isQuery, Pointer: m.typ.Kind() == reflect.Pointer}
 		// The bound ends a type such as "type T []T".
 		for inner, depth := w.planOf(m.typ), 0; inner != nil && depth < 8; inner, depth = inner.elem, depth+1 {
 			if inner.class != record {

@@ -68,6 +68,7 @@ type grapher struct {
 
 // Graph copies the state.
 func (w *Walker) Graph() *Graph {
+	w.walks++
 	g := grapher{Walker: w, nodes: map[object]int32{}, structs: map[*plan]uint64{}}
 	g.shared(object{w.rootPlan(), nil})
 	for len(g.pending) > 0 {
@@ -99,6 +100,11 @@ func (g *grapher) visit(p *plan, at unsafe.Pointer) int32 {
 	if p.class == record && !p.isLight() {
 		// Something may point to it as well.
 		return g.shared(object{p, at})
+	}
+	if p.isUnboxed() {
+		if inner, at := g.unbox(p, at); inner != nil {
+			return g.visit(inner, at)
+		}
 	}
 	if p.class != pointer && p.class != table {
 		return g.add(g.describe(p, at))

@@ -35,6 +35,7 @@ func (w *Walker) Hash(thorough bool) uint64 {
 	if w.numbers == nil {
 		w.numbers = map[object]uint64{}
 	}
+	w.walks++
 	w.blobs.begin(thorough)
 	h := w.hash(w.rootPlan(), nil)
 	for objects, tables := 0, 0; objects < len(w.objects) || tables < len(w.tables); {
@@ -71,7 +72,9 @@ func (w *Walker) hash(p *plan, at unsafe.Pointer) uint64 {
 	case byteString:
 		return w.blobs.hash(p.bytes(at))
 	case box:
-		if inner, at := w.unbox(p, at); inner != nil {
+		if inner, at := w.unbox(p, at); inner != nil && p.isUnboxed() {
+			return w.hash(inner, at)
+		} else if inner != nil {
 			return mix.Pair(inner.name, w.hash(inner, at))
 		}
 		return nilHash

@@ -25,6 +25,8 @@ type Walker struct {
 
 	roots    []member
 	standIns map[reflect.Type][]member
+	queries  []query
+	walks    int // how many have begun
 	layouts  map[string]Layout
 	ignored  []string
 
@@ -85,6 +87,8 @@ type FieldShape struct {
 	Name     string
 	Embedded bool
 	Pointer  bool
+	// Query is set for the matches of a query. In a struct, they count only if the other side has such a field.
+	Query bool
 	// Is holds the key of the struct that the field is or points to.
 	Is string
 	// Holds holds the key of the struct that it leads to, also through containers.
@@ -101,6 +105,8 @@ type Layout struct {
 type Pick struct {
 	Name string
 	Path []string
+	// Flat asks for a container/list to be read as a list of its values.
+	Flat bool
 }
 
 // Shapes describes the structs that the walker has met.
