@@ -61,7 +61,7 @@ func (w *walker) receiver(p Place, t types.Type, path []int, method *types.Func,
 	p, t = w.follow(p, index.Deref(t), path, pos)
 	if elem := index.Pointee(t); elem != nil {
 		w.set.add(p, Read, pos)
-		p = w.heap(elem)
+		p = w.behind(p, elem)
 	}
 	if index.Pointee(method.Signature().Recv().Type()) == nil {
 		w.set.add(p, Read, pos)
@@ -95,8 +95,15 @@ func (w *walker) apply(fn *index.Func, args arguments, pos token.Pos) {
 	onlyPointees := !w.first(visit{summary: summary}) || w.summarising && w.set.Unknown != nil
 	for _, e := range summary.Effects {
 		p := e.Place
-		if p.Base != Pointee && onlyPointees {
+		if p.Base != Pointee && !p.Owned && onlyPointees {
 			continue
+		}
+		if p.Owned {
+			arg := args[position(fn.Signature, p.Var)]
+			p.Owned, p.Var = arg.Path == "" && (arg.Base == Own || arg.Base == Pointee), arg.Var
+			if !p.Owned {
+				p.Var = nil
+			}
 		}
 		if p.Base == Pointee {
 			if arg, ok := args[position(fn.Signature, p.Var)]; ok {

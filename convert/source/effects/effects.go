@@ -26,13 +26,18 @@ type Analysis struct {
 	isOpen, isStale map[work]bool
 	users           map[work][]work
 	kept            map[*types.Package][]handed
-	making          map[*index.Func]bool
+	owning          map[*types.Var]bool
+	// IsCopied reports whether the game may copy a struct of the type. Until it is set, no pointer
+	// counts as owned.
+	IsCopied func(*types.Named) bool
+	making   map[*index.Func]bool
 }
 
 // New returns the analysis of an indexed program.
 func New(ix *index.Index) *Analysis {
 	return &Analysis{
 		Index: ix, names: map[types.Type]string{}, summaries: map[work]*Set{}, canonicals: map[types.Type]types.Type{},
+		owning: map[*types.Var]bool{}, IsCopied: func(*types.Named) bool { return true },
 		isOpen: map[work]bool{}, isStale: map[work]bool{}, users: map[work][]work{}, making: map[*index.Func]bool{},
 	}
 }
@@ -139,7 +144,7 @@ func (a *Analysis) extend(key work) {
 	before := summary.size()
 	summary.Merge(w.set, func(e Effect) bool {
 		local := e.Base == Variable && key.fn != nil && index.Within(key.fn.Node, e.Var.Pos()) && !a.Captured(e.Var)
-		return !local && (w.set.Unknown == nil || e.Base == Pointee)
+		return !local && (w.set.Unknown == nil || e.Base == Pointee || e.Owned)
 	})
 	for _, user := range a.users[key] {
 		if summary.size() > before && !a.isStale[user] {

@@ -32,6 +32,9 @@ type Place struct {
 	// New is set for an object that this turn of the loop has made. It may have been stored where
 	// other statements of the turn reach it.
 	New bool
+	// Owned is set for an object that a field of the element points to, and that no other element's
+	// does. In a summary, Var is then the parameter that points to the element.
+	Owned bool
 }
 
 // Path leads from an object to a part of it, with a rune for each field or array index.
@@ -54,6 +57,9 @@ func (p Path) First() int {
 func (p Path) Meets(q Path) bool {
 	return strings.HasPrefix(string(p), string(q)) || strings.HasPrefix(string(q), string(p))
 }
+
+// IsOwn reports whether the place belongs to the loop's element alone.
+func (p Place) IsOwn() bool { return p.Base == Own || p.Owned }
 
 func (p Place) then(path Path) Place {
 	p.Path += path

@@ -136,7 +136,7 @@ func (a *Analysis) Conflict(first, second *Set, relation Relation) *Conflict {
 	}
 	for _, e := range first.Effects {
 		for _, f := range second.Effects {
-			apart := relation == OtherElement && (e.Base == Own && f.Base == Own || e.New || f.New)
+			apart := relation == OtherElement && (e.Base == Own && f.Base == Own || e.Owned && f.Owned || e.New || f.New)
 			if (e.Mode != Read || f.Mode != Read) && !apart && a.Overlap(e.Place, f.Place) {
 				return &Conflict{First: e, Second: f}
 			}

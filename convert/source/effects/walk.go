@@ -187,7 +187,7 @@ func (w *walker) follow(p Place, t types.Type, fields []int, pos token.Pos) (Pla
 	for _, i := range fields {
 		if elem := index.Pointee(t); elem != nil {
 			w.set.add(p, Read, pos)
-			p, t = w.heap(elem), elem
+			p, t = w.behind(p, elem), elem
 		}
 		p, t = p.then(FieldPath(i)), t.Underlying().(*types.Struct).Field(i).Type()
 	}
@@ -232,7 +232,8 @@ func (w *walker) pointee(e ast.Expr) Place {
 	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
 		return w.place(address.X)
 	}
-	w.read(e)
+	holder := w.place(e)
+	w.set.add(holder, Read, e.Pos())
 	elem := index.Pointee(w.TypeOf(e))
 	switch {
 	case elem == nil:
@@ -251,7 +252,7 @@ func (w *walker) pointee(e ast.Expr) Place {
 			return quiet.pointee(initial)
 		}
 	}
-	return w.heap(elem)
+	return w.behind(holder, elem)
 }
 
 func (w *walker) isLocal(v *types.Var) bool { return w.Body != nil && index.Within(w.Body, v.Pos()) }

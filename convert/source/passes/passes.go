@@ -21,6 +21,8 @@ type Pass struct {
 	Upkeep map[ast.Stmt]Upkeep
 	// Copies is set if the body works on a range's copy of each element, and stores it back.
 	Copies bool
+	// StepsBack is set if a loop over pointers splices and then takes one from its index.
+	StepsBack bool
 	// Kept is the slice that replaces the container after a loop that works on copies, if one does.
 	Kept *types.Var
 
@@ -55,7 +57,7 @@ func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 			}
 			p.findUpkeep()
 			updates := a.Of(p.Scope(), p.Body).Find(func(e effects.Effect) bool {
-				return e.Base == effects.Own && e.Mode != effects.Read && e.Path != ""
+				return e.Mode != effects.Read && (e.Base == effects.Own && e.Path != "" || e.Owned)
 			})
 			if updates != nil && (!p.Dynamic() || p.callsOwnMethod()) {
 				found = append(found, p)

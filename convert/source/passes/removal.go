@@ -23,8 +23,8 @@ func (p *Pass) removal(list []ast.Stmt) int {
 		return 0
 	}
 	if !p.Backward {
-		// Only a slice of values keeps its own loop, which can step back.
-		if p.Kind != Values || len(list) <= n || !p.stepsBack(list[n]) {
+		// A swap changes the order of the visits, which only a slice of values, with its own loop, can follow.
+		if len(list) <= n || !p.stepsBack(list[n]) || p.Kind != Values && (n > 1 || p.ix.Captured(p.Key)) {
 			return 0
 		}
 		n++
@@ -32,6 +32,7 @@ func (p *Pass) removal(list []ast.Stmt) int {
 	if !p.endsSlotUse(list[n-1]) {
 		return 0
 	}
+	p.StepsBack = !p.Backward && p.Kind != Values
 	return n
 }
 

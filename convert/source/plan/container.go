@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"maps"
 	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
@@ -63,8 +64,11 @@ func (t *tree) checkShape() *report.Blocker {
 	if p.Odd {
 		return t.blocker(pos, "the loop does not simply go through "+container+" from one end", "range over "+container)
 	}
-	if p.Backward && p.Kind == passes.Pointers && !(index.Is[*types.Slice](t.TypeOf(p.Container)) && t.Types[p.Container].Addressable()) {
+	if p.Backward && p.Kind == passes.Pointers && (!index.Is[*types.Slice](t.TypeOf(p.Container)) || !t.Types[p.Container].Addressable()) {
 		return t.blocker(pos, "the loop counts down through "+container+", which is not a slice variable", "range over "+container)
+	}
+	if p.StepsBack && slices.ContainsFunc(slices.Collect(maps.Values(p.Upkeep)), func(u passes.Upkeep) bool { return u.Shrinks && u.Values != nil }) {
+		return t.blocker(pos, "the loop both splices "+container+" and stores into it", "do one of them in a loop of its own")
 	}
 	if p.Bound != nil && !t.always(p.Body.List, p.IsSlot) {
 		return t.blocker(pos, "the loop may count past the end of "+container+" without indexing it", "range over "+container+"[:"+types.ExprString(p.Bound)+"]")

@@ -171,7 +171,7 @@ func leftmost(cond ast.Expr) ast.Expr {
 
 func (t *tree) writesReceiver(method *index.Func) bool {
 	return t.Summary(method).Find(func(e effects.Effect) bool {
-		return e.Base == effects.Pointee && e.Var == method.Signature.Recv() && e.Mode != effects.Read
+		return e.Var == method.Signature.Recv() && e.Mode != effects.Read
 	}) != nil
 }
 

@@ -45,7 +45,7 @@ func (t *tree) storedProducts(n *Node, nested bool) []effects.Path {
 				return nested || node == root
 			case *ast.AssignStmt:
 				for i, left := range node.Lhs {
-					if p := t.Locate(n.Unit.Scope, left); p.Base == effects.Own && t.fusion.Stores(node, i) {
+					if p := t.Locate(n.Unit.Scope, left); p.IsOwn() && t.fusion.Stores(node, i) {
 						paths = append(paths, p.Path)
 					}
 				}
@@ -63,7 +63,7 @@ func (t *tree) storedProducts(n *Node, nested bool) []effects.Path {
 func ownFloats(set *effects.Set, mode effects.Mode) []effects.Path {
 	var paths []effects.Path
 	for _, e := range set.Effects {
-		if e.Base == effects.Own && e.Mode == mode && e.PartType() != nil && fusion.HasFloat(e.PartType()) {
+		if e.IsOwn() && e.Mode == mode && e.PartType() != nil && fusion.HasFloat(e.PartType()) {
 			paths = append(paths, e.Path)
 		}
 	}
@@ -81,7 +81,7 @@ func (t *tree) adds(n *Node, parts []effects.Path) (found bool) {
 			}
 			if call := t.CallOf(sel); call != nil && t.Field(sel) == nil && n.Unit.Scope.IsOwn(sel.X) {
 				found = found || t.fusion.Inlining(call) != fusion.Never && slices.ContainsFunc(ownFloats(t.Of(n.Unit.Scope, call), effects.Read), meets)
-			} else if p := t.Locate(n.Unit.Scope, sel); p.Base == effects.Own {
+			} else if p := t.Locate(n.Unit.Scope, sel); p.IsOwn() {
 				found = found || meets(p.Path) && t.fusion.IsAdded(sel)
 				return false
 			}

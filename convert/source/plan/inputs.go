@@ -110,7 +110,7 @@ func lastName(e ast.Expr) string {
 // inputsFor returns the inputs that stand for v. Lifted is false for a function that stays in place.
 func (t *tree) inputsFor(u *Unit, v *types.Var, uses []ast.Expr, narrow, lifted bool) []*Input {
 	whole := &Input{Name: v.Name(), Type: v.Type(), Var: v}
-	var source ast.Expr = uses[0]
+	source := uses[0]
 	if u.Method != nil {
 		source = u.Argument(v)
 	}

@@ -69,16 +69,20 @@ func (d *draft) lift() {
 	d.describe(chosen)
 }
 
-// bestShare shares out the tree, or the same pass with its if statements opened up if that lifts
-// decidedly more.
+// bestShare shares out the tree, or the same pass under wider rules if that lifts decidedly more. Those
+// make worse code, so they are a last resort.
 func (t *tree) bestShare() *tree {
 	t.share()
-	if !t.isMostlyLifted() {
-		opened := t.buildTree(t.pass, rules{mirror: t.mirror, reuse: t.reuse, splitIfs: true})
-		opened.share()
+	for _, wider := range []rules{{splitIfs: true}, {pointers: true}, {splitIfs: true, pointers: true}} {
+		if t.isMostlyLifted() {
+			break
+		}
+		wider.mirror, wider.reuse = t.mirror, t.reuse
+		other := t.buildTree(t.pass, wider)
+		other.share()
 		before, _ := t.score()
-		if after, _ := opened.score(); opened.isMostlyLifted() || before == 0 && after > 0 && opened.steps(Pure) {
-			t = opened
+		if after, _ := other.score(); other.isMostlyLifted() || before == 0 && after > 0 && other.steps(Pure) {
+			t = other
 		}
 	}
 	t.dropNeedless()

@@ -157,7 +157,7 @@ func dominates(a, b *Node) bool {
 // stores returns how many parts of the element the node writes.
 func (n *Node) stores() (count int) {
 	for _, e := range n.effects.Effects {
-		if e.Base == effects.Own && e.Mode != effects.Read {
+		if e.IsOwn() && e.Mode != effects.Read {
 			count++
 		}
 	}

@@ -23,8 +23,8 @@ func (t *tree) in(phase Phase) []*Node {
 // advances returns how many parts of the element n both reads and writes.
 func (n *Node) advances() (count int) {
 	for _, e := range n.effects.Effects {
-		if e.Base == effects.Own && e.Mode != effects.Read && n.effects.Find(func(read effects.Effect) bool {
-			return read.Base == effects.Own && read.Mode == effects.Read && read.Path.Meets(e.Path)
+		if e.IsOwn() && e.Mode != effects.Read && n.effects.Find(func(read effects.Effect) bool {
+			return read.IsOwn() && read.Type == e.Type && read.Mode == effects.Read && read.Path.Meets(e.Path)
 		}) != nil {
 			count++
 		}
@@ -60,7 +60,7 @@ func (t *tree) isLasting() bool {
 // storesByCall reports whether n assigns to nothing of the element, so that its stores lie in what it calls.
 func (t *tree) storesByCall(n *Node) bool {
 	s, ok := n.Stmt.(*ast.AssignStmt)
-	return ok && t.Locate(n.Unit.Scope, s.Lhs[0]).Base != effects.Own
+	return ok && !t.Locate(n.Unit.Scope, s.Lhs[0]).IsOwn()
 }
 
 // isNested reports whether the loop is the inner one of a pair, as in a test for collisions.
@@ -96,7 +96,7 @@ func (t *tree) derives() bool {
 func (t *tree) onlyCounts(nodes []*Node) bool {
 	return !slices.ContainsFunc(nodes, func(n *Node) bool {
 		return t.addsField(n) || n.effects.Find(func(e effects.Effect) bool {
-			return e.Base == effects.Own && e.Mode != effects.Read && (e.PartType() == nil || !index.HasInfo(e.PartType(), types.IsInteger|types.IsBoolean))
+			return e.IsOwn() && e.Mode != effects.Read && (e.PartType() == nil || !index.HasInfo(e.PartType(), types.IsInteger|types.IsBoolean))
 		}) != nil
 	})
 }
@@ -109,7 +109,7 @@ func movesFloat(n *Node) bool {
 func (t *tree) addsField(n *Node) (found bool) {
 	for _, root := range n.syntax {
 		ast.Inspect(root, func(node ast.Node) bool {
-			if s, ok := node.(*ast.AssignStmt); ok && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN) && t.Locate(n.Unit.Scope, s.Lhs[0]).Base == effects.Own {
+			if s, ok := node.(*ast.AssignStmt); ok && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN) && t.Locate(n.Unit.Scope, s.Lhs[0]).IsOwn() {
 				found = found || t.Of(n.Unit.Scope, s.Rhs[0]).Find(func(e effects.Effect) bool { return e.Base == effects.Own }) != nil
 			}
 			return true
@@ -155,7 +155,7 @@ func (d *draft) describe(chosen []*tree) {
 				pass.Kept = append(pass.Kept, *n.demoted)
 			}
 		}
-		if d.Outcome != report.Lifted && len(d.Blockers) == 0 && !(slices.Contains(chosen, t) && t.isMostlyLifted() && len(pass.Kept) == 0) {
+		if d.Outcome != report.Lifted && len(d.Blockers) == 0 {
 			d.Blockers = pass.Kept[:min(len(pass.Kept), mostBlockers)]
 		}
 		d.Passes = append(d.Passes, pass)

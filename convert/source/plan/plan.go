@@ -29,8 +29,12 @@ type Planner struct {
 // New returns a planner.
 func New(a *effects.Analysis) *Planner {
 	concurrent := a.ReachedFrom(a.Concurrent())
+	survey := layout.NewSurvey(a, concurrent)
+	a.IsCopied = func(named *types.Named) bool {
+		return survey.Of(named).Copied != nil || survey.Of(named).Fixed != nil
+	}
 	return &Planner{
-		Analysis: a, survey: layout.NewSurvey(a, concurrent), fusion: fusion.New(a.Index),
+		Analysis: a, survey: survey, fusion: fusion.New(a.Index),
 		concurrent: concurrent, recovering: a.ReachedFrom(a.Recovering()), initializing: a.ReachedFrom(a.Initializers()),
 		nilResult: map[*index.Func]bool{}, helper: map[*index.Func]bool{},
 	}

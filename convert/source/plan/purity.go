@@ -18,7 +18,9 @@ func (t *tree) checkPurity(n *Node) {
 	if cause := n.effects.Ordered; cause != nil {
 		t.reject(n, pos, "it "+cause.What+t.elsewhere(cause.Pos, n.Stmt)+", which has to keep its order", "store the result in a field first, or do this in a loop of its own")
 	}
-	if e := n.effects.Find(func(e effects.Effect) bool { return e.Mode != effects.Read && e.Base != effects.Own && !e.New }); e != nil {
+	if e := n.effects.Find(func(e effects.Effect) bool {
+		return e.Mode != effects.Read && e.Base != effects.Own && !e.New && (!e.Owned || !t.pointers)
+	}); e != nil {
 		t.reject(n, pos, "it writes "+t.Describe(e.Place)+t.elsewhere(e.Pos, n.Stmt)+", which is not a field of this "+name, "keep that value in a field of "+name+", or write it in a loop of its own")
 	}
 	if n.effects.Find(func(e effects.Effect) bool { return e.Base == effects.Own && e.Path == "" }) != nil {

@@ -164,7 +164,7 @@ func (t *tree) isFunction(run []*Node) bool {
 	crosses := func(tie tie) bool {
 		return slices.Contains(nodes, tie.store) != slices.Contains(nodes, tie.sum) || tie.store.order < nodes[0].order && nodes[0].order < tie.sum.order
 	}
-	return !slices.ContainsFunc(t.ties, crosses) && !(t.mirror && t.forwards(nodes)) && t.hasOwnNames(u, stmts, scope)
+	return !slices.ContainsFunc(t.ties, crosses) && (!t.mirror || !t.forwards(nodes)) && t.hasOwnNames(u, stmts, scope)
 }
 
 func own(set *effects.Set) *effects.Set {

@@ -57,7 +57,7 @@ func (t *tree) mayPanic(e ast.Expr) bool {
 	}
 	switch e := e.(type) {
 	case *ast.SelectorExpr:
-		return t.Selections[e] != nil && t.Selections[e].Indirect() && !(t.isNonNil(e.X) && len(t.Selections[e].Index()) == 1)
+		return t.Selections[e] != nil && t.Selections[e].Indirect() && (!t.isNonNil(e.X) || len(t.Selections[e].Index()) > 1)
 	case *ast.BinaryExpr:
 		return slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, e.Op) && t.Types[e.Y].Value == nil && !index.HasInfo(t.TypeOf(e), types.IsFloat)
 	case *ast.CallExpr:

@@ -31,6 +31,7 @@ type tree struct {
 type rules struct {
 	mirror   bool // the struct stays as it is, so its methods cannot move to a component
 	reuse    bool // only the components that the struct already has may be used
+	pointers bool // the pure function may write through the pointers that the element owns
 	splitIfs bool // every if statement may be a guard, not just those around calls and exits
 }
 

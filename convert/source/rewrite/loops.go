@@ -3,7 +3,9 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/molt/molt/convert/source/edit"
@@ -34,12 +36,28 @@ func (w *writer) writeCut(cut *plan.Cut) {
 	} else {
 		text = w.tracking(pass, batch, head+system+tail)
 	}
+	if pass.StepsBack {
+		text = w.withIndex(pass, text)
+	}
 	if pass.Saved != nil {
 		w.replaceLines(pass.Saved, "")
 	}
 	start, end := startOf(pass), pass.Stmt.End()
 	w.replace(start.Pos(), end, w.buf.Lost(start.Pos(), end, text, decls)+strings.TrimSpace(text))
 	w.declare(pass.Stmt, decls)
+}
+
+// withIndex declares the index of a loop that steps back, in a block of its own if the name is
+// needed around it.
+func (w *writer) withIndex(pass *passes.Pass, loop string) string {
+	name := pass.Key.Name()
+	loop = name + " := -1 // the element's place in " + types.ExprString(pass.Container) + ", which removals change\n" + loop
+	siblings, i := passes.Siblings(w.Index, startOf(pass))
+	_, outer := pass.Key.Parent().Parent().LookupParent(name, token.NoPos)
+	if outer != nil || slices.ContainsFunc(siblings, func(s ast.Stmt) bool { return s != siblings[i] && edit.Identifiers(s)[name] }) {
+		return "{\n" + loop + "}"
+	}
+	return loop
 }
 
 func startOf(pass *passes.Pass) ast.Stmt {
@@ -85,8 +103,11 @@ func (w *writer) loop(cut *plan.Cut, phase plan.Phase, batch string) string {
 		return v.Name()
 	}
 	variables := strings.TrimSuffix(variable(pass.Key)+", "+variable(pass.Value), ", _") + " := "
-	if variables == "_ := " {
+	if variables == "_ := " || pass.StepsBack {
 		variables = ""
+	}
+	if pass.StepsBack {
+		body = "{\n" + pass.Key.Name() + "++" + body[1:]
 	}
 	header := "for " + variables + "range " + batch + ".Objects() "
 	if plan.KeepsHeader(pass) {
