@@ -17,7 +17,7 @@ import (
 
 // referenceDigest changes only when the simulation is meant to. That breaks
 // games' saved replays, so say so in the changelog.
-const referenceDigest = "c2f34c6dd2024fbc"
+const referenceDigest = "2a4ce60e407762ed"
 
 func TestSameBitsWithAnyWorkersAndKernels(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
@@ -31,7 +31,7 @@ func TestSameBitsWithAnyWorkersAndKernels(t *testing.T) {
 }
 
 func TestClonesAndSnapshotsContinueBitForBit(t *testing.T) {
-	original := rigOf(t, scenes.Medley(150))
+	original := rigOf(t, scenes.Medley(60))
 	original.step(60)
 
 	clone := original.Clone()

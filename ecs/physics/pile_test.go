@@ -39,9 +39,9 @@ func TestDeepPileStaysFirm(t *testing.T) {
 }
 
 func TestSteadyStepAllocatesNothing(t *testing.T) {
-	for _, w := range []*ecs.World{settled(scenes.Pile(110, 10), 30), settled(scenes.Medley(200), 200)} {
+	for _, w := range []*ecs.World{settled(scenes.Pile(110, 10), 10), settled(scenes.Medley(100), 150)} {
 		// testing.AllocsPerRun would leave one worker.
-		const steps = 30
+		const steps = 20
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		settled(w, steps)

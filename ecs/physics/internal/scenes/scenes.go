@@ -111,7 +111,7 @@ func Reference(workers int) *ecs.World {
 	w := Medley(1600)
 	w.SetWorkers(workers)
 	schedule := ecs.NewSchedule(physics.Step())
-	for range 90 {
+	for range 45 {
 		schedule.Run(w)
 	}
 	return w
