@@ -140,6 +140,8 @@ func describeKnown(v reflect.Value) (text string, known bool) {
 	switch value := exported(v).(type) {
 	case ebiten.ColorScale:
 		return fmt.Sprintf("%.2f %.2f %.2f %.2f", value.R(), value.G(), value.B(), value.A()), true
+	case ebiten.Blend:
+		return fmt.Sprint(value), true
 	case ebiten.GeoM:
 		return value.String(), true
 	case fmt.Stringer:
@@ -150,6 +152,6 @@ func describeKnown(v reflect.Value) (text string, known bool) {
 
 var knownTypes = []reflect.Type{
 	reflect.TypeFor[ecs.Entity](), reflect.TypeFor[*gameobject.Object](), reflect.TypeFor[bridge.Link](),
-	reflect.TypeFor[*ebiten.Image](), reflect.TypeFor[ebiten.ColorScale](), reflect.TypeFor[ebiten.GeoM](),
+	reflect.TypeFor[*ebiten.Image](), reflect.TypeFor[ebiten.ColorScale](), reflect.TypeFor[ebiten.Blend](), reflect.TypeFor[ebiten.GeoM](),
 	reflect.TypeFor[time.Duration](), reflect.TypeFor[time.Time](),
 }

@@ -1,26 +1,23 @@
+//go:build unix
+
 package render_test
 
 import (
 	"image"
 	"image/color"
-	"math"
-	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
-)
-
-const (
-	benchSprites = 50_000
-	benchWidth   = 640
-	benchHeight  = 480
 )
 
 // benchImage is small, because only the rasteriser's time grows with its size.
@@ -30,17 +27,6 @@ func benchImage() *ebiten.Image {
 	return ebiten.NewImageFromImage(img)
 }
 
-type placement struct{ x, y, angle float64 }
-
-func placements() []placement {
-	r := rand.New(rand.NewPCG(1, 1))
-	all := make([]placement, benchSprites)
-	for i := range all {
-		all[i] = placement{r.Float64() * benchWidth, r.Float64() * benchHeight, r.Float64() * 2 * math.Pi}
-	}
-	return all
-}
-
 func (p placement) options(op *ebiten.DrawImageOptions) *ebiten.DrawImageOptions {
 	op.GeoM.Reset()
 	op.GeoM.Rotate(p.angle)
@@ -48,29 +34,41 @@ func (p placement) options(op *ebiten.DrawImageOptions) *ebiten.DrawImageOptions
 	return op
 }
 
-// measure reports the median time that draw takes in a frame of the real
-// engine. Rasterising, the graphics card's job, falls between the timings.
+// measure reports the median CPU time that draw takes on its own thread, in a
+// frame of the real engine, and the median time on the clock. Rasterising, the
+// graphics card's job, falls between the timings.
 func measure(b *testing.B, draw func(screen *ebiten.Image)) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	screen := ebiten.NewImage(benchWidth, benchHeight)
 	defer screen.Deallocate() // each live texture slows every DrawImage
-	frame := func() (took time.Duration) {
-		frametest.Frame(func() {
-			start := time.Now()
-			draw(screen)
-			took = time.Since(start)
-			screen.At(0, 0) // waits for the rasteriser
-		})
-		return took
+	var cpu, clock []time.Duration
+	frame := func() {
+		began, used := time.Now(), threadTime(b)
+		draw(screen)
+		cpu, clock = append(cpu, threadTime(b)-used), append(clock, time.Since(began))
+		screen.At(0, 0) // waits for the rasteriser
 	}
-	for range 4 { // the engine's queues grow to their size
-		frame()
+	const warmUp = 4 // frames in which the engine's queues grow to their size
+	for range warmUp {
+		frametest.Frame(frame)
 	}
-	var times []time.Duration
 	for b.Loop() {
-		times = append(times, frame())
+		frametest.Frame(frame)
 	}
+	b.ReportMetric(median(cpu[warmUp:]), "ns/op")
+	b.ReportMetric(median(clock[warmUp:]), "clock-ns/op")
+}
+
+func threadTime(b *testing.B) time.Duration {
+	var t unix.Timespec
+	require.NoError(b, unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &t))
+	return time.Duration(t.Nano())
+}
+
+func median(times []time.Duration) float64 {
 	slices.Sort(times)
-	b.ReportMetric(float64(times[len(times)/2]), "ns/op")
+	return float64(times[len(times)/2])
 }
 
 // drawEach takes its sources in turn.
@@ -104,7 +102,7 @@ func BenchmarkBatch(b *testing.B) { compareBatch(b, benchImage()) }
 // BenchmarkBatchWorstCase changes the image at every sprite, so nothing can be joined.
 func BenchmarkBatchWorstCase(b *testing.B) { compareBatch(b, benchImage(), benchImage()) }
 
-// BenchmarkPresent gives molt one worker, so that its time is CPU time. The
+// BenchmarkPresent gives molt one worker, so that all its CPU time counts. The
 // baseline also turns each angle into a matrix, which is transform.Propagate's job.
 func BenchmarkPresent(b *testing.B) {
 	src, all := benchImage(), placements()
@@ -134,7 +132,6 @@ func BenchmarkPresent(b *testing.B) {
 	b.Run("molt", present(1, false))
 	b.Run("all-cores", present(0, false))
 	b.Run("with-propagate", present(1, true))
-	b.Run("with-propagate-all-cores", present(0, true))
 }
 
 // BenchmarkEngineFloor submits ready-made vertices: the engine's share of any batch.

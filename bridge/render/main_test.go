@@ -4,6 +4,7 @@ import (
 	"flag"
 	"image"
 	"log"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -18,6 +19,23 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	frametest.Main(m)
+}
+
+const (
+	benchSprites = 50_000
+	benchWidth   = 640
+	benchHeight  = 480
+)
+
+type placement struct{ x, y, angle float64 }
+
+func placements() []placement {
+	r := rand.New(rand.NewPCG(1, 1))
+	all := make([]placement, benchSprites)
+	for i := range all {
+		all[i] = placement{r.Float64() * benchWidth, r.Float64() * benchHeight, r.Float64() * 2 * math.Pi}
+	}
+	return all
 }
 
 // noise returns an image in which a sample that is one texel off shows.

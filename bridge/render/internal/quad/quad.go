@@ -4,6 +4,7 @@ package quad
 
 import (
 	"image"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -55,7 +56,8 @@ func (q *Quad) boxOutside(area *Rect) bool {
 // apart reports whether, on one axis, a corner and its two edges stay clear of
 // the interval from low to high, with a pixel to spare for snapping.
 func apart(corner, across, down, low, high float32) bool {
-	return corner+max(across, 0)+max(down, 0) < low-1 || corner+min(across, 0)+min(down, 0) > high+1
+	twiceTheDistance := math.Abs(float64(2*corner + across + down - low - high))
+	return twiceTheDistance > math.Abs(float64(across))+math.Abs(float64(down))+float64(high-low)+2
 }
 
 // Tint sets the quad's colour.
