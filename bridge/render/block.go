@@ -1,7 +1,7 @@
 package render
 
 import (
-	"sort"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -9,7 +9,7 @@ import (
 	"github.com/molt/molt/ecs/transform"
 )
 
-// blockSize is how many sprites one worker takes at a time: about 100 µs of work.
+// blockSize is how many sprites one worker takes at a time.
 const blockSize = 4096
 
 // A stage is what all the sprites of a frame are drawn on and seen through.
@@ -23,93 +23,123 @@ type stage struct {
 // A block holds the visible ones of some consecutive sprites, ready to submit.
 type block struct {
 	quads  []quad.Quad
-	layers []int // of each quad
 	spans  []span
 	singly []ebiten.DrawImageOptions
-
-	drawn, spansDrawn int
+	next   int // the first span that is not drawn yet
 }
 
-// A span is the quads up to end that share a run, or one sprite that is left to DrawImage.
+// A span is quads that share a run and a layer, or one sprite that is left to DrawImage.
 type span struct {
 	run
-	end     int
-	single  *ebiten.Image
-	options int // in singly
+	layer      int
+	start, end int // in quads, or for a single sprite in singly
+	single     *ebiten.Image
+}
+
+// A look is what a sprite can have in common with its neighbours, and what follows from that.
+type look struct {
+	image   *ebiten.Image
+	layer   int
+	run     run
+	source  quad.Rect
+	batched bool // the run can be submitted as quads
+}
+
+func (l *look) fits(s *Sprite) bool {
+	return s.Image == l.image && s.Layer == l.layer && s.Blend == l.run.blend && s.Filter == l.run.filter
+}
+
+func (l *look) take(screen *ebiten.Image, s *Sprite) {
+	l.image, l.layer, l.source = s.Image, s.Layer, quad.RectOf(s.Image.Bounds())
+	if next := (run{screen, quad.Texture(s.Image), s.Blend, s.Filter}); next != l.run {
+		l.run, l.batched = next, next.possible()
+	}
 }
 
 func (b *block) fill(s *stage, entries []entry) {
 	clear(b.spans)
-	b.spans, b.singly, b.drawn, b.spansDrawn = b.spans[:0], b.singly[:0], 0, 0
-	quads, layers := withLen(b.quads, len(entries)), withLen(b.layers, len(entries))
-	var (
-		n       int
-		img     *ebiten.Image
-		source  quad.Rect
-		current = run{dst: s.screen}
-		open    bool // the last span has the current run
-		batched bool // the current run can be submitted as quads
-	)
-	for _, e := range entries {
-		sprite := e.sprite
-		if sprite.Image == nil {
+	b.quads, b.spans, b.singly, b.next = withLen(b.quads, len(entries))[:0], b.spans[:0], b.singly[:0], 0
+	var l look
+	for streak := 0; len(entries) > 0; {
+		e := entries[0]
+		entries = entries[1:]
+		if e.sprite.Image == nil {
 			continue
 		}
-		if sprite.Image != img || sprite.Blend != current.blend || sprite.Filter != current.filter {
-			img, source = sprite.Image, quad.RectOf(sprite.Image.Bounds())
-			if next := (run{s.screen, quad.Texture(img), sprite.Blend, sprite.Filter}); next != current {
-				current, open, batched = next, false, next.possible()
-			}
+		if streak++; !l.fits(e.sprite) {
+			l.take(s.screen, e.sprite)
+			streak = 0
 		}
-		m := e.place
-		if s.moved {
-			seen := s.view.Mul(*m)
-			m = &seen
-		}
-		x, y := m.Apply(
-			-float64(source.Right-source.Left)/2-float64(sprite.PivotX),
-			-float64(source.Bottom-source.Top)/2-float64(sprite.PivotY))
-
-		q := &quads[n]
-		q.Source = source
-		q.PlaceAt(m.A, m.B, m.C, m.D, x, y)
-		if q.Outside(&s.bounds) {
-			continue
-		}
-		q.Tint(&sprite.Color)
-		layers[n] = sprite.Layer
-		n++
-		switch {
-		case !batched || !q.Regular() || sprite.Filter == ebiten.FilterLinear && q.MayUseMipmap():
-			b.spans, open = append(b.spans, span{run: current, end: n, single: img, options: len(b.singly)}), false
-			geoM := geoMOf(transform.LocalToWorld{A: m.A, B: m.B, C: m.C, D: m.D, TX: x, TY: y})
-			b.singly = append(b.singly, ebiten.DrawImageOptions{GeoM: geoM, ColorScale: sprite.Color, Blend: sprite.Blend, Filter: sprite.Filter})
-		case open:
-			b.spans[len(b.spans)-1].end = n
-		default:
-			b.spans, open = append(b.spans, span{run: current, end: n}), true
+		b.place(s, &l, e)
+		if streak >= worthAKernel && l.batched {
+			start := len(b.quads)
+			read, written := placeAlike(b.quads[start:cap(b.quads)], entries, s, &l)
+			b.quads, entries, streak = b.quads[:start+written], entries[read:], 0
+			b.cover(&l, start)
 		}
 	}
-	b.quads, b.layers = quads[:n], layers[:n]
+}
+
+// worthAKernel is how many sprites in a row must look alike for more to be expected.
+const worthAKernel = 4
+
+// place adds one sprite, unless it is off the screen.
+func (b *block) place(s *stage, l *look, e entry) {
+	m, sprite := e.place, e.sprite
+	if s.moved {
+		seen := s.view.Mul(*m)
+		m = &seen
+	}
+	x, y := m.Apply(
+		-float64(l.source.Right-l.source.Left)/2-float64(sprite.PivotX),
+		-float64(l.source.Bottom-l.source.Top)/2-float64(sprite.PivotY))
+
+	n := len(b.quads)
+	q := &b.quads[:n+1][n]
+	q.Source = l.source
+	q.PlaceAt(m.A, m.B, m.C, m.D, x, y)
+	switch {
+	case q.Outside(&s.bounds):
+	case l.batched && q.Regular() && (sprite.Filter != ebiten.FilterLinear || !q.MayUseMipmap()):
+		q.Tint(&sprite.Color)
+		b.quads = b.quads[:n+1]
+		b.cover(l, n)
+	default:
+		b.spans = append(b.spans, span{run: l.run, layer: l.layer, start: len(b.singly), single: l.image})
+		geoM := geoMOf(transform.LocalToWorld{A: m.A, B: m.B, C: m.C, D: m.D, TX: x, TY: y})
+		b.singly = append(b.singly, ebiten.DrawImageOptions{GeoM: geoM, ColorScale: sprite.Color, Blend: sprite.Blend, Filter: sprite.Filter})
+	}
+}
+
+// cover puts the quads from start on in a span.
+func (b *block) cover(l *look, start int) {
+	if n := len(b.spans); n > 0 {
+		if last := &b.spans[n-1]; last.single == nil && last.layer == l.layer && last.run == l.run {
+			last.end = len(b.quads)
+			return
+		}
+	}
+	if start < len(b.quads) {
+		b.spans = append(b.spans, span{run: l.run, layer: l.layer, start: start, end: len(b.quads)})
+	}
 }
 
 // drawThrough draws up to the end of a layer, and reports whether that was all.
 func (b *block) drawThrough(layer int, batch *Batch) bool {
-	if b.drawn < len(b.layers) && b.layers[b.drawn] > layer {
-		return false
-	}
-	limit := sort.Search(len(b.layers), func(i int) bool { return b.layers[i] > layer })
-	for b.drawn < limit {
-		s := &b.spans[b.spansDrawn]
-		end := min(s.end, limit, b.drawn+quadsPerCall)
+	due := func() bool { return b.next < len(b.spans) && b.spans[b.next].layer <= layer }
+	for due() {
+		s := b.spans[b.next]
+		b.next++
 		if s.single != nil {
-			s.dst.DrawImage(s.single, &b.singly[s.options])
-		} else {
-			batch.submit(s.run, b.quads[b.drawn:end])
+			s.dst.DrawImage(s.single, &b.singly[s.start])
+			continue
 		}
-		if b.drawn = end; end == s.end {
-			b.spansDrawn++
+		for ; due() && b.spans[b.next].single == nil && b.spans[b.next].run == s.run; b.next++ {
+			s.end = b.spans[b.next].end
+		}
+		for quads := range slices.Chunk(b.quads[s.start:s.end], quadsPerCall) {
+			batch.submit(s.run, quads)
 		}
 	}
-	return b.drawn == len(b.quads)
+	return b.next == len(b.spans)
 }

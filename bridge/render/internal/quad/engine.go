@@ -12,12 +12,15 @@ import (
 // sub-image's original, whether an image is disposed, and whether a colour
 // matrix is set. It also reads a GeoM without the rounding of Element.
 
-// engineKnown is whether Ebitengine's types are laid out as this file expects.
-// If not, no image has a Texture, so every draw is left to DrawImage.
+// engineKnown is whether Ebitengine's types are laid out as this file and the
+// assembly expect. If not, no image has a Texture, so every draw is left to DrawImage.
 var engineKnown = startsWith[ebiten.Image]("addr", "image", "original", "bounds") &&
 	sameFields[ebiten.Image, imageHead]() &&
 	startsWith[ebiten.GeoM]("a_1", "b", "c", "d_1", "tx", "ty") &&
 	sameFields[ebiten.GeoM, matrix]() &&
+	startsWith[ebiten.ColorScale]("r_1", "g_1", "b_1", "a_1") &&
+	sameFields[ebiten.ColorScale, struct{ r, g, b, a float32 }]() &&
+	unsafe.Sizeof(ebiten.Blend{}) == 6 && unsafe.Sizeof(ebiten.FilterNearest) == unsafe.Sizeof(0) &&
 	startsWith[ebiten.DrawImageOptions]("GeoM", "ColorScale", "ColorM", "CompositeMode", "Blend", "Filter", "DisableMipmaps") &&
 	sameFields[ebiten.DrawImageOptions, drawOptions]() &&
 	reflect.TypeFor[ebiten.DrawImageOptions]().NumField() == reflect.TypeFor[drawOptions]().NumField()
