@@ -44,6 +44,11 @@ loop:
 	JGE  done
 	MOVQ entry_place(SI), R8
 	MOVQ entry_sprite(SI), R9
+
+	// Spawn order mostly follows the columns.
+	PREFETCHT0 1024(R8)
+	PREFETCHT0 1024(R9)
+	PREFETCHT0 1024(DI)
 	SAME(MOVQ, CMPQ, Sprite_Image)
 	SAME(MOVQ, CMPQ, Sprite_Layer)
 	SAME(MOVQ, CMPQ, Sprite_Filter)

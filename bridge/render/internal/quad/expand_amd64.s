@@ -52,6 +52,7 @@ TEXT ·expand(SB), NOSPLIT, $0-48
 	SPLAT(0x3ec00000, X13) // 6/16
 
 loop:
+	PREFETCHT1 (256*Quad__size)(SI) // the next call's quads arrive while the engine works
 	MOVUPS  Quad_Source(SI), X7 // left, top, right, bottom
 	PSHUFD  $0xfa, X7, X0
 	PSHUFD  $0x50, X7, X1
