@@ -23,6 +23,7 @@ type group struct {
 	name     string
 	priority int
 	draws    bool
+	zero     SystemUpdater // of the type, if it may have a system
 
 	members []member
 	// Each of these is either empty or parallel to members.
@@ -49,6 +50,9 @@ func (t *Tree) groupFor(component any) *group {
 	_, g.draws = typ.MethodByName("Draw")
 	if p, ok := component.(Prioritized); ok {
 		g.priority = p.Priority()
+	}
+	if _, updates := component.(Updater); updates {
+		g.zero, _ = reflect.New(typ.Elem()).Interface().(SystemUpdater)
 	}
 	t.groupByType[typ] = g
 	// A copy, because a loop over the old slice may be under way.
@@ -128,7 +132,7 @@ func (g *group) fixedUpdate(dt float64) {
 }
 
 func (g *group) update(dt float64) {
-	if g.inMode[updating] == 0 {
+	if g.runSystem(dt) || g.inMode[updating] == 0 {
 		return
 	}
 	for i, hook := range g.updaters {

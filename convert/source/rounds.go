@@ -79,18 +79,13 @@ func (p *porter) round(s *survey, keys []typeKey, indexes []int) (waiting []int,
 	rewriter := rewrite.New(s.Planner, rewrite.Options{Names: p.opts.Names, SharedWorld: p.first.spansPackages()})
 	edited := false
 	for _, i := range indexes {
-		named, unfit := s.lookup(keys[i]), p.mirrored[keys[i]]
-		planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split, Link: p.opts.Link, Named: len(p.opts.Types) > 0, Mirror: unfit != nil})
-		p.report.Types[i] = s.describe(planned)
-		if unfit != nil && planned.NoViews == nil {
-			p.report.Types[i].NoViews = s.compileBlocker(named, "with its components embedded", unfit)
+		named, portType := s.lookup(keys[i]), p.portPasses
+		if s.isComponent(named) {
+			portType = p.portComponent
 		}
-		if !planned.Changes() {
-			continue
-		}
-		switch err := rewriter.Apply(planned, &p.report.Types[i]); {
+		switch changed, err := portType(s, rewriter, named, &p.report.Types[i]); {
 		case err == nil:
-			edited = true
+			edited = edited || changed
 		case errors.Is(err, edit.ErrOverlap) && edited:
 			waiting = append(waiting, i)
 		default:
@@ -103,6 +98,20 @@ func (p *porter) round(s *survey, keys []typeKey, indexes []int) (waiting []int,
 		return nil, err
 	}
 	return waiting, p.accept(files)
+}
+
+// portPasses reports on a type that the game's loops update and makes its edits, if there are any.
+func (p *porter) portPasses(s *survey, rewriter *rewrite.Rewriter, named *types.Named, into *report.Type) (changed bool, err error) {
+	unfit := p.mirrored[keyOf(named)]
+	planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split, Link: p.opts.Link, Named: len(p.opts.Types) > 0, Mirror: unfit != nil})
+	*into = s.describe(planned)
+	if unfit != nil && planned.NoViews == nil {
+		into.NoViews = s.compileBlocker(named, "with its components embedded", unfit)
+	}
+	if !planned.Changes() {
+		return false, nil
+	}
+	return true, rewriter.Apply(planned, into)
 }
 
 // accept makes the changed files part of the game, if it still compiles with them.

@@ -67,7 +67,9 @@ func (s *survey) selectTypes(names []string) ([]typeKey, error) {
 	})
 	if len(names) == 0 {
 		bound := s.Bound()
-		chosen = slices.DeleteFunc(all, func(named *types.Named) bool { return len(s.passes[named]) == 0 && !slices.Contains(bound, named) })
+		chosen = slices.DeleteFunc(all, func(named *types.Named) bool {
+			return len(s.passes[named]) == 0 && !slices.Contains(bound, named) && !s.isComponent(named)
+		})
 	}
 	for _, name := range names {
 		named, err := findType(all, name)
@@ -119,6 +121,11 @@ func (s *survey) spansPackages() bool {
 	for _, list := range s.passes {
 		for _, pass := range list {
 			packages[pass.Func.Package.Types] = true
+		}
+	}
+	for _, named := range s.structs {
+		if s.isComponent(named) {
+			packages[named.Obj().Pkg()] = true
 		}
 	}
 	return len(packages) > 1

@@ -14,6 +14,9 @@ import (
 // These packages hold or reorder any value, and never look inside it.
 var blind = []string{"container/list", "container/heap", "container/ring", "sort", "slices", "maps", "sync", "sync/atomic", "runtime", "context", "weak"}
 
+// These clone, load or split a component. They follow no pointer beyond it.
+var componentPackages = []string{load.Molt + "/gameobject", load.Molt + "/gameobject/scene", load.Molt + "/convert"}
+
 func (s *Survey) noteCall(call *ast.CallExpr) {
 	switch fun := s.a.Types[call.Fun]; {
 	case fun.IsType():
@@ -44,11 +47,13 @@ func (s *Survey) noteCall(call *ast.CallExpr) {
 
 // noteArguments fixes the shape of whatever a library function gets as an any or a type argument.
 func (s *Survey) noteArguments(callee *types.Func, call *ast.CallExpr) {
-	pkg := index.PackageOf(callee)
+	pkg, pointers := index.PackageOf(callee), allPointers
 	if s.a.Own(callee.Pkg()) != nil {
 		if !index.IsAbstract(callee) || len(s.a.ForeignImplementations(s.a.Receiver(call.Fun), callee)) == 0 {
 			return
 		}
+	} else if slices.Contains(componentPackages, pkg) {
+		pointers = outerPointer
 	} else if pkg == "" || load.IsEngine(pkg) || load.IsMolt(pkg) || slices.Contains(blind, pkg) {
 		return
 	}
@@ -59,11 +64,11 @@ func (s *Survey) noteArguments(callee *types.Func, call *ast.CallExpr) {
 	for node := range ast.Preorder(call.Fun) {
 		if id, ok := node.(*ast.Ident); ok && s.a.Uses[id] == callee {
 			for arg := range s.a.Instances[id].TypeArgs.Types() {
-				s.reflect(arg, allPointers, call.Pos(), why)
+				s.reflect(arg, pointers, call.Pos(), why)
 			}
 		}
 	}
-	params, pointers := callee.Signature().Params(), allPointers
+	params := callee.Signature().Params()
 	if (pkg == "fmt" || pkg == "log") && !strings.Contains(strings.ToLower(callee.Name()), "scan") {
 		pointers = outerPointer
 	}

@@ -14,11 +14,13 @@ import (
 )
 
 // Frame returns the code that runs once a frame: the function called name if that is not empty,
-// else the Update and Draw of each ebiten.Game, else what a loop in main does.
+// else the Update and Draw of each ebiten.Game, else what a loop in main does. The
+// hooks of GameObjects' components count too.
 func Frame(ix *index.Index, name string) ([]ast.Node, error) {
 	funcs := gameFuncs(ix)
 	if name != "" {
-		return namedFrame(ix, funcs, name)
+		roots, err := namedFrame(ix, funcs, name)
+		return append(roots, hooks(ix, funcs)...), err
 	}
 	var roots []ast.Node
 	var main *index.Func
@@ -33,7 +35,7 @@ func Frame(ix *index.Index, name string) ([]ast.Node, error) {
 	if len(roots) == 0 && main != nil {
 		roots = mainLoops(ix, main)
 	}
-	if len(roots) == 0 {
+	if roots = append(roots, hooks(ix, funcs)...); len(roots) == 0 && !slices.ContainsFunc(funcs, IsHook) {
 		return nil, errors.New(ix.Target.PkgPath + " has no ebiten.Game and no loop in main: name the function that runs each frame with --frame, such as --frame Game.Update")
 	}
 	return roots, nil

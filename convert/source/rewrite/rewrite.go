@@ -58,22 +58,28 @@ func (r *Rewriter) Files() (map[string][]byte, error) { return r.buf.Files() }
 // Apply makes a plan's edits, and adds the names that it chose to the report. If they meet another
 // type's edits, it makes none and returns edit.ErrOverlap.
 func (r *Rewriter) Apply(p *plan.Plan, into *report.Type) error {
+	w, err := r.attempt(p, (*writer).write)
+	if err == nil {
+		w.describe(into)
+	}
+	return err
+}
+
+func (r *Rewriter) attempt(p *plan.Plan, write func(*writer)) (*writer, error) {
 	before := r.state
 	r.buf, r.given, r.claims = r.buf.Clone(), maps.Clone(r.given), slices.Clone(r.claims)
 	w := &writer{
 		Rewriter: r, plan: p, components: map[*plan.Component]*component{}, functions: map[*plan.Function]*function{},
 		methods: map[*types.Func]*method{}, sets: map[setKey]string{}, factors: map[*ast.AssignStmt][]string{},
 	}
-	w.write()
+	write(w)
 	if w.err == nil {
 		w.err = r.buf.Err()
 	}
 	if w.err != nil {
 		r.state = before
-		return w.err
 	}
-	w.describe(into)
-	return nil
+	return w, w.err
 }
 
 // writer makes one type's edits.

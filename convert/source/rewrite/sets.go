@@ -143,7 +143,7 @@ func (w *writer) exists(name string) bool {
 
 // existingWorld returns the package variable that an earlier port's sets use, or nil.
 func (w *writer) existingWorld() *world {
-	for _, set := range w.BridgeCalls("NewSet") {
+	for _, set := range slices.Concat(w.BridgeCalls("NewSet"), w.BridgeCalls("BakedSystem")) {
 		if v := w.Var(set.Call.Args[0]); v != nil && index.IsGlobal(v) && w.Initial(v) != nil {
 			return &world{v.Pkg().Path(), v.Pkg().Name(), v.Name()}
 		}
