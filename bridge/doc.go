@@ -20,6 +20,5 @@
 //   - Run a system over it: [Column]; or a schedule over them all: [RunSystems].
 //   - Between object and entity: [Set.Entity], [TrackedObject].
 //   - For tools: [Sets], [ObserveColumns].
-//   - Run a system over it: [Column].
 //   - Run one in place of the Update of a gameobject component: [BakedSystem].
 package bridge

@@ -25,7 +25,7 @@ func (p *porter) portComponent(s *survey, rewriter *rewrite.Rewriter, named *typ
 	into.Layout = report.Mirror
 	into.Passes = []report.Pass{{
 		Position: s.Position(update.Node.Pos()), EndLine: s.Position(update.Node.End()).Line,
-		Function: s.ProfileName(update), Container: "the tree", Calls: []string{s.ProfileName(update)},
+		Function: s.ProfileName(update), Container: "the tree", Calls: []string{s.ProfileName(update)}, Kept: planned.Kept,
 	}}
 	if !planned.Changes() {
 		return false, nil

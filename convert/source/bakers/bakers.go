@@ -35,8 +35,9 @@ const systemMethod = "UpdateSystem"
 type Plan struct {
 	Outcome report.Outcome
 	// Earlier is set if a port before this one reached the outcome.
-	Earlier  bool
-	Blockers []report.Blocker
+	Earlier bool
+	// Kept is why no more was lifted. Short of Lifted, Blockers is the same.
+	Kept, Blockers []report.Blocker
 
 	*plan.Planner
 	fusion *fusion.Predictor
@@ -80,8 +81,11 @@ func New(planner *plan.Planner, named *types.Named, splitOnly bool) *Plan {
 	if len(p.pure) > 0 {
 		p.Outcome = outcome(p.writesFloat(), len(p.rest) > 0)
 	}
+	if why != nil {
+		p.Kept = []report.Blocker{*why}
+	}
 	if p.Outcome != report.Lifted {
-		p.Blockers = []report.Blocker{*why}
+		p.Blockers = p.Kept
 	}
 	return p
 }

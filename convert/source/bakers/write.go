@@ -127,7 +127,7 @@ func (w *writer) componentType() string {
 			fmt.Fprintf(&fields, "%s %s // for %s\n", name, w.out.Type(w.pos, v.Type()), w.finish)
 		}
 	}
-	return fmt.Sprintf("// %s is the ECS component that a %s is baked to.\ntype %[1]s struct {\n%[3]s}", w.component, w.named.Obj().Name(), &fields)
+	return fmt.Sprintf("// %s is the ECS component that each %s is baked to.\ntype %[1]s struct {\n%[3]s}", w.component, w.named.Obj().Name(), &fields)
 }
 
 func (w *writer) bakedFields() (text string) {
