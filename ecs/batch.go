@@ -17,7 +17,7 @@ func (q *Query) Despawn() {
 		w.Despawn(e)
 	}
 	if len(w.free) >= w.trimAt {
-		w.trimIfSparse()
+		w.trim()
 	}
 }
 
@@ -101,7 +101,6 @@ func (q *Query) beginBatch(action string, w *World, c *component) {
 	if q.world != w {
 		panic("ecs: " + action + " " + c.Type.String() + " was given a query of another world; make both from the same one")
 	}
-	c.mustBeFree()
 	w.beginChange(action, c, Entity{})
 }
 

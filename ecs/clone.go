@@ -52,13 +52,13 @@ func (w *World) copyState(source *World, copier *deep.Copier) {
 	for _, t := range sortedTypes(source, source.resources) {
 		r := w.resource(t)
 		r.Copy(r.data, source.resource(t).data)
-		copier.DetachN(r.plan, r.data, 1)
+		copier.Detach(r.plan, r.data, 1)
 	}
 	w.copyMarks(source)
 	for _, t := range sortedTypes(source, source.streams) {
 		w.streamOf(t).load(source.streamOf(t).backlog(), w.readersOf(t))
 		events := w.streamOf(t).backlog().events
-		copier.DetachN(infoOf(t).plan, events.UnsafePointer(), events.Len())
+		copier.Detach(infoOf(t).plan, events.UnsafePointer(), events.Len())
 	}
 }
 
@@ -77,7 +77,7 @@ func (w *World) copyTable(source *table, copier *deep.Copier) {
 		}
 		for i, c := range s.columns {
 			c.CopyN(c.base, from.columns[i].base, s.len)
-			copier.DetachN(c.plan, c.base, s.len)
+			copier.Detach(c.plan, c.base, s.len)
 		}
 		for i := range parts {
 			for chunk := range s.changed[i] {

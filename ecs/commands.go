@@ -1,10 +1,7 @@
 package ecs
 
 import (
-	"reflect"
-	"slices"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/molt/molt/ecs/internal/deep"
 )
@@ -27,6 +24,7 @@ type Commands struct {
 	lanesUsed int
 	owner     *Commands // of a lane
 	splitting bool
+	idle      int // discards since the list was last well used
 }
 
 type command struct {
@@ -153,57 +151,20 @@ func (c *Commands) lane() *Commands {
 	return c.lanes[c.lanesUsed-1]
 }
 
+// discard empties the list. The memory of a burst goes once it has been idle for a while.
 func (c *Commands) discard() {
+	const small, patience = 1024, 128
+	if c.idle++; len(c.list) >= cap(c.list)/8 {
+		c.idle = 0
+	}
+	if c.idle > patience && cap(c.list) > small {
+		c.list, c.spawned, c.arenas = nil, nil, nil
+	}
 	for _, a := range c.arenas {
 		a.reset()
 	}
-	for _, lane := range c.lanes[:c.lanesUsed] {
+	for _, lane := range c.lanes {
 		lane.discard()
 	}
 	c.list, c.spawned, c.spawns, c.lanesUsed = c.list[:0], c.spawned[:0], 0, 0
 }
-
-// arena stores the values of one type that commands carry.
-type arena interface {
-	at(i int) (unsafe.Pointer, *typeInfo)
-	send(w *World, i int)
-	reset()
-}
-
-type typedArena[T any] struct {
-	values []T
-	info   *typeInfo
-	queue  *queue[T]
-}
-
-// box is a component that was passed as an interface.
-type box struct{ value any }
-
-func arenaOf[T any](c *Commands) *typedArena[T] {
-	for _, a := range c.arenas {
-		if typed, ok := a.(*typedArena[T]); ok {
-			return typed
-		}
-	}
-	typed := &typedArena[T]{info: infoOf(reflect.TypeFor[T]())}
-	c.arenas = append(c.arenas, typed)
-	return typed
-}
-
-func (a *typedArena[T]) add(value T) int {
-	a.values = append(a.values, value)
-	return len(a.values) - 1
-}
-
-func (a *typedArena[T]) at(i int) (unsafe.Pointer, *typeInfo) {
-	return unsafe.Pointer(&a.values[i]), a.info
-}
-
-func (a *typedArena[T]) send(w *World, i int) {
-	if a.queue == nil {
-		a.queue = queueOf[T](w)
-	}
-	Events[T]{queue: a.queue}.Send(a.values[i])
-}
-
-func (a *typedArena[T]) reset() { a.values = slices.Delete(a.values, 0, len(a.values)) }

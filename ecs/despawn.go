@@ -57,9 +57,19 @@ func (w *World) erase(e Entity, r *record, s *segment) {
 		w.release(e, r)
 		w.removeRow(s, row)
 		if len(w.free) >= w.trimAt {
-			w.trimIfSparse()
+			w.trim()
 		}
 	})
+}
+
+// trim gives back what is kept by entity index, if most entities are gone.
+func (w *World) trim() {
+	w.trimIfSparse()
+	for _, c := range w.toggling {
+		if len(c.toggles) > len(w.records) {
+			c.toggles = slices.Clone(c.toggles[:len(w.records)])
+		}
+	}
 }
 
 // clearTable removes all of t's entities, whatever components they have.

@@ -142,6 +142,7 @@ func TestPromise07MessagesNameEntityTypeAndRemedy(t *testing.T) {
 		{func() { w.Spawn(e) }, []string{"ecs.Entity", "wrap it"}},
 		{func() { w.Spawn(Health{}, Health{}) }, []string{"ecs_test.Health", "twice"}},
 		{func() { w.Spawn(ecs.Parent{}) }, []string{"ecs.Parent", "SetParent"}},
+		{func() { ecs.StoreOf[ecs.Parent](w) }, []string{"ecs.Parent", "LookupOf"}},
 		{func() { w.Spawn(tally{counts: []int{1}}) }, []string{"ecs_test.tally", "not comparable"}},
 		{func() { w.Spawn(level{Height: math.NaN()}) }, []string{"ecs_test.level", "NaN"}},
 		{func() { w.Spawn(typo{}) }, []string{"typo.Cache", `ecs:"-"`}},
@@ -223,6 +224,19 @@ func TestPromise08MemoryComesBack(t *testing.T) {
 		assert.Less(t, heapInUse()-before, int64(2<<20), name)
 		assert.True(t, w.Alive(player) && q.Count() == 0)
 	}
+}
+
+func TestPromise08MemoryOfABurstOfCommandsComesBack(t *testing.T) {
+	before := heapInUse()
+	w := ecs.NewWorld()
+	ecs.NewQuery(w, ecs.Added[Position]())
+	ecs.NewSpawner(w, Position{X: -1}).SpawnBatch(300_000, nil)
+	game := ecs.NewSchedule(ecs.DespawnIf(offScreen))
+	for range 200 {
+		game.Run(w)
+	}
+	assert.Less(t, heapInUse()-before, int64(4<<20))
+	assert.Zero(t, w.Len())
 }
 
 func TestSharedValuesComeAndGo(t *testing.T) {

@@ -57,6 +57,7 @@ func (f *filter) add(w *World, t Term) {
 	case termReads:
 		f.reads = appendNew(f.reads, c)
 	case termWrites:
+		c.mustBeFree()
 		if c.shared {
 			panic(fmt.Sprintf("ecs: a query cannot write shared component %v; read it, and change it with Set", c.Type))
 		}

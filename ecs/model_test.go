@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -245,12 +246,14 @@ func TestPromise04RandomOperationsAgreeWithAMap(t *testing.T) {
 }
 
 func TestPromise04AcrossSegments(t *testing.T) {
-	// Tables of several segments are slow to check, so this checks a few runs, at their end.
-	runs := 0
+	// Tables of several segments are slow to check, so this makes a fiftieth of the runs, and checks at their end.
+	checks := flag.Lookup("rapid.checks").Value
+	usual := checks.String()
+	t.Cleanup(func() { _ = checks.Set(usual) })
+	n, err := strconv.Atoi(usual)
+	require.NoError(t, err)
+	require.NoError(t, checks.Set(strconv.Itoa(max(1, n/50))))
 	rapid.Check(t, func(t *rapid.T) {
-		if runs++; runs > 4 && os.Getenv("MOLT_LONG") == "" {
-			return
-		}
 		m := newModel(1, 9000, 16384, 17000)
 		actions := m.actions()
 		delete(actions, "")

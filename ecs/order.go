@@ -49,9 +49,6 @@ type slot uint64
 func slotOf(r *record) slot { return slot(r.birth)<<32 | slot(r.at) }
 func (s slot) at() location { return location(s) }
 
-// lookahead is how many valid slots lie past the end of an order that is not empty.
-const lookahead = 2
-
 // order is a query's matches in spawn order.
 type order struct {
 	edits      atomic.Uint64 // of the world when it was last right, plus one
@@ -90,8 +87,8 @@ func (q *Query) updateOrder() {
 	} else {
 		q.replay(j.entries[o.read-j.dropped:])
 	}
-	if n := len(o.slots); n > 0 {
-		o.slots = append(o.slots, o.slots[0], o.slots[0])[:n]
+	if cap(o.slots) > max(8*len(o.slots), segmentRows) {
+		o.slots, o.holes = slices.Clone(o.slots), nil
 	}
 	o.read, o.renumbered = j.end(), w.renumbered
 	o.edits.Store(w.edits + 1)
@@ -136,15 +133,21 @@ func (q *Query) replay(entries []journalEntry) {
 	o.mergeArrivals()
 }
 
-// find is a binary search without the branches that a processor would guess wrong.
+// find searches without the branches that a processor would guess wrong, and
+// in quarters, so that it waits for memory half as often.
 func (o *order) find(birth uint32) (position uint, found bool) {
 	slots := o.slots
 	if uint32(slots[len(slots)-1]>>32) < birth {
 		return 0, false
 	}
-	for n := uint(len(slots)); n > 1; n -= n / 2 {
-		tooLate := (int64(birth) - int64(slots[position+n/2]>>32)) >> 63
-		position += n / 2 &^ uint(tooLate)
+	ifReached := func(step, i uint) uint { return step &^ uint((int64(birth)-int64(slots[i]>>32))>>63) }
+	n := uint(len(slots))
+	for ; n >= 4; n -= n / 4 * 3 {
+		step := n / 4
+		position += ifReached(step, position+step) + ifReached(step, position+2*step) + ifReached(step, position+3*step)
+	}
+	for ; n > 1; n -= n / 2 {
+		position += ifReached(n/2, position+n/2)
 	}
 	return position, uint32(slots[position]>>32) == birth
 }

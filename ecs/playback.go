@@ -136,7 +136,7 @@ func (c *Commands) resolveIn(plan *deep.Plan, p unsafe.Pointer) {
 		c.resolver = func(h deep.Handle) deep.Handle { return c.resolve(Entity{h}).bits }
 	}
 	copier := deep.Copier{Remap: c.resolver}
-	copier.Detach(plan, p)
+	copier.Detach(plan, p, 1)
 }
 
 // resolve returns the entity that a placeholder stands for, and any other handle as it is.

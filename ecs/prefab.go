@@ -57,10 +57,10 @@ func (w *World) detachCopy(e Entity, copier *deep.Copier) {
 	for _, c := range w.segments[w.find(e).at.segment()].archetype.components {
 		switch p := c.at(w.find(e).at); {
 		case !c.shared:
-			copier.Detach(c.plan, p)
+			copier.Detach(c.plan, p, 1)
 		case c.plan.HoldsHandles():
 			value := c.Clone(p)
-			copier.Detach(c.plan, value)
+			copier.Detach(c.plan, value, 1)
 			w.set(e, part{c, value})
 		}
 	}

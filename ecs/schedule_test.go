@@ -222,6 +222,25 @@ func TestStartedSystemsRunOnUntilJoined(t *testing.T) {
 	assert.Equal(t, 1, ecs.Resource[Score](w).Points)
 }
 
+func TestStartedSystemsDoNotRaceWithOtherGroups(t *testing.T) {
+	w := ecs.NewWorld()
+	e := w.Spawn(Position{}, Health{})
+	s := ecs.NewSchedule(
+		ecs.NewSystem("nudge", func(s *ecs.Setup) func() {
+			positions := ecs.StoreOf[Position](s)
+			return func() { positions.Edit(e).X++; positions.Set(e, positions.Get(e)) }
+		}),
+		ecs.Each1(func(h *Health) { h.Points++ }).In(ecs.Presentation),
+	)
+	for range 20 {
+		s.Start(w, ecs.Simulation)
+		s.RunGroup(w, ecs.Presentation)
+		assert.Len(t, s.Systems(w), 2)
+	}
+	w.Join()
+	assert.Equal(t, []any{Health{20}, Position{X: 20}}, w.Components(e))
+}
+
 func TestStartingGivesTheSameWorldAsRunning(t *testing.T) {
 	ran, started, game := ecs.NewWorld(), ecs.NewWorld(), newGame()
 	for range 10 {

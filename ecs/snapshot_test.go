@@ -263,6 +263,15 @@ func TestCloneIsIndependent(t *testing.T) {
 	assert.Zero(t, *ecs.Local[int](clone))
 }
 
+func TestHandlesToAWorldAreNotData(t *testing.T) {
+	type cache struct{ movers *ecs.Query }
+	w := ecs.NewWorld()
+	ecs.Resource[cache](w).movers = ecs.NewQuery(w)
+	assertPanics(t, func() { w.Clone() }, "ecs_test.cache", "ecs.Local")
+	_, err := w.Save()
+	assert.ErrorContains(t, err, "ecs_test.cache.movers.world: it leads to a World")
+}
+
 func TestHashSeesEachKindOfState(t *testing.T) {
 	seen := map[uint64]string{}
 	for name, change := range map[string]func(*ecs.World, ecs.Entity){

@@ -27,6 +27,9 @@ func StoreOf[T any](in Scope) Store[T] { return Store[T]{newLookup[T](in.scope()
 
 func newLookup[T any](s *scope, write bool) Lookup[T] {
 	c := componentFor[T](s.world)
+	if write {
+		c.mustBeFree()
+	}
 	if s.system != nil {
 		access := Access{ComponentAccess, c.Type, write}
 		s.system.declare(access)
@@ -54,7 +57,7 @@ func (a accessor) address(e Entity, size uintptr, write bool) (p unsafe.Pointer)
 		if w == nil {
 			panic(zeroAccessor)
 		}
-		if w.frozen != 0 && a.outside {
+		if a.outside && w.frozen != 0 {
 			a.check(write)
 		}
 		if i := uint(uint32(e.bits) - w.base); i < uint(len(w.records)) {
@@ -117,7 +120,6 @@ func (s Store[T]) Set(e Entity, value T) {
 		s.world.setShared(e, groupOfValue(s.component, value))
 		return
 	}
-	s.component.mustBeFree()
 	*(*T)(s.world.attach(e, s.component)) = value
 }
 
@@ -135,6 +137,5 @@ func groupOfValue[T any](c *component, value T) *group {
 // Remove takes e's T away, and reports whether it had one.
 func (s Store[T]) Remove(e Entity) bool {
 	s.mustBeMade()
-	s.component.mustBeFree()
 	return s.world.detach(e, s.component)
 }

@@ -71,9 +71,9 @@ func infoOf(t reflect.Type) *typeInfo {
 	}
 	switch t {
 	case reflect.TypeFor[Parent](), reflect.TypeFor[Children]():
-		info.managed = fmt.Sprintf("ecs: only the world sets and removes %v; call SetParent", t)
+		info.managed = fmt.Sprintf("ecs: only the world changes %v; read it with LookupOf, and call SetParent", t)
 	case reflect.TypeFor[Despawned]():
-		info.managed = fmt.Sprintf("ecs: only the world sets and removes %v; call Despawn, then remove the cleanup components", t)
+		info.managed = fmt.Sprintf("ecs: only the world changes %v; read it with LookupOf, call Despawn, then remove the cleanup components", t)
 	}
 	known, _ := typeInfos.LoadOrStore(t, info)
 	return known.(*typeInfo)

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+
+	"github.com/molt/molt/ecs/internal/deep"
 )
 
 // World holds entities, their components, resources and events. Make one with
@@ -14,6 +16,7 @@ import (
 // that the world has handed out, and only one goroutine may use the world while
 // it makes one. Any number of goroutines may read it at once.
 type World struct {
+	_ deep.Machinery
 	directory
 	segments []*segment // by id
 	// edits grows with each structural change, and shape with those that add, drop or resize a segment.
@@ -123,7 +126,7 @@ func (w *World) Reset() {
 	w.Join()
 	w.beginChange("Reset", nil, Entity{})
 	w.clear()
-	w.trimIfSparse()
+	w.trim()
 }
 
 func (w *World) clear() {

@@ -13,27 +13,37 @@ type Copier struct {
 	// Remap, if set, replaces each handle.
 	Remap func(Handle) Handle
 
+	root   *Plan
 	copies map[identity]unsafe.Pointer
 }
 
-// Detach gives the value at some address its own copies of what it refers to.
-func (c *Copier) Detach(p *Plan, at unsafe.Pointer) {
+// Detach gives each of n values its own copies of what it refers to. A nil Copier leaves them as they are.
+func (c *Copier) Detach(p *Plan, base unsafe.Pointer, n int) {
+	if c != nil {
+		c.root = p
+		c.detachN(p, base, n)
+	}
+}
+
+func (c *Copier) detach(p *Plan, at unsafe.Pointer) {
 	if c.skips(p) {
 		return
 	}
 	switch p.kind {
+	case machineryKind:
+		panic("ecs: cannot copy a value of " + c.root.Type.String() + ": " + machineryAdvice)
 	case handleKind:
 		*(*Handle)(at) = c.Remap(*(*Handle)(at))
 	case reflect.Struct:
 		for _, f := range p.fields {
 			if f.mode == owned {
-				c.Detach(f.plan, unsafe.Add(at, f.offset))
+				c.detach(f.plan, unsafe.Add(at, f.offset))
 			} else if f.mode == scratch {
 				reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().SetZero()
 			}
 		}
 	case reflect.Array:
-		c.DetachN(p.elem, at, p.length)
+		c.detachN(p.elem, at, p.length)
 	case reflect.Slice:
 		c.detachSlice(p, (*sliceHeader)(at))
 	case reflect.Map:
@@ -47,11 +57,10 @@ func (c *Copier) Detach(p *Plan, at unsafe.Pointer) {
 	}
 }
 
-// DetachN detaches each of n values. A nil Copier leaves them as they are.
-func (c *Copier) DetachN(p *Plan, base unsafe.Pointer, n int) {
-	if c != nil && !c.skips(p) {
+func (c *Copier) detachN(p *Plan, base unsafe.Pointer, n int) {
+	if !c.skips(p) {
 		for i := range n {
-			c.Detach(p, p.index(base, i))
+			c.detach(p, p.index(base, i))
 		}
 	}
 }
@@ -78,7 +87,7 @@ func (c *Copier) detachSlice(p *Plan, s *sliceHeader) {
 	reflect.Copy(copied, p.value(unsafe.Pointer(s)))
 	s.data, s.cap = copied.UnsafePointer(), s.len
 	c.remember(id, s.data)
-	c.DetachN(p.elem, s.data, s.len)
+	c.detachN(p.elem, s.data, s.len)
 }
 
 func (c *Copier) detachPointer(p *Plan, pointer *unsafe.Pointer) {
@@ -92,7 +101,7 @@ func (c *Copier) detachPointer(p *Plan, pointer *unsafe.Pointer) {
 	}
 	*pointer = addressOf(p.elem.value(*pointer))
 	c.remember(id, *pointer)
-	c.Detach(p.elem, *pointer)
+	c.detach(p.elem, *pointer)
 }
 
 func (c *Copier) detachMap(p *Plan, at unsafe.Pointer) {
@@ -110,8 +119,8 @@ func (c *Copier) detachMap(p *Plan, at unsafe.Pointer) {
 	c.remember(id, copied.UnsafePointer())
 	for entries := original.MapRange(); entries.Next(); {
 		key, value := addressOf(entries.Key()), addressOf(entries.Value())
-		c.Detach(p.key, key)
-		c.Detach(p.elem, value)
+		c.detach(p.key, key)
+		c.detach(p.elem, value)
 		copied.SetMapIndex(p.key.value(key), p.elem.value(value))
 	}
 }
@@ -122,7 +131,7 @@ func (c *Copier) detachInterface(v reflect.Value) {
 	}
 	if p := PlanOf(v.Elem().Type()); !c.skips(p) {
 		held := addressOf(v.Elem())
-		c.Detach(p, held)
+		c.detach(p, held)
 		v.Set(p.value(held))
 	}
 }

@@ -156,6 +156,8 @@ func (d *Decoder) Value(p *Plan, at unsafe.Pointer) {
 		*(*uint)(at) = d.word()
 	case reflect.String:
 		*(*string)(at) = d.Text()
+	case machineryKind:
+		d.Require(false, "it holds a World")
 	case timeKind:
 		d.Require((*time.Time)(at).UnmarshalBinary(d.take(d.Count())) == nil, "a time is not valid")
 	case reflect.Array:

@@ -50,7 +50,7 @@ func TestEveryKindComesBack(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 
-	(&Copier{FollowPointers: true}).Detach(PlanOf(reflect.TypeOf(got)), unsafe.Pointer(&got))
+	(&Copier{FollowPointers: true}).Detach(PlanOf(reflect.TypeOf(got)), unsafe.Pointer(&got), 1)
 	assert.Equal(t, want, got)
 }
 
@@ -73,7 +73,7 @@ func TestSlicesThatHoldThemselves(t *testing.T) {
 	assert.NotEmpty(t, encode(loop, true).Bytes)
 
 	copied := loop
-	new(Copier).Detach(PlanOf(reflect.TypeOf(loop)), unsafe.Pointer(&copied))
+	new(Copier).Detach(PlanOf(reflect.TypeOf(loop)), unsafe.Pointer(&copied), 1)
 	assert.NotSame(t, &loop[0], &copied[0])
 	assert.Same(t, &copied[0], &copied[1].([]any)[0])
 }

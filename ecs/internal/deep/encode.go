@@ -115,6 +115,8 @@ func (e *Encoder) Value(p *Plan, at unsafe.Pointer) {
 		e.Uint(uint64(*(*uint)(at)))
 	case reflect.String:
 		e.String(*(*string)(at))
+	case machineryKind:
+		e.refuse(machineryAdvice)
 	case timeKind:
 		data, err := (*time.Time)(at).MarshalBinary()
 		if err != nil {

@@ -17,6 +17,10 @@ import (
 // Handle is the type of the bits of an entity, which copies remap and hashes mask.
 type Handle uint64
 
+// Machinery, as the type of a struct's first field, marks the struct as no data
+// but part of a world. A copy of it would share that world's memory.
+type Machinery struct{}
+
 // Plan is what the walks need to know about a type.
 type Plan struct {
 	Type reflect.Type
@@ -36,6 +40,7 @@ type Plan struct {
 const (
 	handleKind = reflect.UnsafePointer + 1 + iota
 	timeKind
+	machineryKind
 )
 
 type field struct {
@@ -98,6 +103,8 @@ func (fresh planner) plan(t reflect.Type) *Plan {
 		p.kind = handleKind
 	case t == reflect.TypeFor[time.Time]():
 		p.kind = timeKind
+	case p.kind == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == reflect.TypeFor[Machinery]():
+		p.kind = machineryKind
 	case p.kind == reflect.Struct:
 		for i := range t.NumField() {
 			if f := t.Field(i); f.Name != "_" {
@@ -151,7 +158,7 @@ func (p *Plan) summarise() bool {
 		plain, handles = false, p.key.handles || p.elem.handles
 	case reflect.Interface:
 		plain, handles = false, true
-	case reflect.Pointer:
+	case reflect.Pointer, machineryKind:
 		plain = false
 	}
 	changed := plain != p.plain || handles != p.handles || minBytes != p.minBytes
@@ -177,6 +184,8 @@ func addressOf(v reflect.Value) unsafe.Pointer {
 	holder.Elem().Set(v)
 	return holder.UnsafePointer()
 }
+
+const machineryAdvice = `it leads to a World; keep worlds, queries and stores in ecs.Local, or tag the field ecs:"-" or ecs:"shared"`
 
 type sliceHeader struct {
 	data     unsafe.Pointer
