@@ -60,7 +60,7 @@ func TestPromise02ForeignHandlesAreRejected(t *testing.T) {
 	assertPanics(t, func() { healths.Get(foreign) }, "another world")
 	assertPanics(t, func() { healths.Edit(foreign) }, "another world")
 	assertPanics(t, func() { healths.Set(foreign, Health{}) }, "another world")
-	assert.ErrorContains(t, w.SetParent(local, foreign), "another world")
+	require.ErrorContains(t, w.SetParent(local, foreign), "another world")
 	assert.Equal(t, Health{1}, healths.Get(local))
 }
 

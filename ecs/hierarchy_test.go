@@ -47,8 +47,8 @@ func TestPromise17ParentCycleIsRefused(t *testing.T) {
 		leaf = spawnChild(t, w, leaf)
 	}
 	before := w.Hash()
-	assert.ErrorContains(t, w.SetParent(root, leaf), "cycle")
-	assert.ErrorContains(t, w.SetParent(leaf, leaf), "cycle")
+	require.ErrorContains(t, w.SetParent(root, leaf), "cycle")
+	require.ErrorContains(t, w.SetParent(leaf, leaf), "cycle")
 	assert.Equal(t, before, w.Hash())
 	w.Despawn(root)
 	assert.Zero(t, w.Len())

@@ -30,7 +30,7 @@ func TestPromise06PanicReachesTheCallerWithTheSystemsName(t *testing.T) {
 
 		assertPanics(t, func() { game.Run(w) }, "system fragile panicked: boom", "schedule_test.go")
 		game.Start(w, ecs.Simulation)
-		assert.ErrorIs(t, recovered(w.Join), boom)
+		require.ErrorIs(t, recovered(w.Join), boom)
 		assert.Equal(t, 8000, w.Len(), "a failed group's commands are dropped")
 
 		fail = false

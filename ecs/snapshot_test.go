@@ -114,7 +114,7 @@ func TestPromise18WhatCannotBeSavedIsNamed(t *testing.T) {
 		w := ecs.NewWorld()
 		c.fill(w)
 		_, err := w.Save()
-		assert.ErrorContains(t, err, c.want)
+		require.ErrorContains(t, err, c.want)
 	}
 }
 
@@ -185,10 +185,10 @@ func TestRestoreNamesWhatItCannotRead(t *testing.T) {
 		data[at]++
 		return sealed(data)
 	}
-	assert.ErrorContains(t, w.Restore(edited(8)), "format version 2")
-	assert.ErrorContains(t, w.Restore(edited(name)), `ecs_test.Iealth"; pass a value of it to ecs.Register`)
-	assert.ErrorContains(t, w.Restore(edited(name+6)), `ecs_test.Health" have changed`)
-	assert.ErrorContains(t, w.Restore([]byte("{}")), "does not begin as a snapshot does")
+	require.ErrorContains(t, w.Restore(edited(8)), "format version 2")
+	require.ErrorContains(t, w.Restore(edited(name)), `ecs_test.Iealth"; pass a value of it to ecs.Register`)
+	require.ErrorContains(t, w.Restore(edited(name+6)), `ecs_test.Health" have changed`)
+	require.ErrorContains(t, w.Restore([]byte("{}")), "does not begin as a snapshot does")
 }
 
 func TestVersion1SampleStillOpens(t *testing.T) {
@@ -203,6 +203,7 @@ func TestVersion1SampleStillOpens(t *testing.T) {
 	w := ecs.NewWorld()
 	require.NoError(t, w.Restore(sample))
 	assert.Equal(t, want.Hash(), w.Hash())
+	assert.Equal(t, uint64(0xe11e2bcc4017e779), w.Hash(), "the hash is the same in every process and on every platform")
 }
 
 func TestRestoreKeepsARandomSource(t *testing.T) {
@@ -269,7 +270,7 @@ func TestHandlesToAWorldAreNotData(t *testing.T) {
 	ecs.Resource[cache](w).movers = ecs.NewQuery(w)
 	assertPanics(t, func() { w.Clone() }, "ecs_test.cache", "ecs.Local")
 	_, err := w.Save()
-	assert.ErrorContains(t, err, "ecs_test.cache.movers.world: it leads to a World")
+	require.ErrorContains(t, err, "ecs_test.cache.movers.world: it leads to a World")
 }
 
 func TestHashSeesEachKindOfState(t *testing.T) {

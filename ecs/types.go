@@ -10,14 +10,14 @@ import (
 	"github.com/molt/molt/ecs/internal/layout"
 )
 
-// Shared, embedded as the first field of a comparable struct, makes it a shared
+// Shared is embedded, as the first field of a comparable struct, to make a shared
 // component: entities with equal values are stored together, and the value is
 // stored once. Select them with [Sharing].
 type Shared struct{}
 
 func (Shared) isShared() {}
 
-// Cleanup, embedded as the first field of a struct, makes it a cleanup
+// Cleanup is embedded, as the first field of a struct, to make a cleanup
 // component. It outlives its entity's despawn, beside a [Despawned] tag, until
 // a system removes it.
 type Cleanup struct{}

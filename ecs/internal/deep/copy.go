@@ -36,9 +36,10 @@ func (c *Copier) detach(p *Plan, at unsafe.Pointer) {
 		*(*Handle)(at) = c.Remap(*(*Handle)(at))
 	case reflect.Struct:
 		for _, f := range p.fields {
-			if f.mode == owned {
+			switch f.mode {
+			case owned:
 				c.detach(f.plan, unsafe.Add(at, f.offset))
-			} else if f.mode == scratch {
+			case scratch:
 				reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().SetZero()
 			}
 		}

@@ -63,13 +63,14 @@ func TestMapsAreWrittenInOneOrder(t *testing.T) {
 		}
 		return m
 	}
-	assert.Equal(t, encode(build(), true).Bytes, encode(build(), true).Bytes)
+	first, second := build(), build()
+	assert.Equal(t, encode(first, true).Bytes, encode(second, true).Bytes)
 }
 
 func TestSlicesThatHoldThemselves(t *testing.T) {
 	loop := make([]any, 2)
 	loop[0], loop[1] = loop, loop
-	assert.ErrorContains(t, encode(loop, false).Err, "holds itself")
+	require.ErrorContains(t, encode(loop, false).Err, "holds itself")
 	assert.NotEmpty(t, encode(loop, true).Bytes)
 
 	copied := loop

@@ -17,8 +17,8 @@ import (
 // Handle is the type of the bits of an entity, which copies remap and hashes mask.
 type Handle uint64
 
-// Machinery, as the type of a struct's first field, marks the struct as no data
-// but part of a world. A copy of it would share that world's memory.
+// Machinery marks a struct, as the type of its first field, as being part of a
+// world and not data. A copy of it would share that world's memory.
 type Machinery struct{}
 
 // Plan is what the walks need to know about a type.
