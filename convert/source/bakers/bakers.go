@@ -23,6 +23,7 @@ import (
 
 	"github.com/molt/molt/convert/source/fusion"
 	"github.com/molt/molt/convert/source/index"
+	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/passes"
 	"github.com/molt/molt/convert/source/plan"
 	"github.com/molt/molt/convert/source/report"
@@ -147,6 +148,9 @@ func (p *Plan) checkType(splitOnly bool) *report.Blocker {
 	case ast.IsGenerated(p.Parent(p.update.Node).(*ast.File)):
 		return p.blocker(pos, "the file is generated, and its generator would undo a port", "port the generator's input, or stop generating the file")
 	}
+	if baker := p.ownBaker(); baker.IsValid() {
+		return p.blocker(baker, name+" has a baker already, and systems of the game's own", "leave it as it is")
+	}
 	if root := passes.ConcurrentStep(p.Index); root.IsValid() {
 		return p.blocker(root, "a tree may be stepped on another goroutine, and the game has one world", "step trees only from the frame")
 	}
@@ -156,6 +160,17 @@ func (p *Plan) checkType(splitOnly bool) *report.Blocker {
 		}
 	}
 	return nil
+}
+
+// ownBaker returns where the game registers a baker for the type with package convert, if it does.
+func (p *Plan) ownBaker() (first token.Pos) {
+	for id, instance := range p.Instances {
+		if index.PackageOf(p.Uses[id]) == load.Molt+"/convert" && slices.Contains([]string{"Register", "Split", "Direct"}, id.Name) &&
+			types.Identical(instance.TypeArgs.At(0), p.named) && (!first.IsValid() || id.Pos() < first) {
+			first = id.Pos()
+		}
+	}
+	return first
 }
 
 func (p *Plan) blocker(pos token.Pos, reason, remedy string) *report.Blocker {
