@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ import (
 var (
 	gameCount  = flag.Int("games", 40, "how many random games to port")
 	gameSeed   = flag.Uint64("games.seed", 1, "the seed of the first game; the others follow it")
-	gameTwists = flag.Bool("games.twists", false, "port one plain game for each twist, in place of a count")
+	gameTwists = flag.String("games.twists", "", "in place of a count, port one plain game for each twist whose name matches")
 	gameStages = flag.String("games.stages", "split,hybrid", "the ports to try; 'split+hybrid --link' is two in a row")
 	gameShrink = flag.Bool("games.shrink", false, "cut each game that changes down to the pieces that matter")
 	gameKeep   = flag.String("games.keep", "", "write the games and their ports under this folder, and leave them there")
@@ -42,8 +43,8 @@ func TestRandomGames(t *testing.T) {
 	for i := range games {
 		games[i] = gamegen.New(*gameSeed + uint64(i))
 	}
-	if *gameTwists {
-		games = gamegen.EachTwist(*gameSeed)
+	if *gameTwists != "" {
+		games = gamegen.EachTwist(*gameSeed, regexp.MustCompile(*gameTwists))
 	}
 	tally := map[string]int{}
 	for group := range slices.Chunk(games, gamesPerModule) {

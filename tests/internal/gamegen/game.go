@@ -3,6 +3,7 @@ package gamegen
 import (
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,11 +31,14 @@ func New(seed uint64) Game {
 	return game
 }
 
-// EachTwist returns a game for every twist, in which the rest is as plain as the twist allows, so that
-// nothing else keeps the port from lifting.
-func EachTwist(seed uint64) []Game {
+// EachTwist returns a game for every twist whose name matches. The rest of it is as plain as the twist
+// allows, so that nothing else keeps the port from lifting.
+func EachTwist(seed uint64, names *regexp.Regexp) []Game {
 	var games []Game
 	for _, twist := range twists {
+		if !names.MatchString(twist.name) {
+			continue
+		}
 		b := newBuilder(seed)
 		b.plain = true
 		game := b.frame()

@@ -24,7 +24,7 @@ var (
 	removals   = readPieces("removals")
 	loops      = readPieces("loops")
 	calls      = readPieces("calls")
-	twists     = readPieces("aliasing", "copies", "order", "language", "hiding")
+	twists     = readPieces("aliasing", "copies", "order", "language", "hiding", "owning")
 )
 
 // A piece is source text for some of the skeleton's slots.

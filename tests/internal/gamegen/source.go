@@ -13,8 +13,8 @@ import (
 
 var (
 	libraries = []string{
-		"bytes", "container/list", "encoding/json", "errors", "flag", "fmt", "image", "image/color", "log", "maps",
-		"math", "math/rand", "os", "reflect", "slices", "sort", "strings", "sync", "unsafe",
+		"bufio", "bytes", "container/list", "encoding/json", "errors", "flag", "fmt", "image", "image/color",
+		"image/draw", "log", "maps", "math", "math/rand", "os", "reflect", "slices", "sort", "strings", "sync", "unsafe",
 	}
 	word        = regexp.MustCompile(`\.?\b[A-Za-z_]\w*\.?`)
 	declaration = regexp.MustCompile(`(?m)^(?:type|func|var|const) ([A-Z]\w*)`)

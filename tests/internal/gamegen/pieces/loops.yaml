@@ -141,3 +141,16 @@ values-copy-out-and-back:
   element: mob
   address: "&"
   loop: "for i := range g.Mobs {\nmob := g.Mobs[i]\n$each\ng.Mobs[i] = mob\n}"
+step-back-with-index:
+  needs: [pointers]
+  weight: 2
+  gives: [index]
+  loop: "for i := 0; i < len(g.Mobs); i++ {\nm := g.Mobs[i]\n$each\ng.Score += i\nif m.Gone(g.Tick + 2) {\ng.Mobs = append(g.Mobs[:i], g.Mobs[i+1:]...)\ni--\n}\n}"
+remove-and-step-back-first:
+  needs: [pointers]
+  weight: 2
+  loop: "for i := 0; i < len(g.Mobs); i++ {\nm := g.Mobs[i]\nif m.Gone(g.Tick + 2) {\ng.Mobs = append(g.Mobs[:i], g.Mobs[i+1:]...)\ni--\ncontinue\n}\n$each\n}"
+swap-and-step-back:
+  needs: [pointers]
+  weight: 2
+  loop: "for i := 0; i < len(g.Mobs); i++ {\nm := g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Score = g.Score*3%1000 + m.ID\ng.Mobs[i] = g.Mobs[len(g.Mobs)-1]\ng.Mobs = g.Mobs[:len(g.Mobs)-1]\ni--\n}\n}"
