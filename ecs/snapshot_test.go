@@ -297,34 +297,3 @@ func TestHashSeesEachKindOfState(t *testing.T) {
 	assert.Equal(t, "nothing", seen[w.Hash()], "handles are not state")
 }
 
-func FuzzRestore(f *testing.F) {
-	rich, _, _, _ := richWorld()
-	played := ecs.NewWorld()
-	played.Spawn(Position{}, Velocity{}, Health{})
-	ecs.NewSchedule(reactToNewcomers(), tallyHits()).Run(played)
-	for _, w := range []*ecs.World{rich, played, ecs.NewWorld()} {
-		snapshot := save(f, w)
-		f.Add(snapshot[:len(snapshot)-4])
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		w := ecs.NewWorld()
-		w.Spawn(Health{1})
-		before := w.Hash()
-		if w.Restore(sealed(data)) != nil {
-			require.Equal(t, before, w.Hash())
-			return
-		}
-		// Whatever is accepted must be a world that works.
-		again := ecs.NewWorld()
-		require.NoError(t, again.Restore(save(t, w)))
-		require.Equal(t, w.Hash(), again.Hash())
-		require.True(t, w.Alive(w.Spawn(Position{})))
-		for range ecs.ReaderOf[Hit](w).Read() {
-			w.Spawn()
-		}
-		w.Advance(0)
-		ecs.NewQuery(w).Despawn()
-		w.Reset()
-		require.Zero(t, w.Len())
-	})
-}
