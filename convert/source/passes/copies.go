@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/index"
@@ -70,7 +71,7 @@ func (p *Pass) replacement() *types.Var {
 }
 
 // Unshared reports whether the container's array is seen only through the container, and only up to
-// its length. Then nobody can tell whether the elements that a filter drops were updated first.
+// its length. Then nobody can tell whether the copies that a removal leaves behind were updated first.
 func (p *Pass) Unshared() bool {
 	holder := p.Holder()
 	if holder == nil || !holder.IsField() && !index.IsGlobal(holder) {
@@ -92,18 +93,18 @@ func (p *Pass) keepsArrayToItself(e ast.Expr) bool {
 	case *ast.BinaryExpr:
 		return true
 	case *ast.IndexExpr:
-		return !ix.AddressEscapes(parent)
+		return !ix.AddressEscapes(parent) || p.isBriefAlias(ix.Parent(parent))
 	case *ast.KeyValueExpr:
 		return parent.Key == e && p.isPrivateArray(parent.Value, e)
 	case *ast.SliceExpr:
-		if parent.High != nil && !ix.IsInt(parent.High, "0") {
-			return false
+		if call, ok := ix.Parent(parent).(*ast.CallExpr); ok {
+			return p.isSplice(call, e)
 		}
 		left, _ := assignment(ix.Parent(parent))
-		return left != nil && (ix.Same(left, e) || ix.Var(left) == p.Kept)
+		return left != nil && p.shortens(parent) && (ix.Same(left, e) || p.Kept != nil && ix.Var(left) == p.Kept)
 	case *ast.CallExpr:
 		left, _ := assignment(ix.Parent(parent))
-		return ix.Builtin(parent, "len") != nil || ix.Builtin(parent, "cap") != nil || ix.Builtin(parent, "append") != nil && left != nil && ix.Same(left, e)
+		return ix.Builtin(parent, "len") != nil || ix.Builtin(parent, "cap") != nil || p.growsOrDeletes(parent) && left != nil && ix.Same(left, e)
 	case *ast.AssignStmt:
 		left, right := assignment(parent)
 		return left == e && p.isPrivateArray(right, e)
@@ -111,11 +112,46 @@ func (p *Pass) keepsArrayToItself(e ast.Expr) bool {
 	return false
 }
 
+// isBriefAlias reports whether node is the &x[i] of v := &x[i], and v goes nowhere and does
+// not live while the loop runs.
+func (p *Pass) isBriefAlias(node ast.Node) bool {
+	left, right := assignment(p.ix.Parent(node))
+	if right != node || p.ix.Var(left) == nil {
+		return false
+	}
+	v, scope := p.ix.Var(left), p.ix.Parent(p.ix.Parent(node))
+	if !index.Within(p.Body, v.Pos()) && p.ix.ReachedFrom([]ast.Node{scope}).Root(p.Func, p.Stmt.Pos()).IsValid() {
+		return false
+	}
+	return p.ix.Initial(v) != nil && !p.ix.Captured(v) && !slices.ContainsFunc(p.ix.Mentions(v), func(id *ast.Ident) bool { return p.ix.PointerEscapes(id) })
+}
+
+// shortens reports whether a slice expression cannot reach past the length.
+func (p *Pass) shortens(slice *ast.SliceExpr) bool {
+	difference, ok := ast.Unparen(slice.High).(*ast.BinaryExpr)
+	return slice.High == nil || p.ix.IsInt(slice.High, "0") || ok && difference.Op == token.SUB && isLength(p.ix, difference.X, slice.X) && p.ix.IsInt(difference.Y, "1")
+}
+
+// isSplice reports whether call is the right side of x = append(x[:i], x[j:]...).
+func (p *Pass) isSplice(call *ast.CallExpr, x ast.Expr) bool {
+	left, _ := assignment(p.ix.Parent(call))
+	return left != nil && p.ix.Same(left, x) && p.ix.Builtin(call, "append") != nil && call.Ellipsis.IsValid() &&
+		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			part, ok := arg.(*ast.SliceExpr)
+			return !ok || !p.ix.Same(part.X, x) || arg == call.Args[1] && part.High != nil
+		})
+}
+
+func (p *Pass) growsOrDeletes(call *ast.CallExpr) bool {
+	return p.ix.Builtin(call, "append") != nil || p.ix.Callee(call) != nil && p.ix.Callee(call).FullName() == "slices.Delete"
+}
+
 // isPrivateArray reports whether assigning value to the container brings in no array that others hold.
 func (p *Pass) isPrivateArray(value, container ast.Expr) bool {
-	if args := p.ix.Builtin(value, "append"); args != nil {
-		value = args[0]
-	} else if slice, ok := ast.Unparen(value).(*ast.SliceExpr); ok {
+	if call, ok := ast.Unparen(value).(*ast.CallExpr); ok && p.growsOrDeletes(call) {
+		value = call.Args[0]
+	}
+	if slice, ok := ast.Unparen(value).(*ast.SliceExpr); ok {
 		value = slice.X
 	}
 	if p.ix.Var(value) == p.Kept && p.Kept != nil {

@@ -21,7 +21,7 @@ type Pass struct {
 	Upkeep map[ast.Stmt]Upkeep
 	// Copies is set if the body works on a range's copy of each element, and stores it back.
 	Copies bool
-	// StepsBack is set if a loop over pointers splices and then takes one from its index.
+	// StepsBack is set if the loop removes an element and then takes one from its index.
 	StepsBack bool
 	// Kept is the slice that replaces the container after a loop that works on copies, if one does.
 	Kept *types.Var
@@ -114,6 +114,9 @@ func structTypes(ix *index.Index, loop Loop) []*types.Named {
 
 // Dynamic reports whether the container holds interfaces.
 func (p *Pass) Dynamic() bool { return types.IsInterface(p.Element) }
+
+// CountsByHand reports whether the tail, which goes over a batch, has to keep the index itself.
+func (p *Pass) CountsByHand() bool { return p.StepsBack && p.Kind != Values }
 
 // Holder returns the variable or field that holds the container, or nil.
 func (p *Pass) Holder() *types.Var {

@@ -32,7 +32,7 @@ func (p *Pass) removal(list []ast.Stmt) int {
 	if !p.endsSlotUse(list[n-1]) {
 		return 0
 	}
-	p.StepsBack = !p.Backward && p.Kind != Values
+	p.StepsBack = !p.Backward
 	return n
 }
 

@@ -86,8 +86,8 @@ func (t *tree) checkShape() *report.Blocker {
 	if p.Kind == passes.Values && p.Value != nil && !p.IsOwn(t.Mentions(p.Value)[0]) {
 		return t.blocker(pos, "the body works on "+p.Value.Name()+", a copy made before the element changes", "use only "+container+"[i]")
 	}
-	if p.Kept != nil && !t.isUnshared() {
-		return t.blocker(pos, "the loop updates copies, and others may see the array of "+container, "update "+container+"[i] in place, and filter in a second loop")
+	if (p.Kept != nil || p.StepsBack && p.Kind == passes.Values) && !t.isUnshared() {
+		return t.blocker(pos, "the loop leaves stale copies behind as it removes, and others may see the array of "+container, "update "+container+"[i] in place, and remove in a second loop")
 	}
 	return nil
 }
@@ -227,7 +227,7 @@ func (t *tree) body() *effects.Set {
 func (t *tree) changesContents(e effects.Effect) bool {
 	switch p := t.pass; p.Kind {
 	case passes.List:
-		return e.Base == effects.Links
+		return e.Base == effects.Links || t.Overlap(e.Place, t.Elements(index.Pointee(p.Key.Type()), nil))
 	case passes.MapKeys, passes.MapValues:
 		return t.Overlap(e.Place, t.EntriesOf(t.TypeOf(p.Container)))
 	case passes.Pointers:

@@ -18,7 +18,7 @@ func (t *tree) share() {
 	t.markStuck()
 	t.ties = t.floatTies()
 	t.solve(0)
-	if t.isMostlyLifted() || t.pass.Dynamic() || t.pass.Copies || t.pass.StepsBack || t.pass.Label != nil {
+	if t.isMostlyLifted() || t.pass.Dynamic() || t.pass.Copies || t.pass.CountsByHand() || t.pass.Label != nil {
 		return
 	}
 	var tries []int

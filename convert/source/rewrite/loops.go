@@ -36,7 +36,7 @@ func (w *writer) writeCut(cut *plan.Cut) {
 	} else {
 		text = w.tracking(pass, batch, head+system+tail)
 	}
-	if pass.StepsBack {
+	if pass.CountsByHand() {
 		text = w.withIndex(pass, text)
 	}
 	if pass.Saved != nil {
@@ -79,9 +79,12 @@ func (w *writer) batchName(pass *passes.Pass) string {
 func (w *writer) join(cut *plan.Cut, system string) {
 	start, set := startOf(cut.Pass).Pos(), cut.Pass.Set()
 	w.replace(start, start, system)
-	last := set.Args[len(set.Args)-1].End()
-	w.buf.Insert(last, ", "+w.qualified(set.Pos(), w.home(), w.binding))
-	if _, chained := w.Parent(set).(*ast.SelectorExpr); cut.SkipsNil && !chained {
+	sharing := slices.DeleteFunc(slices.Clone(w.plan.Cuts), func(other *plan.Cut) bool { return other.Pass.Set() != set })
+	if cut != sharing[0] {
+		return
+	}
+	w.buf.Insert(set.Args[len(set.Args)-1].End(), ", "+w.qualified(set.Pos(), w.home(), w.binding))
+	if _, chained := w.Parent(set).(*ast.SelectorExpr); !chained && slices.ContainsFunc(sharing, func(cut *plan.Cut) bool { return cut.SkipsNil }) {
 		w.buf.Insert(set.End(), ".SkipNil()")
 	}
 }
@@ -103,10 +106,10 @@ func (w *writer) loop(cut *plan.Cut, phase plan.Phase, batch string) string {
 		return v.Name()
 	}
 	variables := strings.TrimSuffix(variable(pass.Key)+", "+variable(pass.Value), ", _") + " := "
-	if variables == "_ := " || pass.StepsBack {
+	if variables == "_ := " || pass.CountsByHand() {
 		variables = ""
 	}
-	if pass.StepsBack {
+	if pass.CountsByHand() {
 		body = "{\n" + pass.Key.Name() + "++" + body[1:]
 	}
 	header := "for " + variables + "range " + batch + ".Objects() "
