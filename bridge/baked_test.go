@@ -9,6 +9,7 @@ import (
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/frametime"
 )
 
 // glider is written as molt port would leave it. A test chooses its system.
@@ -113,9 +114,9 @@ func BenchmarkBakedSystem(b *testing.B) {
 				tree.Add(gameobject.New("glider", component()))
 			}
 			tree.Step(tick)
-			for b.Loop() {
+			frametime.Loop(b, func() {
 				tree.Step(tick)
-			}
+			})
 		})
 	}
 	run("baseline", func() any { return &plainGlider{speed: 1} })

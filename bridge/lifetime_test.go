@@ -146,8 +146,8 @@ func TestBadLinksAreRefused(t *testing.T) {
 	b := bridge.New()
 	o, e := addLinked(t, b, "o", &Radar{})
 	other := b.Tree().Add(gameobject.New("other"))
-	assert.EqualError(t, b.Link(o, b.World().Spawn()), `bridge: cannot link "o": it has entity 0v1 already`)
-	assert.EqualError(t, b.Link(other, e), `bridge: cannot link "other" to entity 0v1: that has object "o" already`)
-	assert.ErrorContains(t, b.Link(other, ecs.NewWorld().Spawn()), "of another world")
-	assert.ErrorContains(t, b.Link(gameobject.New("loose"), e), "not in this bridge's tree")
+	require.EqualError(t, b.Link(o, b.World().Spawn()), `bridge: cannot link "o": it has entity 0v1 already`)
+	require.EqualError(t, b.Link(other, e), `bridge: cannot link "other" to entity 0v1: that has object "o" already`)
+	require.ErrorContains(t, b.Link(other, ecs.NewWorld().Spawn()), "of another world")
+	require.ErrorContains(t, b.Link(gameobject.New("loose"), e), "not in this bridge's tree")
 }

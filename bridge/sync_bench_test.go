@@ -5,6 +5,7 @@ import (
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/frametime"
 )
 
 const syncedObjects = 16_384
@@ -41,12 +42,11 @@ func benchmarkSync(b *testing.B, byHand, change func([]Range, []gaugeRef), decla
 		declare(game)
 		addGauges(b, game)
 		stepFrames(b, game, 2)
-		b.ReportAllocs()
-		for b.Loop() {
+		frametime.Loop(b, func() {
 			if err := game.Step(tick); err != nil {
 				b.Fatal(err)
 			}
-		}
+		})
 	}
 	b.Run("baseline", func(b *testing.B) { run(b, byHand, func(*bridge.Bridge) {}) })
 	b.Run("molt", func(b *testing.B) { run(b, change, declare) })

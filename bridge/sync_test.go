@@ -47,7 +47,7 @@ func TestPromise24SyncsThatFightAreRefused(t *testing.T) {
 	o, _ := addLinked(t, b, "o", &Radar{})
 	stepFrames(t, b, 1)
 	gameobject.Add(o, &dial{})
-	assert.ErrorContains(t, b.Step(tick), `on "o", which has both *bridge_test.Radar and *bridge_test.dial, the syncs`)
+	require.ErrorContains(t, b.Step(tick), `on "o", which has both *bridge_test.Radar and *bridge_test.dial, the syncs`)
 }
 
 func TestPromise24AWriteOnTheWrongSideIsReported(t *testing.T) {
@@ -84,7 +84,7 @@ func TestPromise24AWriteOnTheWrongSideIsReported(t *testing.T) {
 		o, e := addLinked(t, b, "o", &Radar{}, Range{})
 		stepFrames(t, b, 2)
 		*c.write(b, o, e) = 7
-		assert.ErrorContains(t, b.Step(tick), field+` of "o"`)
+		require.ErrorContains(t, b.Step(tick), field+` of "o"`)
 		assert.Zero(t, *c.write(b, o, e), "the owner wins")
 		stepFrames(t, b, 2)
 	}
@@ -104,7 +104,7 @@ func TestUnchangedChunksAreSkippedButStillAudited(t *testing.T) {
 	stepFrames(t, b, 1) // audits the first chunk
 	assert.Equal(t, []float64{2, 9}, []float64{radars[0].Range, radars[2047].Range})
 
-	assert.ErrorContains(t, b.Step(tick), "Radar.Range was written")
+	require.ErrorContains(t, b.Step(tick), "Radar.Range was written")
 	assert.Equal(t, 1.0, radars[2047].Range)
 }
 

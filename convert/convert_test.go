@@ -118,15 +118,15 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 	g := newGame(t)
 	root := g.Tree().Add(gameobject.New("root", &Counter{}))
 	g.child(root, "child", &script{})
-	assert.EqualError(t, g.converter.Subtree(root, convert.Destroy),
+	require.EqualError(t, g.converter.Subtree(root, convert.Destroy),
 		`convert: "root/child" would lose its *convert_test.script, which has no baker; register one, keep the object, or call convert.Ignore`)
 	g.Tree().Add(gameobject.New("marked", &script{}, &convert.Marker{Mode: convert.Destroy}))
-	assert.ErrorContains(t, g.Step(1), `"marked" would lose its *convert_test.script`)
+	require.ErrorContains(t, g.Step(1), `"marked" would lose its *convert_test.script`)
 	assert.Equal(t, []int{3, 0, 0}, g.counts())
 
 	convert.Ignore[script](g.converter)
 	root.SetEnabled(gameobject.Get[*Counter](root), false)
-	assert.ErrorContains(t, g.converter.Subtree(root, convert.Destroy), "which is disabled")
+	require.ErrorContains(t, g.converter.Subtree(root, convert.Destroy), "which is disabled")
 	gameobject.Remove[*Counter](root)
 	require.NoError(t, g.converter.Subtree(root, convert.Destroy))
 	assert.Equal(t, []int{1, 2, 0}, g.counts())
@@ -142,12 +142,12 @@ func TestAFailedConversionChangesNothing(t *testing.T) {
 	root := g.Tree().Add(gameobject.New("root", &Enemy{Target: g.Tree().Add(gameobject.New("player"))}))
 	bullet := g.child(root, "bullet", &Bullet{Speed: 2})
 	err := g.converter.Subtree(root, convert.Destroy)
-	assert.EqualError(t, err, `convert: baking the *convert_test.Bullet of "root/bullet": too fast`)
-	assert.ErrorIs(t, err, tooFast)
+	require.EqualError(t, err, `convert: baking the *convert_test.Bullet of "root/bullet": too fast`)
+	require.ErrorIs(t, err, tooFast)
 
 	gameobject.Get[*Bullet](bullet).Speed = 1
 	gameobject.Add(bullet, &Enemy{})
-	assert.ErrorContains(t, g.converter.Subtree(root, convert.Keep), "it adds a transform.Velocity, and so does the baker of *convert_test.Bullet")
+	require.ErrorContains(t, g.converter.Subtree(root, convert.Keep), "it adds a transform.Velocity, and so does the baker of *convert_test.Bullet")
 	assert.Equal(t, []int{3, 0, 0}, g.counts())
 }
 
@@ -254,7 +254,7 @@ func TestBakerOptions(t *testing.T) {
 	b.Tree().Add(gameobject.New("o", counter, &convert.Marker{}))
 	require.NoError(t, b.Step(1))
 	assert.Equal(t, 1, counter.Frames)
-	assert.ErrorContains(t, convert.SetForm[Counter](c, convert.ObjectForm), "cannot change form without losing its state")
+	require.ErrorContains(t, convert.SetForm[Counter](c, convert.ObjectForm), "cannot change form without losing its state")
 }
 
 func TestSplitCarriesReferencesBothWays(t *testing.T) {

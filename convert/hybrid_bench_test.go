@@ -12,6 +12,7 @@ import (
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/frametime"
 )
 
 // The game: enemies drift, turn back at the walls, and know their distance
@@ -108,22 +109,20 @@ func benchmarkHybrid(b *testing.B, declare func(*bridge.Bridge)) {
 		tree := gameobject.NewTree()
 		addEnemies(tree, enemies)
 		tree.Step(1.0 / 60)
-		b.ReportAllocs()
-		for b.Loop() {
+		frametime.Loop(b, func() {
 			tree.Step(1.0 / 60)
-		}
+		})
 	})
 	b.Run("molt", func(b *testing.B) {
 		game := newHybrid()
 		declare(game)
 		addEnemies(game.Tree(), enemies)
 		require.NoError(b, game.Step(1.0/60))
-		b.ReportAllocs()
-		for b.Loop() {
+		frametime.Loop(b, func() {
 			if err := game.Step(1.0 / 60); err != nil {
 				b.Fatal(err)
 			}
-		}
+		})
 	})
 }
 

@@ -101,7 +101,7 @@ func TestPrefabBakesATemplateOnce(t *testing.T) {
 	assert.Equal(t, Life{2}, ecs.LookupOf[Life](g.World()).Get(g.World().Instantiate(prefab)))
 
 	_, err = g.converter.Prefab(gameobject.New("odd", &script{}))
-	assert.ErrorContains(t, err, "has no baker")
+	require.ErrorContains(t, err, "has no baker")
 }
 
 func heapInUse() int64 {

@@ -176,7 +176,7 @@ func TestScenes(t *testing.T) {
 
 	level.Unload()
 	assert.Equal(t, []*gameobject.Object{music}, slices.Collect(tree.Objects()))
-	assert.Error(t, level.Reload())
+	require.Error(t, level.Reload())
 }
 
 // Hooks that change the tree at random must still see a well-formed life.

@@ -40,8 +40,8 @@ func (*misdeclared) Update() {}
 
 func TestMistakesAreNamed(t *testing.T) {
 	tree, body, _, hand := family(t)
-	assert.EqualError(t, body.SetParent(hand), `gameobject: making "Body/Arm/Hand" the parent of "Body" would make a cycle`)
-	assert.ErrorContains(t, body.SetParent(gameobject.New("Loose")), "not in the same tree")
+	require.EqualError(t, body.SetParent(hand), `gameobject: making "Body/Arm/Hand" the parent of "Body" would make a cycle`)
+	require.ErrorContains(t, body.SetParent(gameobject.New("Loose")), "not in the same tree")
 	for message, mistake := range map[string]func(){
 		"gameobject: a component must be a pointer that is not nil, got gameobject_test.Mover({0})":              func() { gameobject.Add(body, Mover{}) },
 		`gameobject: "Body" already has a *gameobject_test.Mover: remove it first, or put the second on a child`: func() { gameobject.Add(body, &Mover{}) },
@@ -77,7 +77,7 @@ func TestTransformHierarchy(t *testing.T) {
 
 	body.Transform.Scale.X = 0
 	assert.False(t, hand.SetWorldPosition(gameobject.Vec2{}))
-	assert.ErrorContains(t, hand.SetParentInPlace(body), "scale is zero")
+	require.ErrorContains(t, hand.SetParentInPlace(body), "scale is zero")
 }
 
 type links struct {

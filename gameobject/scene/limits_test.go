@@ -45,7 +45,7 @@ func TestSmallFilesThatExpandAreRefusedCheaply(t *testing.T) {
 		for _, text := range texts {
 			bytes := allocated(func() {
 				_, err := load("a.yaml", text)
-				assert.ErrorContains(t, err, message)
+				require.ErrorContains(t, err, message)
 			})
 			assert.Less(t, bytes, uint64(8<<20), message)
 		}
@@ -54,9 +54,9 @@ func TestSmallFilesThatExpandAreRefusedCheaply(t *testing.T) {
 
 func TestOversizedFilesAreRefused(t *testing.T) {
 	_, err := newRegistry().File(fstest.MapFS{"a.yaml": {Data: make([]byte, scene.MaxBytes+1)}}, "a.yaml")()
-	assert.EqualError(t, err, "a.yaml: the scene is larger than the limit of 64 MiB")
+	require.EqualError(t, err, "a.yaml: the scene is larger than the limit of 64 MiB")
 	_, err = load("a.json", strings.Repeat("[", 100_000))
-	assert.ErrorContains(t, err, "exceeded max depth")
+	require.ErrorContains(t, err, "exceeded max depth")
 }
 
 func crowd(n int) gameobject.Source {

@@ -65,7 +65,7 @@ func loadKinds(t *testing.T, fields string) *Kinds {
 func assertRefused(t *testing.T, fields, message string) {
 	t.Helper()
 	_, err := load("a.yaml", withKinds(fields))
-	assert.EqualError(t, err, "a.yaml:6: objects[0].components.Kinds."+message)
+	require.EqualError(t, err, "a.yaml:6: objects[0].components.Kinds."+message)
 }
 
 func TestVersion1Opens(t *testing.T) {
@@ -157,13 +157,13 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"version: 1\nobjects:\n- components: {Chaser: {stats: {speed: 1}}}":     `since *scene_test.Stats is a reference, found a mapping`,
 	} {
 		_, err := load("a.yaml", text)
-		assert.ErrorContains(t, err, message, text)
-		assert.ErrorAs(t, err, new(*scene.Error), text)
+		require.ErrorContains(t, err, message, text)
+		require.ErrorAs(t, err, new(*scene.Error), text)
 	}
 	_, err := load("a.json", "{\n\"version\": 1,\n}")
-	assert.ErrorContains(t, err, "a.json:3: not valid JSON")
+	require.ErrorContains(t, err, "a.json:3: not valid JSON")
 	_, err = newRegistry().File(fstest.MapFS{}, "none.yaml")()
-	assert.ErrorIs(t, err, fs.ErrNotExist)
+	require.ErrorIs(t, err, fs.ErrNotExist)
 }
 
 func TestOverridesReplaceListsAndReferences(t *testing.T) {
@@ -198,7 +198,7 @@ func TestPrefabAndProvidedValues(t *testing.T) {
 	assert.Same(t, stats, gameobject.Get[*Chaser](clone).Stats)
 
 	_, err = r.Prefab(files, "p.yaml", "rok")
-	assert.EqualError(t, err, `p.yaml: unknown prefab "rok": did you mean "rock"?`)
+	require.EqualError(t, err, `p.yaml: unknown prefab "rok": did you mean "rock"?`)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -86,7 +86,7 @@ func TestWhatCannotBeSavedIsAnError(t *testing.T) {
 		`"A": Kinds.title: the text "\xff" is not UTF-8`:                        &Kinds{Label: "\xff"},
 	} {
 		_, err := r.Marshal(scene.YAML, gameobject.New("A", component).Subtree())
-		assert.ErrorContains(t, err, message)
+		require.ErrorContains(t, err, message)
 	}
 }
 
