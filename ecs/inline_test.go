@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,10 +19,15 @@ func callerEntry(skip int) uintptr {
 	return frame.Entry
 }
 
-func TestIteratorsInline(t *testing.T) {
+func skipUnderCoverage(t *testing.T) {
+	t.Helper()
 	if testing.CoverMode() != "" {
 		t.Skip("coverage counters change what the compiler inlines")
 	}
+}
+
+func TestIteratorsInline(t *testing.T) {
+	skipUnderCoverage(t)
 	w := ecs.NewWorld()
 	w.Spawn(Position{}, Velocity{})
 	ecs.EventsOf[Hit](w).Send(Hit{})
@@ -56,6 +62,22 @@ func TestIteratorsInline(t *testing.T) {
 	}
 }
 
+func TestLookupsInline(t *testing.T) {
+	skipUnderCoverage(t)
+	healths := ecs.StoreOf[Health](ecs.NewWorld())
+	// A dead entity makes them panic, and the stack then shows which frames are real.
+	for _, use := range []func(){func() { healths.Get(ecs.Entity{}) }, func() { healths.Edit(ecs.Entity{}) }} {
+		func() {
+			defer func() {
+				require.NotNil(t, recover())
+				assert.Regexp(t, `\]\.(Get|Edit)\(\.\.\.\)`, string(debug.Stack()))
+				assert.Contains(t, string(debug.Stack()), "accessor.address(...)")
+			}()
+			use()
+		}()
+	}
+}
+
 var entryOfBody, entryOfSystem uintptr
 
 // These are as small as such functions get, so the compiler would like to inline them.
@@ -81,6 +103,7 @@ func exclusiveSystem() ecs.System {
 }
 
 func TestIteratorsInlineInsideSystems(t *testing.T) {
+	skipUnderCoverage(t)
 	w := ecs.NewWorld()
 	w.Spawn(Position{})
 	for i, system := range []ecs.System{nestedSystem(), exclusiveSystem()} {

@@ -296,4 +296,3 @@ func TestHashSeesEachKindOfState(t *testing.T) {
 	ecs.NewQuery(w, ecs.Added[Velocity]())
 	assert.Equal(t, "nothing", seen[w.Hash()], "handles are not state")
 }
-

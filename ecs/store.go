@@ -12,9 +12,11 @@ type Lookup[T any] struct{ accessor }
 type accessor struct {
 	world     *World
 	component *component
-	// outside is set unless a system made it. Its use must then be checked while systems run.
-	outside bool
+	// frozen is the world's, so that use is checked while systems run. For a system's own handle it stays zero.
+	frozen *freeze
 }
+
+var neverFrozen freeze
 
 // Store reads, writes, adds and removes components of type T by entity.
 type Store[T any] struct{ Lookup[T] }
@@ -30,12 +32,14 @@ func newLookup[T any](s *scope, write bool) Lookup[T] {
 	if write {
 		c.mustBeFree()
 	}
+	frozen := &s.world.frozen
 	if s.system != nil {
+		frozen = &neverFrozen
 		access := Access{ComponentAccess, c.Type, write}
 		s.system.declare(access)
 		s.system.byEntity = append(s.system.byEntity, access)
 	}
-	return Lookup[T]{accessor{s.world, c, s.system == nil}}
+	return Lookup[T]{accessor{s.world, c, frozen}}
 }
 
 // Has reports whether e has a T. It is false for a stale or foreign handle.
@@ -53,17 +57,16 @@ func (s Store[T]) Edit(e Entity) *T { return (*T)(s.address(e, unsafe.Sizeof(*(*
 
 func (a accessor) address(e Entity, size uintptr, write bool) (p unsafe.Pointer) {
 	inline(func() {
-		w, c := a.world, a.component
-		if w == nil {
-			panic(zeroAccessor)
-		}
-		if a.outside && w.frozen != 0 {
+		if a.frozen == nil || *a.frozen != 0 {
 			a.check(write)
 		}
+		// This is find and at, spelt out: each inlined call can leave a NOP.
+		w, c := a.world, a.component
 		if i := uint(uint32(e.bits) - w.base); i < uint(len(w.records)) {
-			if r := &w.records[i]; r.stamp == e.stamp() && r.at.segment() < len(c.cells) {
-				if cell, row := &c.cells[r.at.segment()], r.at.row(); cell.changed != nil {
-					if p = unsafe.Add(cell.base, uintptr(row)*size); write {
+			r := &w.records[i]
+			if segment, row := uint(r.at>>rowBits), uintptr(r.at&rowMask); r.stamp == uint32(e.bits>>32) && segment < uint(len(c.cells)) {
+				if cell := &c.cells[segment]; cell.changed != nil {
+					if p = unsafe.Add(cell.base, row*size); write {
 						touch(&cell.changed[row/chunkRows], w.tick.Load())
 					}
 					return
@@ -85,11 +88,9 @@ func (a accessor) sharedAddress(e Entity, write bool) unsafe.Pointer {
 	return a.component.at(a.world.find(e).at)
 }
 
-const zeroAccessor = "ecs: use of a zero Store or Lookup; make it with ecs.StoreOf or ecs.LookupOf"
-
 func (a accessor) mustBeMade() {
 	if a.world == nil {
-		panic(zeroAccessor)
+		panic("ecs: use of a zero Store or Lookup; make it with ecs.StoreOf or ecs.LookupOf")
 	}
 }
 
@@ -99,6 +100,7 @@ func (w *World) has(e Entity, c *component) bool {
 }
 
 func (a accessor) check(write bool) {
+	a.mustBeMade()
 	a.world.checkOutside(Access{ComponentAccess, a.component.Type, write})
 }
 
@@ -113,7 +115,7 @@ func touch(changed *atomic.Uint64, tick uint64) {
 // if T is shared and the value differs. Set panics if e is not alive.
 func (s Store[T]) Set(e Entity, value T) {
 	s.mustBeMade()
-	if s.outside && s.world.frozen != 0 {
+	if *s.frozen != 0 {
 		s.check(true)
 	}
 	if s.component.shared {
