@@ -45,10 +45,6 @@ func (p *porter) removeObjects(s *survey, key typeKey, described *report.Type) e
 		described.Stage = string(Split)
 		return nil
 	}
-	if described.Layout == report.Mirror && described.NoViews != nil {
-		described.NoFull = described.NoViews
-		return nil
-	}
 	result, err := full.Port(s.Planner, named, p.opts.Names)
 	if err == nil {
 		err = p.accept(result.Files)

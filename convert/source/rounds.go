@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/molt/molt/convert/source/edit"
+	"github.com/molt/molt/convert/source/full"
 	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/plan"
 	"github.com/molt/molt/convert/source/report"
@@ -103,7 +104,11 @@ func (p *porter) round(s *survey, keys []typeKey, indexes []int) (waiting []int,
 // portPasses reports on a type that the game's loops update and makes its edits, if there are any.
 func (p *porter) portPasses(s *survey, rewriter *rewrite.Rewriter, named *types.Named, into *report.Type) (changed bool, err error) {
 	unfit := p.mirrored[keyOf(named)]
-	planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split, Link: p.opts.Link, Named: len(p.opts.Types) > 0, Mirror: unfit != nil})
+	untracked := full.NoTracking(s.Planner, named, s.passes[named])
+	planned := s.Plan(named, s.passes[named], plan.Options{SplitOnly: p.opts.Stage == Split || untracked != nil, Link: p.opts.Link && untracked == nil, Named: len(p.opts.Types) > 0, Mirror: unfit != nil})
+	if untracked != nil && !planned.Earlier && p.opts.Stage != Split {
+		planned.Blockers = []report.Blocker{*untracked}
+	}
 	*into = s.describe(planned)
 	if unfit != nil && planned.NoViews == nil {
 		into.NoViews = s.compileBlocker(named, "with its components embedded", unfit)

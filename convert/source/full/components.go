@@ -11,6 +11,7 @@ import (
 	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/layout"
 	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/source/report"
 )
 
 // component is a part of the type that has a column of its own.
@@ -68,7 +69,7 @@ func (p *porter) role(c *component) string {
 func (p *porter) findComponents() {
 	uses := p.survey.Of(p.named)
 	if uses.Fixed != nil {
-		p.refuse(uses.Spec.Pos(), "use another type there", "at %s, %s", uses.Fixed.Position, uses.Fixed.Reason)
+		panic(stop{blocker: &report.Blocker{Position: uses.Fixed.Position, Reason: uses.Fixed.Reason, Remedy: "use another type there"}})
 	}
 	if p.named.TypeParams().Len() > 0 || layout.HoldsLock(p.named) {
 		p.refuse(uses.Spec.Pos(), "keep what does not move in a type of its own", "%s is generic or holds a lock, and a component is copied when its row moves", p.name())

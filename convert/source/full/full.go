@@ -21,6 +21,7 @@ import (
 	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/layout"
+	"github.com/molt/molt/convert/source/passes"
 	"github.com/molt/molt/convert/source/plan"
 	"github.com/molt/molt/convert/source/report"
 )
@@ -82,24 +83,54 @@ type stop struct {
 // Port removes the objects of a type that an earlier port has put in the ECS. Names maps names that
 // the port would choose to those that it should use.
 func Port(planner *plan.Planner, named *types.Named, names map[string]string) (result Result, err error) {
-	p := &porter{
-		Analysis: planner.Analysis, planner: planner, survey: planner.Survey(), named: named, renamed: names,
+	p := newPorter(planner, named)
+	p.renamed = names
+	if stopped := attempt(func() { p.prove(); p.write() }); stopped != nil {
+		return Result{Blocker: stopped.blocker}, stopped.err
+	}
+	p.result.Files, err = p.buf.Files()
+	return p.result, err
+}
+
+// NoTracking returns why the passes over a type may not start to track its objects, or nil. Tracking
+// spawns and despawns, which the code of a type at this stage does not allow everywhere.
+func NoTracking(planner *plan.Planner, named *types.Named, loops []*passes.Pass) *report.Blocker {
+	if !usesQueries(planner.Index) {
+		return nil
+	}
+	p := newPorter(planner, named)
+	var nodes []ast.Node
+	for _, pass := range loops {
+		nodes = append(nodes, pass.Container)
+	}
+	p.own = p.hazardOf(nodes)
+	if stopped := attempt(p.checkECSUsers); stopped != nil {
+		return stopped.blocker
+	}
+	return nil
+}
+
+func newPorter(planner *plan.Planner, named *types.Named) *porter {
+	return &porter{
+		Analysis: planner.Analysis, planner: planner, survey: planner.Survey(), named: named,
 		known: map[ast.Node]bool{}, gone: map[ast.Node]bool{}, reached: map[*ast.CallExpr]map[*index.Func]token.Pos{},
 		buf: edit.NewBuffer(planner.Program), globals: map[string]bool{},
 	}
+}
+
+// attempt returns what stopped the work, or nil.
+func attempt(work func()) (stopped *stop) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case stop:
-			result, err = Result{Blocker: r.blocker}, r.err
+			stopped = &r
 		default:
 			panic(r)
 		}
 	}()
-	p.prove()
-	p.write()
-	p.result.Files, err = p.buf.Files()
-	return p.result, err
+	work()
+	return nil
 }
 
 func (p *porter) prove() {
@@ -119,6 +150,7 @@ func (p *porter) prove() {
 
 func (p *porter) write() {
 	p.nameVariables()
+	slices.Reverse(p.steps) // of two edits of one node, the rule for its context was found first
 	slices.SortStableFunc(p.steps, func(a, b step) int {
 		return cmp.Or(cmp.Compare(a.node.End(), b.node.End()), cmp.Compare(b.node.Pos(), a.node.Pos()))
 	})

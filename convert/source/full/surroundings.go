@@ -2,7 +2,6 @@ package full
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -99,12 +98,12 @@ func (p *porter) isComponent(t types.Type) bool {
 func (p *porter) checkECSCall(call *ast.CallExpr, fn *types.Func) {
 	recv := fn.Signature().Recv()
 	onWorld := recv != nil && index.IsNamed(index.Deref(recv.Type()), load.ECS, "World")
-	if onWorld && slices.Contains([]string{"Reset", "Restore", "Save", "Clone", "Hash", "Len"}, fn.Name()) {
+	if onWorld && len(p.components) > 0 && slices.Contains([]string{"Reset", "Restore", "Save", "Clone", "Hash", "Len"}, fn.Name()) {
 		p.refuse(call.Pos(), byHand, "%s works on the whole world, which would then own every %s", fn.Name(), p.name())
 	}
 	var guarded ast.Node
 	switch loop, _ := p.Parent(call).(*ast.RangeStmt); {
-	case loop != nil && (index.PackageOf(fn) != load.Bridge || fn.Name() == "Column"):
+	case loop != nil && index.Is[*types.Signature](p.TypeOf(call)) && (index.PackageOf(fn) != load.Bridge || fn.Name() == "Column"):
 		guarded = loop.Body
 	case fn.Name() == "Edit":
 		if block, i := p.flowOf(call).find(call.Pos()); block != nil {
@@ -147,11 +146,20 @@ func (p *porter) checkBorrowers(columns []types.Type) {
 			uses = append(uses, &use{object: &object{pos: mention.Pos(), expr: mention}, lends: sel != nil && p.Field(sel) != nil && p.lends(sel)})
 		}
 		if found := p.staleAmong(uses, scope, nil, p.own); found != nil {
-			p.refuseBorrower(found.use.Pos(), v, found.cause.Pos())
+			p.refuse(found.cause.Pos(), "make the change after the last use of "+v.Name(), "this may spawn or despawn %s, and %s then uses %s, which points into the ECS",
+				article(p.name()), p.Position(found.use.Pos()), v.Name())
 		}
 	})
 }
 
-func (p *porter) refuseBorrower(pos token.Pos, v *types.Var, cause token.Pos) {
-	p.refuse(cause, "make the change after the last use of "+v.Name(), "this may spawn or despawn %s, and %s then uses %s, which points into the ECS", article(p.name()), p.Position(pos), v.Name())
+// usesQueries reports whether the game makes a query of its own.
+func usesQueries(ix *index.Index) bool {
+	for _, pkg := range ix.Packages {
+		if ecs := pkg.Imports[load.ECS]; ecs != nil {
+			return slices.ContainsFunc([]string{"NewQuery", "NewQuery1", "NewQuery2"}, func(name string) bool {
+				return len(ix.Mentions(ecs.Types.Scope().Lookup(name))) > 0
+			})
+		}
+	}
+	return false
 }

@@ -17,6 +17,7 @@ type Game struct {
 	frame       []piece // the game does not compile without these
 	extras      []piece // it compiles without any of these
 	twoPackages bool    // the loop stands in another package than the type
+	direct      bool    // it reaches the mobs through their container, and makes no second slice of them
 }
 
 // New draws a game. The same seed always gives the same game.
@@ -29,6 +30,22 @@ func New(seed uint64) Game {
 	}
 	b.rand.Shuffle(len(game.extras), func(i, j int) { game.extras[i], game.extras[j] = game.extras[j], game.extras[i] })
 	return game
+}
+
+// Direct draws a game that has a chance of the full stage: its container is one that a query can
+// stand for, and is not copied in order to draw.
+func Direct(seed uint64) Game {
+	for n := uint64(0); ; n++ {
+		if game := New(seed + n<<32); game.MakeDirect() {
+			return game
+		}
+	}
+}
+
+// MakeDirect turns the game into one that [Direct] could draw, and reports whether it can be.
+func (g *Game) MakeDirect() bool {
+	g.direct = slices.ContainsFunc(g.frame, func(p piece) bool { return slices.Contains(p.Gives, "direct") })
+	return g.direct
 }
 
 // EachTwist returns a game for every twist whose name matches. The rest of it is as plain as the twist

@@ -18,14 +18,24 @@ var (
 	}
 	word        = regexp.MustCompile(`\.?\b[A-Za-z_]\w*\.?`)
 	declaration = regexp.MustCompile(`(?m)^(?:type|func|var|const) ([A-Z]\w*)`)
+	allMethod   = regexp.MustCompile(`(?s)func \(g \*Game\) All\(\).*?return all\n}`)
 	mobField    = regexp.MustCompile(`\bm\.`)
 )
+
+// throughAll holds the slots that go through a slice of all the mobs, which any container can give.
+var throughAll = map[string]string{
+	"pick":  "all := $all\nif len(all) == 0 {\nreturn nil\n}\nreturn all[n%len(all)]",
+	"visit": "for _, m := range $all {",
+}
 
 // sources returns the game's files, by their path beneath the package that it is given.
 func (g Game) sources(importPath string) map[string]string {
 	name := path.Base(importPath)
 	model := g.expand(string(read("skeleton.txt")))
 	loop := g.loop()
+	if !strings.Contains(model+loop, "g.All()") {
+		model = allMethod.ReplaceAllString(model, "")
+	}
 	if !g.twoPackages {
 		return map[string]string{"game.go": "// " + g.String() + "\n" + file(name, model+loop)}
 	}
@@ -81,6 +91,11 @@ func (g Game) slot(name string) string {
 		return g.lines("first", "body", "last")
 	case "each":
 		return g.each()
+	case "pick", "visit":
+		if g.direct {
+			return g.slot("direct-" + name)
+		}
+		return g.expand(throughAll[name])
 	}
 	var texts []string
 	for _, p := range g.pieces() {

@@ -1,7 +1,10 @@
 # Where the mobs are kept. "order": a loop visits them in a fixed order. "concrete": it sees a *Mob.
+# "direct": direct-pick and direct-visit reach the mobs without a second slice of them.
 pointers:
   weight: 12
-  gives: [pointers, slice, identity, order, concrete]
+  gives: [pointers, slice, identity, order, concrete, direct]
+  direct-pick: "if len(g.Mobs) == 0 {\nreturn nil\n}\nreturn g.Mobs[n%len(g.Mobs)]"
+  direct-visit: "for _, m := range g.Mobs {"
   game: Mobs []*Mob
   add: g.Mobs = append(g.Mobs, m)
   all: g.Mobs
@@ -13,7 +16,9 @@ named-slice:
   all: g.Mobs
 values:
   weight: 4
-  gives: [values, slice, order, concrete]
+  gives: [values, slice, order, concrete, direct]
+  direct-pick: "if len(g.Mobs) == 0 {\nreturn nil\n}\nreturn &g.Mobs[n%len(g.Mobs)]"
+  direct-visit: "for i := range g.Mobs {\nm := &g.Mobs[i]"
   game: Mobs []Mob
   add: g.Mobs = append(g.Mobs, *m)
   all: g.All()
@@ -25,7 +30,9 @@ values:
       return all
     }
 value-pool:
-  gives: [valuepool, order, concrete]
+  gives: [valuepool, order, concrete, direct]
+  direct-pick: "if g.Count == 0 {\nreturn nil\n}\nreturn &g.Mobs[n%g.Count]"
+  direct-visit: "for i := range g.Count {\nm := &g.Mobs[i]"
   game: "Mobs [24]Mob\nCount int"
   add: "if g.Count < len(g.Mobs) {\ng.Mobs[g.Count] = *m\ng.Count++\n}"
   all: g.All()
@@ -103,7 +110,9 @@ set:
     }
 list:
   weight: 2
-  gives: [list, identity, order, concrete]
+  gives: [list, identity, order, concrete, direct]
+  direct-pick: "at := 0\nfor e := g.Mobs.Front(); e != nil; e = e.Next() {\nif at == n%g.Mobs.Len() {\nreturn e.Value.(*Mob)\n}\nat++\n}\nreturn nil"
+  direct-visit: "for e := g.Mobs.Front(); e != nil; e = e.Next() {\nm := e.Value.(*Mob)"
   game: Mobs *list.List
   make: g.Mobs = list.New()
   add: g.Mobs.PushBack(m)
