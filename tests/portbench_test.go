@@ -14,14 +14,19 @@ import (
 	"github.com/molt/molt/internal/fixture"
 )
 
-var refreshPortBench = flag.Bool("portbench.refresh", false, "replace portbench/ported with what port writes now")
+var refreshPortBench = flag.Bool("portbench.refresh", false, "replace the benchmarked ports with what port writes now")
 
 // TestBenchmarkedPortIsCurrent holds the port benchmarks to real output of the command.
 func TestBenchmarkedPortIsCurrent(t *testing.T) {
-	const committed = "portbench/ported"
+	checkPorted(t, "portbench", "hybrid", "Game.Update")
+	checkPorted(t, "portbench/full", "full", "Update")
+}
+
+func checkPorted(t *testing.T, dir, stage, frame string) {
+	committed := dir + "/ported"
 	game, out := fixture.Folder(t, "-- go.mod --\nmodule example.com/sparks\n\ngo 1.24\n"), filepath.Join(t.TempDir(), "out")
-	require.NoError(t, os.CopyFS(game, os.DirFS("portbench/original")))
-	mustMolt(t, game, "port", "--frame", "Game.Update", "--out", out, ".")
+	require.NoError(t, os.CopyFS(game, os.DirFS(dir+"/original")))
+	mustMolt(t, game, "port", "--stage", stage, "--frame", frame, "--out", out, ".")
 
 	written := fixture.Files(t, out)
 	maps.DeleteFunc(written, func(name, _ string) bool { return strings.Contains(name, "/") || !strings.HasSuffix(name, ".go") })

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,9 +18,9 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 	for i := range games {
 		games[i] = gamegen.Direct(*gameSeed + uint64(i))
 	}
-	if *gameTwists {
+	if *gameTwists != "" {
 		games = nil
-		for _, game := range gamegen.EachTwist(*gameSeed) {
+		for _, game := range gamegen.EachTwist(*gameSeed, regexp.MustCompile(*gameTwists)) {
 			if game.MakeDirect() {
 				games = append(games, game)
 			}

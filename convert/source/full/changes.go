@@ -50,7 +50,7 @@ func (p *porter) readChange(s *ast.AssignStmt) {
 	p.known[left] = true
 	appended := p.Builtin(right, "append")
 	switch {
-	case p.isEmpty(right):
+	case p.isEmpty(right, c):
 		p.gone[right] = true
 		p.despawn(s, c, func() string { return p.queryAt(s.Pos(), c) + ".Despawn()" })
 	case len(appended) > 1 && p.containerOf(appended[0]) == c && !right.(*ast.CallExpr).Ellipsis.IsValid():

@@ -132,14 +132,18 @@ func (p *porter) readPart(part ast.Expr) {
 			p.refuse(embedder.Pos(), "give "+p.name()+" a component of its own", "another type embeds %s too, so a query for it would find both", field.Name())
 		}
 	}
-	if p.IsBoxed(named) && p.named.NumMethods() > 0 && slices.ContainsFunc(slices.Collect(p.named.Methods()), func(m *types.Func) bool { return len(p.Abstractions(m)) > 0 }) {
-		p.checkNotBoxed(named)
-	}
+	p.checkNotBoxed(named)
 	p.components = append(p.components, &component{pkg: named.Obj().Pkg(), name: named.Obj().Name(), field: field})
 }
 
 // checkNotBoxed refuses a component that goes into an interface, where the methods that it takes over could be called.
 func (p *porter) checkNotBoxed(component *types.Named) {
+	if p.named.NumMethods() == 0 {
+		return
+	}
+	if slices.ContainsFunc(p.BoxedIn(types.NewInterfaceType(nil, nil)), func(t types.Type) bool { return types.Identical(index.Deref(t), component) }) {
+		p.refuse(component.Obj().Pos(), "store another type there", "%s is stored in an interface, where it would show the methods that it takes over from %s", component.Obj().Name(), p.name())
+	}
 	p.inspect(func(node ast.Node) {
 		call, ok := node.(*ast.CallExpr)
 		if !ok || p.Callee(call) == nil || load.IsMolt(index.PackageOf(p.Callee(call))) || p.Own(p.Callee(call).Pkg()) != nil {

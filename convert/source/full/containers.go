@@ -81,6 +81,9 @@ func (p *porter) windowOf(e ast.Expr) (window, bool) {
 	if bound != nil && c.isArray && p.isLength(bound, c) {
 		bound = nil
 	}
+	if bound != nil && p.hasCalls(bound) {
+		p.refuse(bound.Pos(), "put the result of the call in a variable first", "the end of this part of %s comes from a call", c.holder.Name())
+	}
 	if bound != nil {
 		c.windows = append(c.windows, bound)
 	}
@@ -126,7 +129,9 @@ func (p *porter) addContainer(tracked ast.Expr) {
 	}
 	switch t := types.Unalias(c.holder.Type()).(type) {
 	case *types.Slice:
-		c.kind = map[bool]containerKind{true: values, false: pointers}[types.Identical(t.Elem(), p.named)]
+		if types.Identical(t.Elem(), p.named) {
+			c.kind = values
+		}
 	case *types.Array:
 		if array, ok := written.(*ast.ArrayType); ok && types.Identical(t.Elem(), p.named) {
 			c.kind, c.isArray, c.length = values, true, array.Len
@@ -150,12 +155,15 @@ func (p *porter) dropHolder(c *container, declaration ast.Node) {
 	case *ast.Field:
 		names = d.Names
 	case *ast.ValueSpec:
-		if names = d.Names; len(d.Values) > 0 {
-			p.startWith(c, d.Values[0])
+		names = d.Names
+		if initial := p.Initial(c.holder); initial != nil {
+			p.startWith(c, initial)
+		} else if len(d.Values) > 0 {
+			p.refuse(d.Pos(), "start with an empty container, and append to it", "%s comes from a call", c.holder.Name())
 		}
 	}
 	p.later(declaration, func() {
-		if slices.ContainsFunc(names, func(name *ast.Ident) bool { return p.containerOf(name) == nil && p.containerNamed(name) == nil }) {
+		if slices.ContainsFunc(names, func(name *ast.Ident) bool { return p.containerNamed(name) == nil }) {
 			p.refuse(c.holder.Pos(), "declare it on a line of its own", "%s is declared together with another variable", c.holder.Name())
 		}
 	})
@@ -173,18 +181,18 @@ func (p *porter) containerNamed(id *ast.Ident) *container {
 func (p *porter) startWith(c *container, value ast.Expr) {
 	if args := p.Builtin(value, "make"); c.kind == values && len(args) == 2 && p.Types[args[1]].Value != nil && !p.IsInt(args[1], "0") {
 		c.length = args[1]
-	} else if !p.isEmpty(value) {
+	} else if !p.isEmpty(value, c) {
 		p.refuse(value.Pos(), "start with an empty container, and append to it", "%s starts with objects or with nil slots", c.holder.Name())
 	}
 }
 
-// isEmpty reports whether e makes a container with nothing in it, and does nothing else.
-func (p *porter) isEmpty(e ast.Expr) bool {
+// isEmpty reports whether e gives c nothing to hold, and does nothing else.
+func (p *porter) isEmpty(e ast.Expr, c *container) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CompositeLit:
 		return len(e.Elts) == 0 && !index.Is[*types.Array](p.TypeOf(e))
 	case *ast.SliceExpr:
-		return p.containerOf(e.X) != nil && (e.Low == nil || p.IsInt(e.Low, "0")) && e.High != nil && p.IsInt(e.High, "0") && !p.hasCalls(e)
+		return p.containerOf(e.X) == c && (e.Low == nil || p.IsInt(e.Low, "0")) && e.High != nil && p.IsInt(e.High, "0") && !p.hasCalls(e)
 	}
 	args := p.Builtin(e, "make")
 	return p.Types[e].IsNil() || p.calls(e, listPackage, "New") != nil ||
@@ -226,7 +234,7 @@ func (p *porter) readLazyStart(s *ast.IfStmt) {
 	if test == nil || test.Op != token.EQL || !p.Types[test.Y].IsNil() || p.containerOf(test.X) == nil || s.Init != nil || s.Else != nil || len(s.Body.List) != 1 || !p.isListed(s) {
 		return
 	}
-	if left, right := assignment(s.Body.List[0], token.ASSIGN); left != nil && p.containerOf(left) == p.containerOf(test.X) && p.isEmpty(right) {
+	if left, right := assignment(s.Body.List[0], token.ASSIGN); left != nil && p.containerOf(left) == p.containerOf(test.X) && p.isEmpty(right, p.containerOf(left)) {
 		p.drop(s)
 	}
 }

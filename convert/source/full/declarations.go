@@ -56,6 +56,11 @@ func (p *porter) readReceiver(decl *ast.FuncDecl, receiver *variable) {
 	p.gone[field] = true
 	p.later(decl.Type.Params, func() {
 		first, others := p.splitReceiver(receiver)
+		if first.field != nil {
+			if clash, _, _ := types.LookupFieldOrMethod(first.typeName().Type(), true, first.pkg, decl.Name.Name); clash != nil {
+				p.refuse(decl.Pos(), "rename one of them", "%s would move to %s, which has something of that name already", decl.Name.Name, first.name)
+			}
+		}
 		self := *receiver
 		self.needs = first.bit
 		p.replace(field, p.parameters(field.Pos(), &self, len(field.Names) > 0))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/index"
-	"github.com/molt/molt/convert/source/passes"
 )
 
 // This file proves that no pointer outlives its row, and no entity its object.
@@ -44,12 +43,12 @@ func (p *porter) staleAmong(uses []*use, scope ast.Node, running *loop, h hazard
 		body = p.Enclosing(scope).Body
 	}
 	for _, cause := range p.inside(h, body, running) {
-		if cause.End() <= scope.Pos() && !p.inLoop(cause) || scope != body && running == nil && index.Within(scope, cause.Pos()) && !isFunction(scope) {
-			continue
+		if running == nil && !isFunction(scope) && cause.Pos() < scope.End() && p.Enclosing(cause) == p.Enclosing(scope) {
+			continue // the declaration runs again before any use
 		}
-		later, _ := p.flowOf(cause).after(cause, scope)
+		later := p.flowOf(cause).after(cause, scope)
 		for _, u := range uses {
-			if p.Enclosing(u.expr) != p.Enclosing(cause) || p.collides(u, cause) || slices.ContainsFunc(later, func(node ast.Node) bool { return index.Within(node, u.pos) }) {
+			if p.Enclosing(u.expr) != p.Enclosing(cause) || p.collides(u, cause) || p.followsSpawn(u, cause) || slices.ContainsFunc(later, func(node ast.Node) bool { return index.Within(node, u.pos) }) {
 				return &stale{u.expr, cause}
 			}
 		}
@@ -57,15 +56,16 @@ func (p *porter) staleAmong(uses []*use, scope ast.Node, running *loop, h hazard
 	return nil
 }
 
+// followsSpawn reports whether a use lies in the second or a later object that one statement adds.
+func (p *porter) followsSpawn(u *use, cause ast.Node) bool {
+	return slices.ContainsFunc(p.changes, func(c change) bool {
+		return c.node == cause && len(c.added) > 1 && index.Within(cause, u.pos) && u.pos >= c.added[1].Pos()
+	})
+}
+
 func isFunction(node ast.Node) bool {
 	_, ok := node.(*ast.FuncDecl)
 	return ok
-}
-
-// inLoop reports whether node may run more than once in one call of its function.
-func (p *porter) inLoop(node ast.Node) bool {
-	_, literal := p.loopAround(node).(*ast.FuncLit)
-	return p.loopAround(node) != nil && !literal
 }
 
 // collides reports whether a use shares a statement with a hazard, and may not be over before it.
@@ -101,6 +101,7 @@ func (p *porter) checkLifetimes() {
 		if u.isEntity() && p.Enclosing(u.expr) != nil {
 			p.checkLookup(u)
 		}
+		p.checkReturned(u)
 		if u.spends && u.kind == variableObject {
 			p.checkSpent(u)
 		}
@@ -110,12 +111,33 @@ func (p *porter) checkLifetimes() {
 		p.checkWindows(c)
 	}
 	for _, pass := range p.passes {
-		for _, stmt := range pass.stmt.Body.List[:len(pass.stmt.Body.List)-1] {
-			if found := p.inside(p.own, stmt, nil); len(found) > 0 {
-				p.refuse(found[0].Pos(), "do that after the pass", "%s changes in the middle of a batch", pass.holder.Name())
-			}
+		p.checkBatch(pass)
+	}
+}
+
+// checkBatch makes sure that each statement of a pass sees the objects that its batch began with.
+func (p *porter) checkBatch(pass *pass) {
+	changes := p.hazardOf(p.changesOf(func(c change) bool { return c.container == pass.container }))
+	body := pass.stmt.Body.List
+	for _, stmt := range body[:max(len(body)-1, 0)] {
+		moved := pass.bound != nil && p.Conflict(p.Of(effects.Scope{}, pass.bound), p.Of(effects.Scope{}, stmt), effects.SameElement) != nil
+		if moved || len(p.inside(changes, stmt, nil)) > 0 {
+			p.refuse(stmt.Pos(), "do that after the pass", "this may change which objects of %s are in play, in the middle of a batch", pass.holder.Name())
 		}
 	}
+}
+
+// checkReturned refuses a function that returns an object, and may remove it on the way out.
+func (p *porter) checkReturned(u *use) {
+	fn := p.Enclosing(u.expr)
+	if _, returned := p.Parent(u.expr).(*ast.ReturnStmt); !returned || u.needs != theEntity {
+		return
+	}
+	p.Inspect(fn, func(node ast.Node) {
+		if s, ok := node.(*ast.DeferStmt); ok && (p.removal.nodes[s] || p.mayRun(s.Call, p.removal)) {
+			p.refuse(u.pos, "return a copy of the fields that you need", "%s may remove this %s before the caller gets it", p.Position(s.Pos()), p.name())
+		}
+	})
 }
 
 func (p *porter) checkVariable(v *variable) {
@@ -182,7 +204,7 @@ func (p *porter) precedes(u *use, node ast.Node) bool {
 // checkSpent refuses a variable that is used once its object has gone into a container, as a copy.
 func (p *porter) checkSpent(spent *use) {
 	v := spent.variable
-	later, _ := p.flowOf(spent.expr).after(spent.expr, v.scope)
+	later := p.flowOf(spent.expr).after(spent.expr, v.scope)
 	for _, u := range p.uses {
 		if u.variable == v && (u != spent && p.shareStatement(u.expr, spent.expr) || slices.ContainsFunc(later, func(node ast.Node) bool { return index.Within(node, u.pos) })) {
 			p.refuse(u.pos, "finish the "+p.name()+" before you add it, and add it once", "%s is used after %s has handed it over", v.label(), p.Position(spent.pos))
@@ -229,46 +251,4 @@ func (p *porter) checkWindows(c *container) {
 			}
 		}
 	}
-}
-
-// isGuarded reports whether a use stands behind a test that its pointer is not nil.
-func (p *porter) isGuarded(u *use) bool {
-	var tests func(cond ast.Expr, op, and token.Token) bool
-	tests = func(cond ast.Expr, op, and token.Token) bool {
-		e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
-		return ok && (e.Op == op && p.Same(e.X, u.expr) && p.Types[e.Y].IsNil() || e.Op == and && (tests(e.X, op, and) || tests(e.Y, op, and)))
-	}
-	for node := ast.Node(u.expr); node != nil; node = p.Parent(node) {
-		switch parent := p.Parent(node).(type) {
-		case *ast.IfStmt:
-			if node == parent.Body && tests(parent.Cond, token.NEQ, token.LAND) {
-				return true
-			}
-		case *ast.BinaryExpr:
-			if ast.Unparen(parent.Y) == node && (parent.Op == token.LAND && tests(parent.X, token.NEQ, token.LAND) || parent.Op == token.LOR && tests(parent.X, token.EQL, token.LOR)) {
-				return true
-			}
-		}
-		if stmt, ok := node.(ast.Stmt); ok {
-			list, at := passes.Siblings(p.Index, stmt)
-			if len(list) > 0 && slices.ContainsFunc(list[:at], func(earlier ast.Stmt) bool {
-				s, ok := earlier.(*ast.IfStmt)
-				return ok && tests(s.Cond, token.EQL, token.LOR) && jumpsAway(s.Body)
-			}) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func jumpsAway(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch block.List[len(block.List)-1].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return true
-	}
-	return false
 }

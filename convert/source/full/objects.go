@@ -41,9 +41,7 @@ func (p *porter) objectOf(e ast.Expr) *object {
 	p.known[e] = true
 	o := &object{kind: entityObject, pos: e.Pos(), expr: e, isCopy: types.Identical(p.TypeOf(e), p.named), entity: func() string { return p.text(e) }}
 	if l := p.loopAt(e); l != nil {
-		if o.kind, o.variable = variableObject, l.self; !p.isGone(e) {
-			p.gone[e] = true
-		}
+		o.kind, o.variable, p.gone[e] = variableObject, l.self, true
 		return o
 	}
 	if v := p.Var(e); v != nil && !index.IsGlobal(v) {

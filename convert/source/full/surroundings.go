@@ -37,6 +37,13 @@ func (p *porter) checkSurroundings() {
 	p.checkReach(places, p.Concurrent(), "hand the goroutine copies of what it needs", "a goroutine may get here, and the world is for one at a time")
 	p.checkReach(places, p.Recovering(), "recover around other code only", "the game may recover from a panic here, and go on with the work half done")
 	p.checkReach(places, p.Initializers(), "make the game in main", "this may run while package variables are initialised, before the queries are")
+	for _, c := range p.containers {
+		for _, fn := range p.Funcs {
+			if c.length != nil && fn.Object != nil && fn.Object.Name() == "init" && fn.Signature.Recv() == nil && fn.Package.Types == c.holder.Pkg() {
+				p.checkReach(p.mentionsOf(c), []ast.Node{fn.Node}, "make the game in main", "this may run in an init function, before the first entities are spawned")
+			}
+		}
+	}
 	p.checkECSUsers()
 }
 

@@ -250,11 +250,13 @@ func (p *porter) readComparison(e *ast.BinaryExpr) {
 	}
 	u := p.addUse(operand, use{})
 	p.later(e, func() {
-		text := map[token.Token]string{token.NEQ: "!"}[e.Op]
-		if u.isEntity() {
-			p.replace(e, text+p.entityOf(u.object)+".IsZero()")
-		} else if u.kind == variableObject {
+		switch {
+		case !u.isEntity():
 			p.replace(operand, p.pointerOf(u.object, p.among(u.variable.needs)[0]))
+		case e.Op == token.EQL:
+			p.replace(e, p.entityOf(u.object)+".IsZero()")
+		default:
+			p.replace(e, "!"+p.entityOf(u.object)+".IsZero()")
 		}
 	})
 }

@@ -1,0 +1,98 @@
+package full
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+
+	"github.com/molt/molt/convert/source/edit"
+)
+
+// writeDeclarations puts the queries, and whatever else the edits have used, where the containers were declared.
+func (p *porter) writeDeclarations() {
+	erased := map[ast.Node]bool{}
+	for i, c := range p.containers {
+		declaration := p.Parent(p.identOf(c.holder))
+		top := p.TopLevel(declaration).(*ast.GenDecl)
+		if spec, ok := declaration.(*ast.ValueSpec); ok && len(top.Specs) == 1 && len(spec.Names) == 1 {
+			declaration = top
+		}
+		start, end := withComments(declaration)
+		comments := p.buf.Lost(start, end)
+		text := p.declareQuery(top.Pos(), c, comments) + p.declareHelpers(top.Pos(), c)
+		for _, component := range p.components {
+			if i == 0 && component.query != nil {
+				text += fmt.Sprintf("\n\n// %s finds the %s of every %s, with its entity.\nvar %[1]s = %[4]sNewQuery1[%[5]s](%[6]s)",
+					component.query.name, component.name, p.name(), p.ecs(top.Pos()), p.typeAt(top.Pos(), component), p.worldAt(top.Pos()))
+			}
+			if i == 0 && component.store != nil {
+				text += fmt.Sprintf("\n\n// %s finds the %s of an entity.\nvar %[1]s = %[3]sStoreOf[%[4]s](%[5]s)",
+					component.store.name, component.name, p.ecs(top.Pos()), p.typeAt(top.Pos(), component), p.worldAt(top.Pos()))
+			}
+		}
+		if declaration == top {
+			p.buf.Replace(start, end, text)
+			continue
+		}
+		if !erased[declaration] {
+			erased[declaration] = true
+			p.erase(start, end, "")
+		}
+		p.buf.Insert(p.buf.LineEnd(top.End()), "\n\n"+text)
+	}
+}
+
+// withComments returns the extent of a declaration together with the comments that belong to it.
+func withComments(node ast.Node) (start, end token.Pos) {
+	start, end = node.Pos(), node.End()
+	ast.Inspect(node, func(inner ast.Node) bool {
+		if group, ok := inner.(*ast.CommentGroup); ok {
+			start, end = min(start, group.Pos()), max(end, group.End())
+		}
+		return true
+	})
+	return start, end
+}
+
+func (p *porter) declareQuery(pos token.Pos, c *container, comments string) string {
+	ecs, arguments := p.ecs(pos), p.worldAt(pos)
+	types := p.join(p.all(), func(c *component) string { return p.typeAt(pos, c) })
+	constructor := fmt.Sprintf("NewQuery%d[%s]", len(p.components), types)
+	if len(p.components) > 2 {
+		constructor = "NewQuery"
+		arguments += ", " + p.join(p.all(), func(c *component) string { return ecs + "Writes[" + p.typeAt(pos, c) + "]()" })
+	}
+	which := ""
+	if len(p.containers) > 1 {
+		arguments += ", " + ecs + "With[" + p.tagAt(pos, c) + "]()"
+		which = " that is tagged " + c.tag.name
+	}
+	if comments != "" {
+		comments = "//\n" + comments
+	}
+	return fmt.Sprintf("// %s finds every %s%s.\n%svar %[1]s = %[5]s%[6]s(%[7]s)", c.query.name, p.name(), which, comments, ecs, constructor, arguments)
+}
+
+func (p *porter) declareHelpers(pos token.Pos, c *container) (text string) {
+	if c.tag != nil {
+		text += fmt.Sprintf("\n\n// %s tags the entities of %s.\ntype %[1]s struct{}", c.tag.name, c.query.name)
+	}
+	if c.spawner != nil {
+		name := func(c *component) string {
+			return edit.Fresh(p.role(c), func(name string) bool { return name == p.world.Name() })
+		}
+		text += fmt.Sprintf("\n\n// %s adds %s to %s.\nfunc %[1]s(%[4]s) {\n%[5]s.Spawn(%[6]s, %[7]s{})\n}", c.spawner.name, article(p.name()), c.query.name,
+			p.join(p.all(), func(c *component) string { return name(c) + " " + p.typeAt(pos, c) }), p.worldAt(pos), p.join(p.all(), name), c.tag.name)
+	}
+	if c.commands != nil {
+		text += fmt.Sprintf("\n\n// %s holds despawns back until a loop over %s has ended.\nvar %[1]s = %[3]sNewCommands(%[4]s)", c.commands.name, c.query.name, p.ecs(pos), p.worldAt(pos))
+	}
+	if c.length != nil {
+		length := p.Types[c.length].Value.ExactString()
+		if id, ok := c.length.(*ast.Ident); ok && p.Uses[id].Parent() == c.holder.Pkg().Scope() {
+			length = p.asInt(id)
+		}
+		text += "\n\nfunc init() {\n" + p.zeroesText(pos, c, length) + "\n}"
+	}
+	return text
+}
