@@ -32,7 +32,7 @@ func (c *cast) join(ctx context.Context, game *harness.Game, config live.Config)
 func (c cast) play(in wire.Input) error {
 	for _, p := range c {
 		if p.Ending == nil {
-			p.Step(in, wire.None)
+			p.Step(wire.Command{Input: in, Effort: wire.None})
 		}
 	}
 	return c.await()

@@ -16,11 +16,11 @@ import (
 )
 
 const (
-	// Timing stops after this many frames, or this long.
-	timedFrames = DefaultFrames
-	timingLimit = 1500 * time.Millisecond
-	// turn is how many frames a game plays before the other does.
-	turn = 25
+	// Timing stops after this many frames, with no display and with one.
+	timedFrames, timedOnDisplay = 20_000, 250
+	// turn is how many frames a game plays before the other does. The engine,
+	// whose work is most of a frame, draws only the last few of them.
+	turn, drawnInTurn = 25, 4
 	// By default, Measure stops after this many frames, or this long.
 	measuredFrames = 100_000
 	measuringLimit = 3 * time.Second
@@ -31,12 +31,17 @@ type stopwatch struct{ update, draw []time.Duration }
 
 // play times some frames. Their input is sent ahead, so the game runs through them unbroken.
 func (w *stopwatch) play(p *live.Process, inputs []wire.Input) (err error) {
-	for _, in := range inputs {
-		p.Step(in, wire.None)
+	hurried := max(len(inputs)-drawnInTurn, 0)
+	for i, in := range inputs {
+		p.Step(wire.Command{Input: in, Hurry: i < hurried})
 	}
 	for i := 0; i < len(inputs) && err == nil && p.Ending == nil; i++ {
 		err = p.Await()
-		w.update, w.draw = append(w.update, p.Frame.Update), append(w.draw, p.Frame.Draw)
+		w.update = append(w.update, p.Frame.Update)
+		// The first frame after the hurried ones warms the engine up.
+		if i > hurried || hurried == 0 {
+			w.draw = append(w.draw, p.Frame.Draw)
+		}
 	}
 	return err
 }
@@ -72,9 +77,12 @@ func (s *session) time(ctx context.Context, frames int) (_ *Timing, err error) {
 		return nil, err
 	}
 	var watches [2]stopwatch
-	frames, played := min(frames, timedFrames), 0
+	if frames = min(frames, timedFrames); s.Pixels {
+		frames = min(frames, timedOnDisplay)
+	}
+	played := 0
 	ended := func(p *live.Process) bool { return p.Ending != nil }
-	for start := time.Now(); played < frames && time.Since(start) < timingLimit && !slices.ContainsFunc(games, ended); {
+	for played < frames && !slices.ContainsFunc(games, ended) {
 		tell(s.Progress, "timing", played, frames)
 		inputs := make([]wire.Input, min(turn, frames-played))
 		for i := range inputs {

@@ -119,8 +119,8 @@ func (t *trial) play(in wire.Input) error {
 	if frame := t.before.Played + 1; frame%thoroughEvery == 0 || frame == t.Frames {
 		effort = wire.Thorough
 	}
-	t.before.Step(in, effort)
-	t.after.Step(in, effort)
+	t.before.Step(wire.Command{Input: in, Effort: effort})
+	t.after.Step(wire.Command{Input: in, Effort: effort})
 	if t.twin == nil {
 		return cast{t.before, t.after}.await()
 	}
@@ -128,7 +128,7 @@ func (t *trial) play(in wire.Input) error {
 	if effort == wire.Quick && len(t.suspects()) == 0 {
 		effort = wire.None
 	}
-	t.twin.Step(in, effort)
+	t.twin.Step(wire.Command{Input: in, Effort: effort})
 	err := cast{t.before, t.after, t.twin}.await()
 	if effort == wire.None && t.before.Frame.State == t.after.Frame.State && len(t.suspects()) == 0 {
 		t.twin.Frame.State = t.before.Frame.State

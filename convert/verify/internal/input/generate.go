@@ -11,8 +11,14 @@ import (
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
 )
 
-// memory is for how many frames a control stays of interest after the game asked about it.
-const memory = 30
+const (
+	// memory is for how many frames a control stays of interest after the game asked about it.
+	memory = 30
+	// calm is how many frames are played before a disruptive key is tried.
+	calm = 1200
+
+	leftButton = "MouseLeft"
+)
 
 // disruptive matches the keys that mostly pause, restart or leave a game.
 var disruptive = regexp.MustCompile(`^(Escape|P|Q|R|Backspace|Tab|Pause|F\d+)$`)
@@ -27,6 +33,7 @@ type Generator struct {
 	held    map[string]int // the frame in which each is let go
 	presses map[string]int
 	aim     image.Point
+	points  bool // the game has asked where the cursor is
 
 	now, before wire.Input
 }
@@ -45,12 +52,15 @@ func (g *Generator) Next(last wire.Frame) (wire.Input, error) {
 	maps.DeleteFunc(g.asked, func(control string, frame int) bool {
 		return frame < g.frame-memory || slices.Contains(g.taboos.Keys, control)
 	})
+	g.points = g.points || last.Asked.Cursor
 	in := wire.Input{Cursor: g.now.Cursor}
-	if last.Asked.Cursor {
+	if g.inMenu() {
+		in.Cursor = g.clickAround(last)
+	} else if g.points {
 		in.Cursor = g.moveCursor(last)
 	}
 	if g.oneIn(5) {
-		g.press(in.Cursor)
+		g.pressAny(in.Cursor)
 	}
 	// Letting go comes second, so that a control is up for at least a frame.
 	maps.DeleteFunc(g.held, func(_ string, until int) bool { return until <= g.frame })
@@ -67,44 +77,77 @@ func (g *Generator) Next(last wire.Frame) (wire.Input, error) {
 
 func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 
-// moveCursor heads for a place on the screen, most often one where something
-// is drawn, such as a button. It stands still for a click.
+// inMenu reports whether the game takes little but clicks.
+func (g *Generator) inMenu() bool {
+	for control := range g.asked {
+		if !isButton(control) && !disruptive.MatchString(control) && control != "Enter" && control != "Space" {
+			return false
+		}
+	}
+	return g.points && g.asked[leftButton] > 0
+}
+
+// clickAround tries one place after another: it hovers, presses and lets go.
+func (g *Generator) clickAround(last wire.Frame) image.Point {
+	switch _, down := g.held[leftButton]; {
+	case down || slices.Contains(g.before.Held, leftButton):
+	case g.frame%6 == 0:
+		g.takeAim(last)
+		return g.aim
+	case g.frame%6 == 2:
+		g.press(leftButton, g.now.Cursor, 1)
+	}
+	return g.now.Cursor
+}
+
+// moveCursor heads for one place after another. It stands still for a click.
 func (g *Generator) moveCursor(last wire.Frame) image.Point {
 	at := g.now.Cursor
 	if slices.ContainsFunc(g.now.Held, func(control string) bool { return isButton(control) && g.held[control] <= g.frame+3 }) {
 		return at
 	}
-	if screen := (image.Rectangle{Max: last.Screen}); g.oneIn(8) && !screen.Empty() {
-		g.aim = image.Pt(g.rand.IntN(screen.Dx()), g.rand.IntN(screen.Dy()))
-		if !g.oneIn(3) && last.Spot != (image.Point{}) && last.Spot.In(screen) {
-			g.aim = last.Spot
-		}
+	if g.oneIn(8) {
+		g.takeAim(last)
 	}
 	return g.aim.Add(at.Sub(g.aim).Div(4))
 }
 
-// press taps or holds one more control.
-func (g *Generator) press(cursor image.Point) {
-	var choices []string
-	for _, control := range slices.Sorted(maps.Keys(g.asked)) {
-		weight := 8
-		if disruptive.MatchString(control) {
-			weight = 1
-		}
-		choices = append(choices, slices.Repeat([]string{control}, weight)...)
+// takeAim picks a place on the screen, most often one where something is drawn, such as a button.
+func (g *Generator) takeAim(last wire.Frame) {
+	screen := image.Rectangle{Max: last.Screen}
+	if !g.oneIn(3) && last.Spot != (image.Point{}) && last.Spot.In(screen) {
+		g.aim = last.Spot
+	} else if !screen.Empty() {
+		g.aim = image.Pt(g.rand.IntN(screen.Dx()), g.rand.IntN(screen.Dy()))
 	}
-	// A game that asks only about disruptive keys still gets them seldom.
-	choice := g.rand.IntN(max(len(choices), 12))
-	if choice >= len(choices) {
+}
+
+// pressAny taps or holds one more control.
+func (g *Generator) pressAny(cursor image.Point) {
+	controls := slices.Sorted(maps.Keys(g.asked))
+	if slices.ContainsFunc(controls, func(control string) bool { return !disruptive.MatchString(control) }) {
+		// Those that pause go in pairs, with much play between.
+		controls = slices.DeleteFunc(controls, func(control string) bool {
+			return disruptive.MatchString(control) && g.presses[control]%2 == 0 && g.frame < calm*(g.presses[control]+1)
+		})
+	}
+	if len(controls) == 0 {
 		return
 	}
-	control := choices[choice]
-	if _, down := g.held[control]; down || g.taboos.forbid(control, g.frame, cursor) || g.makesShortcut(control) {
+	control, frames := controls[g.rand.IntN(len(controls))], 1+g.rand.IntN(3)
+	if disruptive.MatchString(control) && !g.oneIn(4) || control == leftButton && g.inMenu() && !g.oneIn(8) {
 		return
 	}
-	g.presses[control]++
-	if g.held[control] = g.frame + 1 + g.rand.IntN(3); g.oneIn(3) && !disruptive.MatchString(control) {
-		g.held[control] += 10 + g.rand.IntN(40)
+	if g.oneIn(3) && !disruptive.MatchString(control) {
+		frames += 10 + g.rand.IntN(40)
+	}
+	g.press(control, cursor, frames)
+}
+
+func (g *Generator) press(control string, cursor image.Point, frames int) {
+	if _, down := g.held[control]; !down && !g.taboos.forbid(control, g.frame, cursor) && !g.makesShortcut(control) {
+		g.held[control] = g.frame + frames
+		g.presses[control]++
 	}
 }
 

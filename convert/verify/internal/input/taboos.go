@@ -8,7 +8,7 @@ import (
 const (
 	// reach is how near a click must be to one that ended the game to be avoided too.
 	reach = 32
-	// lull is for how many frames, either way, a key is avoided around a moment at which it ended the game.
+	// lull is for how many frames, either way, a control is avoided around a moment at which it ended the game.
 	lull = 60
 )
 
@@ -19,25 +19,20 @@ type Taboos struct {
 	moments []moment
 }
 
-// A moment is when a key that has other uses ended the game, as Enter does on a menu's Quit.
+// A moment is when a control that has other uses may have ended the game, as Enter does on a menu's Quit.
 type moment struct {
-	key   string
-	frame int
+	control string
+	frame   int
 }
 
 func (t Taboos) forbid(control string, frame int, cursor image.Point) bool {
-	if isButton(control) {
-		return slices.ContainsFunc(t.Clicks, func(click image.Point) bool {
-			return cursor.In(image.Rectangle{Min: click, Max: click}.Inset(-reach))
-		})
-	}
-	return slices.ContainsFunc(t.moments, func(m moment) bool {
-		return m.key == control && m.frame-lull <= frame && frame <= m.frame+lull
-	})
+	near := func(click image.Point) bool { return cursor.In(image.Rectangle{Min: click, Max: click}.Inset(-reach)) }
+	now := func(m moment) bool { return m.control == control && m.frame-lull <= frame && frame <= m.frame+lull }
+	return isButton(control) && slices.ContainsFunc(t.Clicks, near) || slices.ContainsFunc(t.moments, now)
 }
 
-// Blame returns the taboos with what was pressed or let go in the last frame
-// added, and whether there was any such thing.
+// Blame returns the taboos with what was down, pressed or let go in the last
+// frame added, and whether there was any such thing.
 func (g *Generator) Blame() (Taboos, bool) {
 	changed := without(g.now.Held, g.before.Held)
 	if len(changed) == 0 {
@@ -54,5 +49,8 @@ func (g *Generator) Blame() (Taboos, bool) {
 			t.Keys = append(t.Keys, control)
 		}
 	}
-	return t, len(changed) > 0
+	for _, control := range without(g.now.Held, changed) {
+		t.moments = append(t.moments, moment{control, g.frame})
+	}
+	return t, len(changed)+len(g.now.Held) > 0
 }

@@ -103,10 +103,10 @@ func (p *Process) pipe() (r, w *os.File, err error) {
 
 // Step lets the game play a frame, which the caller must Await. Several games
 // can so play at once.
-func (p *Process) Step(input wire.Input, effort wire.Effort) {
+func (p *Process) Step(step wire.Command) {
 	p.Played++
 	// If the game has ended, Await will tell how.
-	_ = p.commands.Encode(wire.Command{Op: wire.Step, Input: input, Effort: effort})
+	_ = p.commands.Encode(step)
 }
 
 // Await waits for the end of the frame, or of the game.

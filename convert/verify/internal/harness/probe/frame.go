@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/molt/molt/convert/verify/internal/harness/probe/canvas"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
 )
@@ -33,6 +34,9 @@ func nextFrame(tps int) wire.Input {
 	command := converse(finishFrame())
 	frame, effort = wire.Frame{}, command.Effort
 	talking.Unlock()
+	if config.Mode == wire.Time && !config.Display {
+		canvas.Submit = !command.Hurry
+	}
 
 	if played.Add(1) == 1 && config.Profile {
 		must(pprof.StartCPUProfile(&profile))

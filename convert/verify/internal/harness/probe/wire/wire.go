@@ -68,6 +68,7 @@ type Command struct {
 	Op      Op
 	Input   Input          // for Step
 	Effort  Effort         // for Step
+	Hurry   bool           // for Step, when timing: spare the engine its work on what is drawn
 	Layouts []state.Layout // for Rehash
 	Ignored []string       // for Rehash
 }
