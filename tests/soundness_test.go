@@ -20,7 +20,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/convert/source/report"
-	"github.com/molt/molt/internal/fixture"
 	"github.com/molt/molt/tests/internal/gamegen"
 )
 
@@ -30,14 +29,15 @@ var (
 	gameTwists = flag.String("games.twists", "", "in place of a count, port one plain game for each twist whose name matches")
 	gameStages = flag.String("games.stages", "split,hybrid", "the ports to try; 'split+hybrid --link' is two in a row")
 	gameShrink = flag.Bool("games.shrink", false, "cut each game that changes down to the pieces that matter")
+	gameEnv    = flag.String("games.env", "", "settings for building the games, such as GOAMD64=v3 or GOARCH=arm64")
+	gameExec   = flag.String("games.exec", "", "a program that runs the games, such as qemu-aarch64")
 	gameKeep   = flag.String("games.keep", "", "write the games and their ports under this folder, and leave them there")
 )
 
 // gamesPerModule keeps one load and one build to a bearable size.
 const gamesPerModule = 100
 
-// TestRandomGames checks that the port of each random game prints what the game does. The games are built
-// with this process's environment, so GOAMD64=v3 tries them with fused multiply-adds.
+// TestRandomGames checks that the port of each random game prints what the game does.
 func TestRandomGames(t *testing.T) {
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
@@ -130,11 +130,16 @@ func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Ty
 func playGames(t *testing.T, dir string, count int) [][]string {
 	binary := filepath.Join(t.TempDir(), "games.exe")
 	defer os.Remove(binary)
-	fixture.Run(t, dir, "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=-dwarf=false", "-ldflags=-s", "-o", binary, ".")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=-dwarf=false", "-ldflags=-s", "-o", binary, ".")
+	build.Dir, build.Env = dir, append(os.Environ(), strings.Fields(*gameEnv)...)
+	messages, err := build.CombinedOutput()
+	require.NoError(t, err, "building %s:\n%s", dir, messages)
+
 	printed := make([][]string, count)
 	for i := range printed {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		out, err := exec.CommandContext(ctx, binary, gamegen.Package(i)).Output()
+		command := append(strings.Fields(*gameExec), binary, gamegen.Package(i))
+		out, err := exec.CommandContext(ctx, command[0], command[1:]...).Output()
 		cancel()
 		ending := "(returns)"
 		if exit := new(exec.ExitError); errors.As(err, &exit) {
