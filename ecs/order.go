@@ -72,6 +72,9 @@ func (q *Query) updateOrder() {
 	if q.filtered {
 		panic("ecs: a query with Changed, Added or Removed has no spawn order; use a second query without them")
 	}
+	if q.system == nil && q.world.frozen&inHook != 0 {
+		panic("ecs: there is no spawn order inside a hook, where rows are on the move; ask afterwards")
+	}
 	spans := q.current()
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -234,6 +234,20 @@ func TestHiddenAndOptionalComponents(t *testing.T) {
 	}
 }
 
+func TestSpawnOrderAskedInTheMiddleOfAChange(t *testing.T) {
+	w := ecs.NewWorld()
+	q := ecs.NewQuery(w)
+	var last ecs.Entity
+	ecs.NewSpawner(w, Health{}).SpawnBatch(20_000, func(c ecs.Chunk) {
+		if last = c.Entities()[c.Len()-1]; last.Index() < 1024 {
+			q.At(0)
+		}
+	})
+	assert.Equal(t, last, q.At(19_999))
+	ecs.Watch(w, ecs.Hooks[Health]{Removing: func(ecs.Entity, *Health) { q.At(0) }})
+	assertPanics(t, func() { w.Despawn(last) }, "inside a hook")
+}
+
 func TestTypedLoopsPairTheRightValues(t *testing.T) {
 	w := ecs.NewWorld()
 	var all []ecs.Entity

@@ -175,6 +175,8 @@ func (w *World) initRows(s *segment, start, end int, init func(Chunk)) {
 		init(w.spawning.chunk(s, start, next))
 		start = next
 	}
+	// A query that init used must not take itself to be up to date with later rows.
+	w.edits += editStep
 }
 
 // Reserve makes room for n more entities, so that spawning them allocates
