@@ -45,6 +45,9 @@ func (p *porter) removeObjects(s *survey, key typeKey, described *report.Type) e
 		described.Stage = string(Split)
 		return nil
 	}
+	if described.NoFull = s.CheckFusedBuild(named); described.NoFull != nil {
+		return nil
+	}
 	result, err := full.Port(s.Planner, named, p.opts.Names)
 	if err == nil {
 		err = p.accept(result.Files)

@@ -98,6 +98,16 @@ func main() {
 	assert.False(t, r.Types[0].Outcome.InECS())
 }
 
+func TestAFusingBuildLeavesUnroundedProductsAlone(t *testing.T) {
+	for sum, want := range map[string]report.Outcome{"b.x += b.vx * 0.3": report.Refused, "b.x += float64(b.vx * 0.3)": report.Lifted} {
+		prog := game{"main.go": strings.Replace(twoTypes, "b.x += b.vx", sum, 1)}.load(t)
+		prog.AMD64 = "v3"
+		p, err := port(t.Context(), prog, Options{Types: []string{"Ball"}})
+		require.NoError(t, err)
+		assert.Equal(t, want, p.report.Types[0].Outcome, sum)
+	}
+}
+
 func TestChosenNames(t *testing.T) {
 	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"BallMotion": "Flight", "moveBalls": "fly"}})
 	assert.Contains(t, ported["main.go"], "type Flight struct")

@@ -16,6 +16,7 @@
 package bakers
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -75,7 +76,7 @@ func New(planner *plan.Planner, named *types.Named, splitOnly bool) *Plan {
 	if p.findEarlier() {
 		return p
 	}
-	why := p.checkType(splitOnly)
+	why := cmp.Or(p.checkType(splitOnly), p.CheckFusedBuild(named))
 	if why == nil {
 		why = p.cut()
 	}

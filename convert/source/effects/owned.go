@@ -43,7 +43,7 @@ func (a *Analysis) isMadeFor(value ast.Expr) bool {
 	if v == nil {
 		return w.isNew(value)
 	}
-	if !index.Within(fn.Body, v.Pos()) {
+	if !index.Within(fn.Body, v.Pos()) || a.HasGoto(fn) {
 		return false
 	}
 	for node := a.Parent(value); !index.Within(node, v.Pos()); node = a.Parent(node) {

@@ -144,6 +144,15 @@ func (ix *Index) Initializers() []ast.Node {
 	return calls
 }
 
+// HasGoto reports whether fn has a goto, by which any of its statements may run again.
+func (ix *Index) HasGoto(fn *Func) (found bool) {
+	ix.Inspect(fn, func(node ast.Node) {
+		branch, ok := node.(*ast.BranchStmt)
+		found = found || ok && branch.Tok == token.GOTO
+	})
+	return found
+}
+
 // Inspect visits the nodes of fn's body, but not those of the literals in it.
 func (ix *Index) Inspect(fn *Func, visit func(ast.Node)) {
 	ast.Inspect(fn.Body, func(node ast.Node) bool {

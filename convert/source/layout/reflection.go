@@ -48,6 +48,9 @@ func (s *Survey) noteCall(call *ast.CallExpr) {
 // noteArguments fixes the shape of whatever a library function gets as an any or a type argument.
 func (s *Survey) noteArguments(callee *types.Func, call *ast.CallExpr) {
 	pkg, pointers := index.PackageOf(callee), allPointers
+	if pkg == "reflect" && strings.HasPrefix(callee.Name(), "Method") || slices.Contains([]string{"text/template", "html/template", "net/rpc"}, pkg) {
+		s.callsByName = call.Pos()
+	}
 	if s.a.Own(callee.Pkg()) != nil {
 		if !index.IsAbstract(callee) || len(s.a.ForeignImplementations(s.a.Receiver(call.Fun), callee)) == 0 {
 			return
@@ -82,6 +85,9 @@ func (s *Survey) noteArguments(callee *types.Func, call *ast.CallExpr) {
 		}
 	}
 }
+
+// CallsByName returns a place where the game has a library call methods by their names, if it does.
+func (s *Survey) CallsByName() token.Pos { return s.callsByName }
 
 func isEmptyInterface(t types.Type) bool {
 	iface, ok := t.Underlying().(*types.Interface)

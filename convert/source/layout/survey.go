@@ -15,10 +15,11 @@ import (
 
 // Survey records how the game uses each of its struct types.
 type Survey struct {
-	a          *effects.Analysis
-	uses       map[*types.TypeName]*Uses
-	reflected  map[look]bool
-	concurrent index.Reached
+	a           *effects.Analysis
+	uses        map[*types.TypeName]*Uses
+	reflected   map[look]bool
+	concurrent  index.Reached
+	callsByName token.Pos
 }
 
 // Uses is how the game uses one struct type.

@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,6 +48,8 @@ type Program struct {
 	Libraries []*packages.Package
 	// Unseen are the game's files that this platform's build leaves out.
 	Unseen []Unseen
+	// AMD64 is the GOAMD64 level that the go command would build for, or "" on another architecture.
+	AMD64 string
 
 	listing *listing
 	overlay map[string][]byte
@@ -110,7 +113,13 @@ func Game(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, fmt.Errorf("%s holds no Go package for this platform%s", cfg.Package, listErrors(target))
 	}
 	list.findOwn(roots, target.Module)
-	prog := &Program{Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}
+	goEnv := exec.CommandContext(ctx, "go", "env", "GOAMD64")
+	goEnv.Dir, goEnv.Env = cfg.Dir, env
+	level, err := goEnv.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go env: %w", err)
+	}
+	prog := &Program{AMD64: strings.TrimSpace(string(level)), Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}
 	return prog, prog.check()
 }
 
@@ -162,7 +171,7 @@ func IsMolt(path string) bool { return within(path, Molt) }
 // With type-checks the game again with some files replaced or added, by absolute path. It writes
 // nothing, and p stays valid.
 func (p *Program) With(files map[string][]byte) (*Program, error) {
-	next := &Program{Fset: p.Fset, Dir: p.Dir, Module: p.Module, listing: p.listing, overlay: p.Changed()}
+	next := &Program{AMD64: p.AMD64, Fset: p.Fset, Dir: p.Dir, Module: p.Module, listing: p.listing, overlay: p.Changed()}
 	maps.Copy(next.overlay, files)
 	return next, next.check()
 }

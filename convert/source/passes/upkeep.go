@@ -162,7 +162,7 @@ func (p *Pass) startOf(v *types.Var) start {
 // declaredForLoop reports whether v is declared in the loop's own block, and is untouched until the loop.
 func (p *Pass) declaredForLoop(v *types.Var) bool {
 	siblings, i := p.siblings()
-	if v.Kind() != types.LocalVar || p.ix.Exposed(v) || p.ix.Captured(v) || !slices.ContainsFunc(siblings[:i], func(s ast.Stmt) bool { return index.Within(s, v.Pos()) }) {
+	if v.Kind() != types.LocalVar || p.ix.HasGoto(p.Func) || p.ix.Exposed(v) || p.ix.Captured(v) || !slices.ContainsFunc(siblings[:i], func(s ast.Stmt) bool { return index.Within(s, v.Pos()) }) {
 		return false
 	}
 	return !slices.ContainsFunc(p.ix.Mentions(v), func(id *ast.Ident) bool { return id.Pos() < p.Stmt.Pos() })

@@ -30,14 +30,10 @@ func (t *tree) methodOf(u *Unit, call *ast.CallExpr) *index.Func {
 	if index.Pointee(sig.Recv().Type()) == nil || !t.Stable(sig.Recv()) || sig.Variadic() || sig.Params().Len() != len(call.Args) || t.declaredElsewhere(object) != nil {
 		return nil
 	}
-	plain := t.writesReceiver(method)
+	plain := t.writesReceiver(method) && !t.HasGoto(method)
 	t.Inspect(method, func(node ast.Node) {
-		switch n := node.(type) {
-		case *ast.DeferStmt:
-			plain = false
-		case *ast.BranchStmt:
-			plain = plain && n.Tok != token.GOTO
-		}
+		_, deferred := node.(*ast.DeferStmt)
+		plain = plain && !deferred
 	})
 	for i, arg := range call.Args {
 		plain = plain && (IsNamed(sig.Params().At(i)) || t.isRepeatable(u, arg))

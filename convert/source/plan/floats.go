@@ -220,3 +220,17 @@ func (t *tree) checkMovedSums() *report.Blocker {
 	}
 	return nil
 }
+
+// CheckFusedBuild returns why the type has to be left alone in a build for GOAMD64=v3 or later, or nil.
+func (p *Planner) CheckFusedBuild(named *types.Named) *report.Blocker {
+	var users []ast.Node
+	for _, sel := range p.survey.Of(named).Selectors {
+		if fn := p.Enclosing(sel); fn != nil && !slices.Contains(users, ast.Node(fn.Body)) {
+			users = append(users, fn.Body)
+		}
+	}
+	if pos := p.fusion.Unpredictable(users); pos.IsValid() {
+		return p.blocker(pos, "with GOAMD64="+p.AMD64+", any change to the code around this product may change whether it is fused with its sum", roundIt+", or build with GOAMD64=v1 or v2")
+	}
+	return nil
+}

@@ -116,6 +116,8 @@ type Method struct {
 	Phases Phase
 	// Shared is set if it has other callers, for which it has to keep doing everything.
 	Shared bool
+	// TakesNil is set if it may return without failing for a nil receiver.
+	TakesNil bool
 }
 
 // Function is a pure function of one component.
@@ -188,7 +190,7 @@ func (p *Planner) checkType(named *types.Named, all []*passes.Pass) *report.Bloc
 			return p.blocker(file.Package, "the file is generated, and its generator would undo a port", "port the generator's input, or stop generating the file")
 		}
 	}
-	return p.declaredElsewhere(obj)
+	return cmp.Or(p.declaredElsewhere(obj), p.CheckFusedBuild(named))
 }
 
 func loopsOf(all []*passes.Pass) (loops []ast.Node) {

@@ -131,7 +131,9 @@ func (p *Planner) isHelper(method *index.Func) bool {
 	}
 	p.helper[method] = false // the answer for a recursive call
 	recv := method.Signature.Recv()
-	ok := index.Pointee(recv.Type()) != nil && !p.Keeps(method.Object, recv) && p.declaredElsewhere(method.Object) == nil && len(p.Mentions(recv)) > 0
+	ok := index.Pointee(recv.Type()) != nil && !p.Keeps(method.Object, recv) && p.declaredElsewhere(method.Object) == nil &&
+		// Reaching the component fails on a nil receiver, so the method has to as well.
+		p.always(method.Body.List, func(e ast.Expr) bool { sel, ok := e.(*ast.SelectorExpr); return ok && p.Var(sel.X) == recv })
 	for _, id := range p.Mentions(recv) {
 		sel, _ := p.Parent(id).(*ast.SelectorExpr)
 		if ok = ok && sel != nil; !ok {

@@ -104,7 +104,7 @@ func (w *writer) wrapper(m *method, f *function) string {
 		if f.Ready != nil {
 			step = w.buf.Node(w.statementOf(f.Ready.Call)) + "\n"
 		}
-		if u.TestsNil() {
+		if m.TakesNil {
 			step = "if " + self + " != nil {\n" + step + "}\n"
 		}
 		body += step
