@@ -43,7 +43,11 @@ func (b *Bridge) observe(c gameobject.Change) {
 		b.tree.Defer(b.followSoon)
 		return
 	}
-	b.followSoon()
+	// In a frame the change can wait for the next group of systems, which lets a loop over a query
+	// make it. Only a new parent cannot: despawning the old one would take the entity along.
+	if !b.stepping || c.Kind == gameobject.Reparented {
+		b.followSoon()
+	}
 }
 
 // followSoon waits for a delayed simulation only between frames. Within one,

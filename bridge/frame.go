@@ -106,7 +106,7 @@ func (b *Bridge) runSystems() {
 	b.uncollected = true
 	if b.mayOverlap() {
 		b.schedule.Start(b.world, ecs.Simulation)
-		b.schedule.RunGroup(b.world, ecs.Presentation)
+		b.runGroup(ecs.Presentation)
 		return
 	}
 	b.runGroup(ecs.Simulation)

@@ -120,6 +120,24 @@ func TestObjectsAndSystemsExchangeEvents(t *testing.T) {
 	assert.Equal(t, []echo{{1}, {2}, {3}}, heard)
 }
 
+func TestALoopOverAQueryMayEndAndDeactivateObjects(t *testing.T) {
+	b := bridge.New()
+	b.Schedule().Add(ecs.Exclusive(func(w *ecs.World) {
+		for e, r := range ecs.NewQuery1[Range](w).All() {
+			if r.Value > 0 {
+				b.Object(e).Destroy()
+			} else {
+				b.Object(e).SetActive(false)
+			}
+		}
+	}))
+	for i := range 6 {
+		addLinked(t, b, "o", &Radar{}, Range{float64(i % 2)})
+	}
+	stepFrames(t, b, 1)
+	assert.Equal(t, []int{3, 3}, []int{b.World().Len(), ecs.NewQuery(b.World(), ecs.With[ecs.Disabled]()).Count()})
+}
+
 func TestSystemsReachExposedComponents(t *testing.T) {
 	b, radar := bridge.New(ecs.Each1(func(r bridge.Ref[Radar]) { r.Component.Range++ })), &Radar{}
 	o, _ := addLinked(t, b, "o", radar)

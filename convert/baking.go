@@ -48,7 +48,8 @@ func (b *Baking) Entity(o *gameobject.Object) ecs.Entity {
 	return e
 }
 
-// Owner is [Baking.Entity] for the object that has the component.
+// Owner is [Baking.Entity] for the object that has the component. It searches
+// the whole tree unless that object is being converted too.
 func (b *Baking) Owner(component any) ecs.Entity {
 	if v := reflect.ValueOf(component); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return ecs.Entity{}

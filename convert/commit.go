@@ -44,6 +44,11 @@ func (r *conversion) commit() error {
 		r.bridge.Unlink(p.object)
 		gameobject.Add(p.object, &became{p.entity})
 	}
+	for _, p := range r.plans {
+		if p.mode == Destroy && !r.hasKeptAncestor(p.entity) {
+			r.world.SetAny(p.entity, r.InScene(p.scene))
+		}
+	}
 	for _, p := range doomed {
 		p.object.Destroy()
 	}
@@ -63,9 +68,6 @@ func (r *conversion) fill(p *plan) error {
 	}
 	if p.isNew {
 		r.world.SetAny(p.entity, common(p, !parent.IsZero())...)
-	}
-	if p.mode == Destroy && !r.hasKeptAncestor(p) {
-		r.world.SetAny(p.entity, r.InScene(p.scene))
 	}
 	r.world.SetAny(p.entity, p.values...)
 	if !p.isNew {
@@ -108,16 +110,13 @@ func common(p *plan, hasParent bool) []any {
 	return components
 }
 
-// hasKeptAncestor reports whether p's entity will end with an object's, which
-// may leave its scene, and so needs no InScene.
-func (r *conversion) hasKeptAncestor(p *plan) bool {
-	if p.template != nil {
-		return false
+// hasKeptAncestor reports whether e will end with an object, which may leave
+// its scene, and so needs no InScene.
+func (r *conversion) hasKeptAncestor(e ecs.Entity) bool {
+	for !e.IsZero() && r.bridge.Object(e) == nil {
+		e = r.world.Parent(e)
 	}
-	if parent := r.planOf(p.object.Parent(), p); parent != nil {
-		return parent.mode == Keep || r.hasKeptAncestor(parent)
-	}
-	return !r.bridge.Entity(p.object.Parent()).IsZero()
+	return !e.IsZero()
 }
 
 func (r *conversion) keep(p *plan) error {

@@ -107,6 +107,7 @@ func TestPrefabBakesATemplateOnce(t *testing.T) {
 func heapInUse() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // the second empties the standard library's pools
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }

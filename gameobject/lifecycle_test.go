@@ -179,6 +179,23 @@ func TestScenes(t *testing.T) {
 	require.Error(t, level.Reload())
 }
 
+func TestWhatASceneAddsAsItWakesIsItsOwn(t *testing.T) {
+	tree := gameobject.NewTree()
+	spawner := func() ([]*gameobject.Object, error) {
+		return []*gameobject.Object{gameobject.New("spawner", &probe{func(hook string, _ *gameobject.Object) {
+			if hook == "Awake" {
+				tree.Add(gameobject.New("enemy"))
+			}
+		}})}, nil
+	}
+	first, err := tree.Load(spawner)
+	require.NoError(t, err)
+	_, err = tree.Load(spawner)
+	require.NoError(t, err)
+	require.NoError(t, first.Reload())
+	assert.Equal(t, 4, tree.Len())
+}
+
 // Hooks that change the tree at random must still see a well-formed life.
 func TestEveryLifeIsWellFormed(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))

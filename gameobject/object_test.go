@@ -77,6 +77,7 @@ func TestTransformHierarchy(t *testing.T) {
 
 	body.Transform.Scale.X = 0
 	assert.False(t, hand.SetWorldPosition(gameobject.Vec2{}))
+	require.NoError(t, hand.SetParent(nil))
 	require.ErrorContains(t, hand.SetParentInPlace(body), "scale is zero")
 }
 

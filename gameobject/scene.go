@@ -26,7 +26,7 @@ func (t *Tree) Load(source Source) (*Scene, error) {
 		return nil, err
 	}
 	t.scenes = append(t.scenes, s)
-	t.addRoots(roots, s)
+	s.fill(roots)
 	return s, nil
 }
 
@@ -43,6 +43,16 @@ func (s *Scene) build() ([]*Object, error) {
 	return roots, nil
 }
 
+// fill adds the scene's objects, and with them whatever they add as they wake.
+func (s *Scene) fill(roots []*Object) {
+	t := s.tree
+	t.atomically(func() {
+		defer func(outer *Scene) { t.changing = outer }(t.changing)
+		t.changing = s
+		t.addRoots(roots, s)
+	})
+}
+
 // Reload makes the scene's objects again and, at the end of the frame, puts
 // them in place of the old ones, whose OnDestroy hooks run first. On an error
 // the running scene is left as it was.
@@ -57,7 +67,7 @@ func (s *Scene) Reload() error {
 	s.tree.Defer(func() {
 		s.empty(func() {
 			if !s.unloaded {
-				s.tree.addRoots(roots, s)
+				s.fill(roots)
 			}
 		})
 	})

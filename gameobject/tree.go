@@ -17,6 +17,7 @@ type Tree struct {
 	root      Object // the hidden parent of top-level objects
 	count     int
 	scenes    []*Scene
+	changing  *Scene // the one whose objects are waking
 	observers []func(Change)
 	services  []any
 
@@ -40,16 +41,16 @@ func NewTree() *Tree {
 func (t *Tree) Len() int { return t.count }
 
 // Add puts o and its descendants at the top level of t, runs their Awake and
-// OnEnable hooks, and returns o. It joins the scene that was loaded last, if
-// there is one, and ends with it: see [Object.Persist].
+// OnEnable hooks, and returns o. It joins the scene that is being loaded or
+// else the one loaded last, if any, and ends with it: see [Object.Persist].
 //
 // Add panics if o is destroyed, has a parent or is in a tree already.
 func (t *Tree) Add(o *Object) *Object {
 	if err := checkAddable(o); err != nil {
 		panic(err.Error())
 	}
-	var scene *Scene
-	if n := len(t.scenes); n > 0 {
+	scene := t.changing
+	if n := len(t.scenes); (scene == nil || scene.unloaded) && n > 0 {
 		scene = t.scenes[n-1]
 	}
 	t.addRoots([]*Object{o}, scene)
