@@ -1,0 +1,102 @@
+package stage
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/molt/molt/samples/internal/play"
+)
+
+const (
+	gap, top      = 12, 56
+	width, height = 3*play.Width + 4*gap, top + play.Height + 124
+	minCount      = 100
+)
+
+var slider = image.Rect(200, height-34, 200+play.Width+gap, height-10)
+
+// A contest shows the forms of one game side by side.
+type contest struct {
+	game     play.Game
+	art      *art
+	match    *play.Match
+	dragging bool
+}
+
+func newContest(game play.Game, art *art) *contest {
+	return &contest{game: game, art: art, match: play.NewMatch(game, game.Count)}
+}
+
+func field(side int) image.Rectangle {
+	return image.Rect(0, 0, play.Width, play.Height).Add(image.Pt(gap+side*(play.Width+gap), top))
+}
+
+func (c *contest) Layout(int, int) (int, int) { return width, height }
+
+func (c *contest) Update() error {
+	pressed := ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	c.dragging = c.dragging || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && cursor().In(slider.Inset(-6))
+	if c.dragging {
+		share := min(max(float64(cursor().X-slider.Min.X)/float64(slider.Dx()), 0), 1)
+		c.game.Count = int(math.Round(math.Pow(float64(c.game.MaxCount)/minCount, share))) * minCount
+		if c.dragging = pressed; !pressed {
+			c.match = play.NewMatch(c.game, c.game.Count)
+		}
+	}
+	in := play.Autopilot(c.match.Frame)
+	for side := range c.match.Sides {
+		if cursor().In(field(side)) && !c.dragging {
+			at := cursor().Sub(field(side).Min)
+			in = play.Input{X: float64(at.X), Y: float64(at.Y), Pressed: pressed}
+		}
+	}
+	return c.match.Update(in)
+}
+
+func (c *contest) Draw(screen *ebiten.Image) {
+	screen.Fill(backdrop)
+	c.art.write(screen, c.game.Name, gap, 12, 2, bright)
+	c.art.write(screen, c.game.About, gap+12*len(c.game.Name)+20, 24, 1, dim)
+	slowest := time.Microsecond
+	for i := range c.match.Sides {
+		slowest = max(slowest, c.match.Sides[i].Typical())
+	}
+	for i := range c.match.Sides {
+		c.drawSide(screen, i, 2*slowest)
+	}
+
+	c.art.write(screen, fmt.Sprint(c.game.Count, " ", c.game.Things), gap, slider.Min.Y-5, 2, bright)
+	share := max(math.Log(float64(c.game.Count)/minCount)/math.Log(float64(c.game.MaxCount)/minCount), 0)
+	knob := slider.Min.X + int(share*float64(slider.Dx()))
+	fill(screen, image.Rect(slider.Min.X, slider.Min.Y+10, slider.Max.X, slider.Max.Y-10), raised)
+	fill(screen, image.Rect(knob-4, slider.Min.Y, knob+4, slider.Max.Y), bright)
+
+	verdict, ink := fmt.Sprintf("= equal states, frame %d", c.match.Frame), good
+	if c.match.Parted != 0 {
+		verdict, ink = fmt.Sprintf("states differ from frame %d", c.match.Parted), bad
+	}
+	c.art.write(screen, verdict, field(2).Min.X, slider.Min.Y-5, 2, ink)
+}
+
+// drawSide draws a form's picture, and beneath it a graph whose top stands for scale.
+func (c *contest) drawSide(screen *ebiten.Image, i int, scale time.Duration) {
+	side, area := &c.match.Sides[i], field(i)
+	fill(screen, area, night)
+	c.art.paint(screen.SubImage(area).(*ebiten.Image), side.Picture.Marks)
+	c.art.write(screen, side.Picture.Text, area.Min.X+8, area.Min.Y+4, 1, bright)
+
+	graph := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+76)
+	fill(screen, graph, panel)
+	for n, took := range side.Times {
+		x := graph.Max.X - 2*(len(side.Times)-n)
+		fill(screen, image.Rect(x, graph.Max.Y-1-int(38*min(took, scale)/scale), x+2, graph.Max.Y), accents[i])
+	}
+	c.art.write(screen, play.FormNames[i], graph.Min.X+8, graph.Min.Y+2, 2, accents[i])
+	typical := fmt.Sprintf("update %.2f ms", side.Typical().Seconds()*1000)
+	c.art.write(screen, typical, graph.Max.X-10-12*len(typical), graph.Min.Y+2, 2, bright)
+}

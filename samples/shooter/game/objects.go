@@ -1,0 +1,44 @@
+package game
+
+import (
+	"slices"
+
+	"github.com/molt/molt/samples/internal/play"
+)
+
+// objects is the game with no ECS. A hit is a call.
+type objects struct {
+	ship    Ship
+	fleet   Fleet
+	hud     HUD
+	bullets []*Bullet
+}
+
+func newObjects(count int) play.Form { return &objects{ship: firstShip, fleet: Fleet{Bullets: count}} }
+
+func (g *objects) Update(in play.Input) error {
+	g.fleet.advance()
+	g.fleet.fire(g.spawn)
+	g.ship.steer(in)
+	g.ship.fire(g.spawn)
+	g.hud.tick()
+	g.bullets = slices.DeleteFunc(g.bullets, func(b *Bullet) bool {
+		b.Body = b.Moved()
+		hit, struck := strike(*b, &g.ship, &g.fleet)
+		if struck {
+			g.fleet.suffer(hit)
+			g.hud.count(hit)
+		}
+		return struck || b.outside()
+	})
+	return nil
+}
+
+func (g *objects) spawn(b Bullet) { g.bullets = append(g.bullets, &b) }
+
+func (g *objects) Show(p *play.Picture) {
+	for _, b := range g.bullets {
+		p.Add(b.Shape, b.Body)
+	}
+	show(p, g.ship, g.fleet, g.hud)
+}
