@@ -44,7 +44,7 @@ func under(path string, roots []string) bool {
 // Those are the port's bookkeeping, and not state.
 func (w *Walker) fromMolt(t reflect.Type) bool {
 	if t.Name() != "" {
-		return IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
+		return t != reflect.TypeFor[unboxed]() && IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
 	}
 	switch t.Kind() {
 	case reflect.Map:
