@@ -35,10 +35,9 @@ var (
 	notInAnchor = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
-func trimmedLines(t *testing.T, file string) []string {
-	t.Helper()
+func trimLines(text string) []string {
 	var lines []string
-	for line := range strings.Lines(fixture.Read(t, file)) {
+	for line := range strings.Lines(text) {
 		lines = append(lines, strings.TrimSpace(line))
 	}
 	return lines
@@ -48,7 +47,7 @@ func readPage(t *testing.T, file string) page {
 	t.Helper()
 	var p page
 	var open *block
-	lines := trimmedLines(t, file)
+	lines := trimLines(fixture.Read(t, file))
 	for i, line := range lines {
 		language, isFence := strings.CutPrefix(line, "```")
 		switch {
@@ -117,7 +116,7 @@ func TestSnippetsComeFromCodeThatRuns(t *testing.T) {
 				assert.NotEqual(t, "go", b.language, "line %d: no <!-- from: FILE --> above this Go block", b.line)
 				continue
 			}
-			assert.NoError(t, findSnippet(b.code, trimmedLines(t, filepath.Join(repository, b.from))), "line %d, from %s", b.line, b.from)
+			assert.NoError(t, findSnippet(b.code, trimLines(fixture.Read(t, repository, b.from))), "line %d, from %s", b.line, b.from)
 		}
 	})
 }

@@ -68,6 +68,9 @@ func describe(t report.Type) string {
 	if len(t.Systems) == 0 && len(t.Functions) > 0 {
 		text += fmt.Sprintf("  functions\t%s\n", strings.Join(t.Functions, ", "))
 	}
+	if t.NoViews != nil && t.Stage == string(source.Hybrid) {
+		text += fmt.Sprintf("  layout\t%s, not views: %s: %s\n", t.Layout, t.NoViews.Position, t.NoViews.Reason)
+	}
 	for _, query := range t.Queries {
 		text += fmt.Sprintf("  query\t%s\n", query)
 	}
