@@ -36,7 +36,7 @@ func TestTheGuide(t *testing.T) {
 
 	// One after the other, so that the later ones find the engine in the build cache.
 	for _, command := range slices.Sorted(maps.Keys(diffs)) {
-		t.Run(command, func(t *testing.T) {
+		t.Run(strings.ReplaceAll(command, "./samples/guide/", ""), func(t *testing.T) {
 			args := strings.Fields(strings.TrimPrefix(command, "molt "))
 			if args[0] == "analyze" {
 				printed := mustMolt(t, repository, args...)
