@@ -141,7 +141,7 @@ func sparks[T any](build func(x, y float64, life int32) T) *struct{ sparks []T }
 func newSpark(x, y float64, life int32) *spark { return &spark{x, y, life} }
 
 func TestFieldsAreMatchedAcrossLayouts(t *testing.T) {
-	views := sparks(func(x, y float64, life int32) *viewed { return &viewed{aging: aging{int(life)}, motion: &motion{x, y}} })
+	views := sparks(func(x, y float64, life int32) *viewed { return &viewed{aging{int(life)}, &motion{x, y}, ecs.Entity{}} })
 	values := sparks(func(x, y float64, life int32) renamed { return renamed{Place{x, y}, life, true} })
 	for _, port := range []any{views, values} {
 		changes, lost := compare(t, watch(sparks(newSpark)), watch(port))
@@ -166,7 +166,7 @@ func TestAFieldWithNoSureCounterpartIsLost(t *testing.T) {
 
 func TestAStandInIsComparedInPlaceOfEntities(t *testing.T) {
 	type full struct{ sparks []ecs.Entity }
-	after := watch(&full{})
+	after := watch(&full{sparks: make([]ecs.Entity, 40)})
 	_, lost := compare(t, watch(sparks(newSpark)), after)
 	assert.Len(t, lost, 1)
 

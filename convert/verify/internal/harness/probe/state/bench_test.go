@@ -18,7 +18,7 @@ func BenchmarkHash(b *testing.B) {
 	var plains []*plain
 	var views []*viewed
 	for i := range n {
-		plains, views = append(plains, &plain{x: i}), append(views, &viewed{Motion: &Motion{x: i}})
+		plains, views = append(plains, &plain{8, 8, i, i, 1, 1, 0}), append(views, &viewed{8, 8, &Motion{i, i, 1, 1, 0}})
 	}
 	for name, root := range map[string]any{"plain": &plains, "views": &views} {
 		b.Run(name, func(b *testing.B) {
