@@ -230,7 +230,7 @@ func TestAChildEntityFollowsItsParentOutOfTheContainer(t *testing.T) {
 	motes := newMotes(3)
 	child := motes[1]
 	stepAll(bridge.Track(set, &motes))
-	world.SetParent(entityOf(set, child), entityOf(set, motes[0]))
+	require.NoError(t, world.SetParent(entityOf(set, child), entityOf(set, motes[0])))
 
 	motes = motes[1:]
 	stepAll(bridge.Track(set, &motes))
