@@ -14,7 +14,8 @@ import (
 
 // The size of the screen, and the rules of the shower.
 const (
-	Width, Height = 640, 480
+	Width         = 640
+	Height        = 480
 	Gravity       = 0.015
 	StarsPerFrame = 3
 )
