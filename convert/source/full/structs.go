@@ -130,7 +130,7 @@ func (p *porter) writeType() {
 		start = doc.Pos()
 	}
 	// What was said of the object now describes its first component.
-	comments := strings.TrimSpace(strings.Replace(p.buf.Lost(start, node.End()), p.viewNote()+"\n", "", -1))
+	comments := strings.TrimSpace(strings.ReplaceAll(p.buf.Lost(start, node.End()), p.viewNote()+"\n", ""))
 	p.erase(start, node.End(), "")
 	if comments != "" {
 		heir := p.TopLevel(p.identOf(p.components[0].typeName())).(*ast.GenDecl)
