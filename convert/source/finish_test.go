@@ -59,7 +59,8 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 				assert.Equal(t, report.Position{File: "game.go", Line: strings.Count(before, "\n") + 1}, typ.NoFull.Position)
 			}
 			direct, _ := g.port(t, toFull)
-			again, _ := direct.port(t, toFull)
+			again, second := direct.port(t, toFull)
+			assert.True(t, stays || len(second.Types) == 0, "listed again: %+v", second.Types)
 			assert.Equal(t, ported, direct, "in one step or two")
 			assert.Equal(t, direct, again, "porting again")
 		})

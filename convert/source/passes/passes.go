@@ -50,6 +50,9 @@ func Find(a *effects.Analysis, frame []ast.Node) []*Pass {
 func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 	var found []*Pass
 	for _, loop := range loopsOf(a.Index, stmt) {
+		if isChunkColumn(a.Index, loop.Container) {
+			continue
+		}
 		for _, named := range structTypes(a.Index, loop) {
 			p := &Pass{Loop: loop, Type: named, ix: a.Index, valueIsOwn: loop.Kind != Values && loop.Kind != MapKeys && loop.Kind != List}
 			if loop.Kind == Values && loop.Value != nil {
@@ -65,6 +68,12 @@ func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 		}
 	}
 	return found
+}
+
+// isChunkColumn reports whether e is a slice that package ecs has handed out, so that the loop is a system already.
+func isChunkColumn(ix *index.Index, e ast.Expr) bool {
+	call, ok := ix.Initial(ix.Var(e)).(*ast.CallExpr)
+	return ok && ix.Callee(call) != nil && index.PackageOf(ix.Callee(call)) == load.ECS
 }
 
 // callsOwnMethod reports whether the body calls, on the element, a method that its type declares. A
