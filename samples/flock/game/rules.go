@@ -58,7 +58,7 @@ func fly(b play.Body, air *Air, hawk Hawk) play.Body {
 		slopeX, slopeY = slopeX+float64(i%2*2-1)*n.crowd, slopeY+float64(i/2*2-1)*n.crowd
 	}
 	// It heads where its neighbours do, towards company when lonely, and away when pressed.
-	liked := air.birds / 150
+	liked := air.birds / 260
 	longing := 0.05 * max(1-crowd/liked, -3) / crowd
 	b.VX += 0.06*(vx/crowd-b.VX) + longing*slopeX + 0.006*(max(margin-b.X, 0)-max(b.X-play.Width+margin, 0))
 	b.VY += 0.06*(vy/crowd-b.VY) + longing*slopeY + 0.006*(max(margin-b.Y, 0)-max(b.Y-play.Height+margin, 0))

@@ -50,14 +50,14 @@ var looks = [...]look{
 
 // art holds the sprites, which are parts of one sheet so that they batch.
 type art struct {
-	sprites [len(looks)]*ebiten.Image
-	line    *ebiten.Image
-	batch   render.Batch
+	sprites     [len(looks)]*ebiten.Image
+	white, line *ebiten.Image
+	batch       render.Batch
 }
 
 func newArt() *art {
 	const pitch = 96
-	a, pixels := &art{line: ebiten.NewImage(width, 16)}, image.NewRGBA(image.Rect(0, 0, pitch*len(looks), pitch))
+	a, pixels := &art{white: ebiten.NewImage(1, 1), line: ebiten.NewImage(width, 16)}, image.NewRGBA(image.Rect(0, 0, pitch*len(looks), pitch))
 	sheet := ebiten.NewImage(pixels.Rect.Dx(), pitch)
 	for i, l := range looks {
 		at := func(pixel int) float64 { return float64(2*pixel+1)/float64(l.size) - 1 }
@@ -69,11 +69,13 @@ func newArt() *art {
 		a.sprites[i] = sheet.SubImage(image.Rect(i*pitch+1, 1, i*pitch+1+l.size, 1+l.size)).(*ebiten.Image)
 	}
 	sheet.WritePixels(pixels.Pix)
+	a.white.Fill(color.White)
 	return a
 }
 
 func (a *art) paint(field *ebiten.Image, marks []play.Mark) {
 	origin := field.Bounds().Min
+	faint := float32(min(math.Pow(6000/float64(len(marks)+1), 0.7), 1)) // or a crowd adds up to white
 	a.batch.Begin()
 	for _, m := range marks {
 		l, op := &looks[m.Shape], ebiten.DrawImageOptions{Blend: ebiten.BlendLighter, Filter: ebiten.FilterLinear}
@@ -84,6 +86,9 @@ func (a *art) paint(field *ebiten.Image, marks []play.Mark) {
 		if m.Shape == play.Mote { // the fast ones run hot
 			heat := float32(min((m.VX*m.VX+m.VY*m.VY)/20, 1))
 			op.ColorScale.Scale(0.3+3*heat, 0.7, 0.9-0.6*heat, 1)
+		}
+		if l.size < 10 {
+			op.ColorScale.ScaleAlpha(faint)
 		}
 		op.GeoM.Translate(m.X+float64(origin.X), m.Y+float64(origin.Y))
 		a.batch.DrawImage(field, a.sprites[m.Shape], &op)
@@ -102,6 +107,10 @@ func (a *art) write(screen *ebiten.Image, text string, x, y int, zoom float64, i
 	screen.DrawImage(a.line.SubImage(image.Rect(0, 0, 6*len(text)+2, 16)).(*ebiten.Image), op)
 }
 
-func fill(screen *ebiten.Image, area image.Rectangle, c color.Color) {
-	screen.SubImage(area).(*ebiten.Image).Fill(c)
+func (a *art) fill(screen *ebiten.Image, area image.Rectangle, c color.Color) {
+	op := &ebiten.DrawImageOptions{}
+	op.GeoM.Scale(float64(area.Dx()), float64(area.Dy()))
+	op.GeoM.Translate(float64(area.Min.X), float64(area.Min.Y))
+	op.ColorScale.ScaleWithColor(c)
+	screen.DrawImage(a.white, op)
 }

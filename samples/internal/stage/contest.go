@@ -41,12 +41,11 @@ func (c *contest) Layout(int, int) (int, int) { return width, height }
 func (c *contest) Update() error {
 	pressed := ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	c.dragging = c.dragging || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && cursor().In(slider.Inset(-6))
-	if c.dragging {
+	if c.dragging && pressed {
 		share := min(max(float64(cursor().X-slider.Min.X)/float64(slider.Dx()), 0), 1)
 		c.game.Count = int(math.Round(math.Pow(float64(c.game.MaxCount)/minCount, share))) * minCount
-		if c.dragging = pressed; !pressed {
-			c.match = play.NewMatch(c.game, c.game.Count)
-		}
+	} else if c.dragging {
+		c.dragging, c.match = false, play.NewMatch(c.game, c.game.Count)
 	}
 	in := play.Autopilot(c.match.Frame)
 	for side := range c.match.Sides {
@@ -73,8 +72,8 @@ func (c *contest) Draw(screen *ebiten.Image) {
 	c.art.write(screen, fmt.Sprint(c.game.Count, " ", c.game.Things), gap, slider.Min.Y-5, 2, bright)
 	share := max(math.Log(float64(c.game.Count)/minCount)/math.Log(float64(c.game.MaxCount)/minCount), 0)
 	knob := slider.Min.X + int(share*float64(slider.Dx()))
-	fill(screen, image.Rect(slider.Min.X, slider.Min.Y+10, slider.Max.X, slider.Max.Y-10), raised)
-	fill(screen, image.Rect(knob-4, slider.Min.Y, knob+4, slider.Max.Y), bright)
+	c.art.fill(screen, image.Rect(slider.Min.X, slider.Min.Y+10, slider.Max.X, slider.Max.Y-10), raised)
+	c.art.fill(screen, image.Rect(knob-4, slider.Min.Y, knob+4, slider.Max.Y), bright)
 
 	verdict, ink := fmt.Sprintf("= equal states, frame %d", c.match.Frame), good
 	if c.match.Parted != 0 {
@@ -86,15 +85,18 @@ func (c *contest) Draw(screen *ebiten.Image) {
 // drawSide draws a form's picture, and beneath it a graph whose top stands for scale.
 func (c *contest) drawSide(screen *ebiten.Image, i int, scale time.Duration) {
 	side, area := &c.match.Sides[i], field(i)
-	fill(screen, area, night)
+	c.art.fill(screen, area, night)
 	c.art.paint(screen.SubImage(area).(*ebiten.Image), side.Picture.Marks)
-	c.art.write(screen, side.Picture.Text, area.Min.X+8, area.Min.Y+4, 1, bright)
+	if text := side.Picture.Text; text != "" {
+		c.art.fill(screen, image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+20), panel)
+		c.art.write(screen, text, area.Min.X+8, area.Min.Y+2, 1, bright)
+	}
 
 	graph := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+76)
-	fill(screen, graph, panel)
+	c.art.fill(screen, graph, panel)
 	for n, took := range side.Times {
 		x := graph.Max.X - 2*(len(side.Times)-n)
-		fill(screen, image.Rect(x, graph.Max.Y-1-int(38*min(took, scale)/scale), x+2, graph.Max.Y), accents[i])
+		c.art.fill(screen, image.Rect(x, graph.Max.Y-1-int(38*min(took, scale)/scale), x+2, graph.Max.Y), accents[i])
 	}
 	c.art.write(screen, play.FormNames[i], graph.Min.X+8, graph.Min.Y+2, 2, accents[i])
 	typical := fmt.Sprintf("update %.2f ms", side.Typical().Seconds()*1000)

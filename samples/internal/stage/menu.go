@@ -76,7 +76,7 @@ func (m *menu) Draw(screen *ebiten.Image) {
 		if cursor().In(area) {
 			paper = raised
 		}
-		fill(screen, area, paper)
+		m.art.fill(screen, area, paper)
 		m.art.write(screen, fmt.Sprint(i+1), area.Min.X+22, area.Min.Y+12, 3, accents[i%len(accents)])
 		m.art.write(screen, item.name, area.Min.X+70, area.Min.Y+8, 2, bright)
 		m.art.write(screen, item.about, area.Min.X+70, area.Min.Y+46, 1, dim)

@@ -86,8 +86,8 @@ func (f *Fleet) fire(spawn func(Bullet)) {
 		bolts := max(f.Bullets/12/petals, 1)
 		for n := range petals * bolts {
 			along := float64(n%bolts)/float64(bolts) - 0.5
-			sin, cos := math.Sincos(float64(f.Age)*0.011 + (float64(n/bolts)+0.5*along)*2*math.Pi/petals)
-			speed := 1.45 - 1.6*along*along + 0.08*float64(n%bolts%3)
+			sin, cos := math.Sincos(float64(f.Age)*0.011 + (float64(n/bolts)+0.26*along)*2*math.Pi/petals)
+			speed := 1.45 - 0.5*along*along + 0.025*float64(n%bolts%3)
 			spawn(Bullet{play.Body{X: foe.X, Y: foe.Y, VX: cos * speed, VY: sin * speed}, play.Bolt})
 		}
 	}
