@@ -8,8 +8,9 @@ import (
 
 // The size of every game's field, and the length of a frame in seconds.
 const (
-	Width, Height = 400, 480
-	Tick          = 1.0 / 60
+	Width  = 400
+	Height = 480
+	Tick   = 1.0 / 60
 )
 
 // FormNames names the forms of a [Game], in order.
