@@ -242,7 +242,7 @@ func (c *checker) imported(path string) (*packages.Package, error) {
 	}
 	listed := c.prog.listing.byPath[path]
 	if listed == nil || len(listed.GoFiles) == 0 {
-		return nil, errors.New("no module in go.mod provides " + strconv.Quote(path) + listErrors(listed))
+		return nil, errors.New("no module in go.mod provides " + strconv.Quote(path) + listErrors(listed, c.prog.Dir))
 	}
 	return c.checkDependency(listed)
 }

@@ -110,7 +110,7 @@ func Game(ctx context.Context, cfg Config) (*Program, error) {
 	})
 	target := list.byPath[cfg.Package]
 	if target == nil || target.Module == nil || len(target.GoFiles) == 0 {
-		return nil, fmt.Errorf("%s holds no Go package for this platform%s", cfg.Package, listErrors(target))
+		return nil, fmt.Errorf("%s holds no Go package for this platform%s", cfg.Package, listErrors(target, cfg.Dir))
 	}
 	list.findOwn(roots, target.Module)
 	goEnv := exec.CommandContext(ctx, "go", "env", "GOAMD64")
@@ -123,11 +123,12 @@ func Game(ctx context.Context, cfg Config) (*Program, error) {
 	return prog, prog.check()
 }
 
-func listErrors(p *packages.Package) string {
+// listErrors returns what the go command said of p, with file names relative to dir.
+func listErrors(p *packages.Package, dir string) string {
 	if p == nil || len(p.Errors) == 0 {
 		return ""
 	}
-	return ": " + p.Errors[0].Msg
+	return ": " + strings.ReplaceAll(p.Errors[0].Msg, dir+string(filepath.Separator), "")
 }
 
 func (l *listing) findOwn(roots []*packages.Package, module *packages.Module) {

@@ -77,7 +77,7 @@ func (t *tree) findInputs(f *Function, scope span, globals, narrow bool) {
 		slices.SortFunc(locals, func(a, b *types.Var) int { return int(a.Pos() - b.Pos()) })
 	}
 	for _, v := range locals {
-		f.Inputs = append(f.Inputs, t.inputsFor(u, v, uses[v], narrow, scope == spanOf(u.Body))...)
+		f.Inputs = append(f.Inputs, t.inputsFor(f, v, uses[v], narrow, scope == spanOf(u.Body))...)
 	}
 	if len(outer) <= mostInputs {
 		f.Inputs = append(f.Inputs, outer...)
@@ -108,21 +108,31 @@ func lastName(e ast.Expr) string {
 }
 
 // inputsFor returns the inputs that stand for v. Lifted is false for a function that stays in place.
-func (t *tree) inputsFor(u *Unit, v *types.Var, uses []ast.Expr, narrow, lifted bool) []*Input {
-	whole := &Input{Name: v.Name(), Type: v.Type(), Var: v}
-	source := uses[0]
-	if u.Method != nil {
-		source = u.Argument(v)
+func (t *tree) inputsFor(f *Function, v *types.Var, uses []ast.Expr, narrow, lifted bool) []*Input {
+	u, whole := f.Unit, &Input{Name: v.Name(), Type: v.Type(), Var: v}
+	caller, nonNil := t.pass.Func.Package.Types, t.isNonNil(uses[0])
+	switch {
+	case !lifted: // if the statements are sure to follow the pointer, so may their call
+		var stmts []ast.Stmt
+		for _, n := range f.Nodes {
+			stmts = append(stmts, n.Stmt)
+		}
+		caller, nonNil = t.packageOf(u), t.always(stmts, func(e ast.Expr) bool {
+			sel, ok := e.(*ast.SelectorExpr)
+			return ok && t.Field(sel) != nil && t.Var(sel.X) == v
+		})
+	case u.Method != nil:
+		nonNil = t.isNonNil(u.Argument(v))
 	}
 	if lifted && u.Method == nil && t.fusion.Holds(v) && slices.ContainsFunc(uses, t.fusion.IsAdded) {
 		whole.Product = t.productOf(v)
 	}
-	if !narrow || index.Pointee(v.Type()) == nil || !t.Stable(v) || !t.isNonNil(source) {
+	if !narrow || index.Pointee(v.Type()) == nil || !t.Stable(v) || !nonNil {
 		return []*Input{whole}
 	}
 	var parts []*Input
 	for _, use := range uses {
-		part := t.valueAt(use, true, t.packageOf(u), t.pass.Func.Package.Types)
+		part := t.valueAt(use, true, t.packageOf(u), caller)
 		if part == nil || part == use {
 			return []*Input{whole}
 		}

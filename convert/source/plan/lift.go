@@ -225,7 +225,7 @@ func (d *draft) function(t *tree, u *Unit, nodes []*Node, outermost, sole bool) 
 	if len(pure) == 1 && outermost {
 		f.Ready = pure[0].Ready
 	}
-	t.findInputs(f, spanOf(u.Body), outermost && f.Ready == nil, sole && f.Ready == nil)
+	t.findInputs(f, spanOf(u.Body), outermost && f.Ready == nil, sole)
 	d.add(t, f)
 	return f
 }

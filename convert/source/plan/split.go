@@ -52,7 +52,7 @@ func (d *draft) split(opts Options) {
 			continue
 		}
 		f := &Function{Unit: run[0].Unit, Nodes: run}
-		t.findInputs(f, spanOfRun(run), true, false)
+		t.findInputs(f, spanOfRun(run), true, true)
 		d.add(t, f)
 		d.Runs, d.Outcome = append(d.Runs, f), report.Split
 	}
