@@ -29,7 +29,7 @@ func (r *Result) String() string {
 	}
 	columns.Flush()
 	if len(r.Types) == 0 {
-		text.WriteString("No per-frame loop updates many objects of one type. If molt has missed the frame's entry, name it with --frame.\n\n")
+		text.WriteString("No per-frame loop updates many objects of one type; a type at the full stage has none left. If molt has missed the frame's entry, name it with --frame.\n\n")
 	}
 	if r.request.Batch && len(r.DrawLoops) == 0 {
 		text.WriteString("No loop calls DrawImage, so there is nothing to batch.\n\n")
