@@ -101,9 +101,9 @@ func buildGames(t *testing.T, games []gamegen.Game) gameModule {
 func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Type) {
 	var result report.Report
 	after := filepath.Join(m.dir, "before")
-	for step := range strings.SplitSeq(stage, "+") {
+	for i, step := range strings.Split(stage, "+") {
 		from := after
-		after += "-" + strings.ReplaceAll(step, " ", "")
+		after = filepath.Join(m.dir, fmt.Sprint(strings.ReplaceAll(stage, " ", ""), "-", i+1))
 		summary := mustMolt(t, m.dir, slices.Concat([]string{"port", "--json", "--out", after, "--stage"}, strings.Fields(step), []string{from})...)
 		require.NoError(t, os.WriteFile(after+".json", []byte(summary), 0o666))
 		result = report.Report{}

@@ -57,7 +57,7 @@ func TestVet(t *testing.T) {
 	goVet := exec.CommandContext(t.Context(), "go", "vet", "-vettool="+binary, "./...")
 	goVet.Dir = dir
 	out, err := goVet.CombinedOutput()
-	assert.Error(t, err)
+	require.Error(t, err)
 	assert.Contains(t, string(out), finding)
 
 	rules := filepath.Join(dir, "rules", "rules.go")
