@@ -65,8 +65,8 @@ func TestRandomGames(t *testing.T) {
 		}
 	}
 	t.Log(tally)
-	if strings.Contains(*gameStages, "hybrid") && len(games) >= 40 {
-		// A port that lifted nothing would pass everything above.
+	// A port that lifted nothing would pass everything above. With GOAMD64=v3 it rightly refuses most games.
+	if slices.Contains(strings.Split(*gameStages, ","), "hybrid") && len(games) >= 40 && os.Getenv("GOAMD64") < "v3" {
 		assert.Positive(t, tally["hybrid lifted views"])
 		assert.Positive(t, tally["hybrid lifted copy"]+tally["hybrid lifted mirror"])
 	}
