@@ -69,7 +69,7 @@ local-redeclared:
 local-type:
   body: "type pair struct{ p, q float64 }\nconst half = 0.5\nboth := pair{m.$a, m.$b}\nm.$c = both.p*half - both.q*half"
 shadowed:
-  body: "if dt := m.$a / 64; dt < 1 {\ng := dt * 2\nm.$b += g\n}"
+  body: "if dt := m.$a / 64; dt < 1 {\ndt := dt * 2\nm.$b += dt\n}"
 names-taken:
   decls: "var world, bridge, ecs, mobSet, mobBinding = 1.0, 2.0, 3.0, 4.0, 5.0\n\ntype MobMotion int\n\nfunc Taken() float64 { return world + bridge + ecs + mobSet + mobBinding }"
   mob: link, Motion float64
@@ -81,7 +81,7 @@ locals-taken:
   tail: m.$b += column - bridge
 narrow-fields:
   mob: "Fuel float32\nPhase uint8\nName string"
-  body: "m.Fuel += float32(m.$a) * 0.1\nm.Phase += 37\nif m.Phase < 30 {\nm.Name += \"i\"\n}"
+  body: "m.Fuel += float32(m.$a) * 0.1\nm.Phase += 37\nif m.Phase < 30 {\nm.Name += \"+\"\n}"
   show: s.Add(float64(m.Fuel), float64(m.Phase), float64(len(m.Name)))
 growing-field:
   mob: Path []float64

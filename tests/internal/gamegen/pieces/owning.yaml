@@ -79,6 +79,7 @@ owned-and-read-in-order:
 
 library-chain-keeps-slice:
   <<: &bytes
+    alone: true
     needs: [order]
     first: m.$x += float64(g.Bytes[0]) / 64
   game: "Bytes []byte\nPen *bytes.Buffer\nOut *bufio.Writer"
