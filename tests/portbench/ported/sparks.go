@@ -17,11 +17,10 @@ const (
 // Spark bounces about until its life runs out.
 type Spark struct {
 	*SparkMotion // lives in the ECS: do not copy a Spark
-
-	tint color.RGBA
-	size float32
-	name string
-	link bridge.Link
+	tint         color.RGBA
+	size         float32
+	name         string
+	link         bridge.Link
 }
 
 // SparkMotion is the part of a Spark that updateSparks works on.
