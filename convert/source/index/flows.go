@@ -126,12 +126,14 @@ func (ix *Index) flow(to *types.Var, t types.Type, e ast.Expr) {
 		ix.box(from, t)
 	}
 	if !Is[*types.Slice](t) {
+		ix.loosen(to)
 		to = ix.untracked
 	}
 	if Is[*types.Slice](from) {
 		ix.join(to, ix.source(e))
 	} else if IsGeneric(from) {
 		ix.join(to, ix.untracked)
+		ix.join(to, ix.source(e))
 	}
 }
 

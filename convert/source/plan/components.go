@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -157,5 +158,5 @@ func (d *draft) whyNoViews() *report.Blocker {
 			}
 		}
 	}
-	return p.survey.NoViews(d.Type, fields, helpers)
+	return cmp.Or(p.survey.NoViews(d.Type, fields, helpers), d.viewsPartAProduct())
 }
