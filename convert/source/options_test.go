@@ -108,6 +108,13 @@ func TestAFusingBuildLeavesUnroundedProductsAlone(t *testing.T) {
 	}
 }
 
+func TestNamesReadAsEnglish(t *testing.T) {
+	source := strings.NewReplacer("Ball", "NPC", "b.x += b.vx", "b.applyDrift()").Replace(twoTypes) + "func (b *NPC) applyDrift() { b.x += b.vx }\n"
+	_, r := game{"main.go": source}.port(t, Options{Types: []string{"NPC"}})
+	system := r.Types[0].Systems[0]
+	assert.Equal(t, []string{"NPCMotion", "applyNPCDrift", "applyNPCDrifts"}, []string{system.Component, system.Function, system.Name})
+}
+
 func TestChosenNames(t *testing.T) {
 	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"BallMotion": "Flight", "moveBalls": "fly"}})
 	assert.Contains(t, ported["main.go"], "type Flight struct")

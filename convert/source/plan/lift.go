@@ -108,7 +108,7 @@ func (d *draft) checkCut(t *tree, chosen []*tree) *report.Blocker {
 		return why
 	}
 	main := d.isMain(t)
-	if !t.steps(Pure) && (!main || !t.derives()) {
+	if !t.steps(Pure) && (!main || !t.derives() || !t.isMostlyLifted()) {
 		return t.blocker(pos, "what could be lifted only sets fields, and does not advance them", "none is needed")
 	}
 	if !main && (!t.isMostlyLifted() || !t.isLasting() || t.isNested()) {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/packages"
 
@@ -104,16 +105,26 @@ func (w *writer) nameFunction(f *plan.Function, abroad bool) {
 	written := &function{Function: f}
 	if f.Ready != nil {
 		written.name = w.Callee(f.Ready.Call).Name()
-		verb = strings.TrimSuffix(written.name, noun)
+		verb = strings.Replace(written.name, noun, "", 1)
 	} else {
-		written.name = w.global(pkg, verb+noun, calledAbroad, calledAbroad)
+		written.name = w.global(pkg, withObject(verb, noun), calledAbroad, calledAbroad)
 	}
 	if runsSystem {
 		exported := abroad && pkg == w.home()
-		written.system = w.global(pkg, verb+plural(noun), exported, exported)
+		written.system = w.global(pkg, plural(withObject(verb, noun)), exported, exported)
 	}
 	w.functions[f] = written
 	w.nameParameters(written)
+}
+
+// withObject puts a noun after the first word of a method's name: stopAnimation gives stopTileAnimation.
+func withObject(method, noun string) string {
+	for i, letter := range method {
+		if i > 0 && unicode.IsUpper(letter) && unicode.IsLower(rune(method[i-1])) {
+			return method[:i] + noun + method[i:]
+		}
+	}
+	return method + noun
 }
 
 func plural(noun string) string {
@@ -142,8 +153,10 @@ func (w *writer) member(name string, exported bool) string {
 }
 
 func (w *writer) choose(scope *types.Package, name string, exported, mustExport bool, used func(string) bool) string {
-	if name = edit.Unexported(name); exported {
+	if exported {
 		name = edit.Exported(name)
+	} else {
+		name = edit.Unexported(name)
 	}
 	taken := func(name string) bool { return used(name) || w.given[scope.Path()+"."+name] }
 	name = edit.Fresh(name, taken)
