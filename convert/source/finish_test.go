@@ -96,7 +96,7 @@ func TestFullStageKeepsEveryComment(t *testing.T) {
 		ported, r := game{"main.go": g["main.go"], "game.go": text.String()}.port(t, toFull)
 		require.Nil(t, r.Types[0].NoFull, name)
 		for _, comment := range comments(t, text.String()) {
-			assert.True(t, strings.Contains(ported["game.go"], comment+"\n"), "%s loses %s", name, comment)
+			assert.Contains(t, ported["game.go"], comment+"\n", "%s loses %s", name, comment)
 		}
 	}
 }
