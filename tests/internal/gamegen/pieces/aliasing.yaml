@@ -79,9 +79,9 @@ interior-slice:
   after: g.Marks[1]++
   show: s.Add(m.Trail[0], m.Trail[1], m.Trail[2])
 interior-pointer-across-pass:
-  locals: "var spot *float64\nif m := g.Pick(g.Born); m != nil {\nspot = &m.$a\n}"
+  locals: "var gauge *float64\nif m := g.Pick(g.Born); m != nil {\ngauge = &m.$a\n}"
   body: m.$a += 0.4
-  finish: "if spot != nil {\n*spot *= 0.5\n}"
+  finish: "if gauge != nil {\n*gauge *= 0.5\n}"
 interior-local:
   body: "at := &m.Pos\nat.X += m.$a / 4\nm.$b += m.Pos.X / 4"
 interior-argument:

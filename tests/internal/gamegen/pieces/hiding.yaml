@@ -79,7 +79,7 @@ routed-copy:
 fresh-object-shared:
   needs: [order]
   mob: Spot *Vec
-  body: "spot := &Vec{X: m.$a}\nm.Spot = spot\nm.$b += m.Spot.X / 8\ng.Heat += m.Spot.X\nspot.X = 7\nm.$c += 1"
+  body: "shared := &Vec{X: m.$a}\nm.Spot = shared\nm.$b += m.Spot.X / 8\ng.Heat += m.Spot.X\nshared.X = 7\nm.$c += 1"
 fresh-slice-shared:
   needs: [order]
   mob: Notes []float64
@@ -99,9 +99,9 @@ local-array-shared:
 alias-across-effect:
   needs: [order]
   weight: 2
-  first: spot := &m.Pos
+  first: cached := &m.Pos
   body: g.Score++
-  last: "spot.X += 1\nm.$a += m.Pos.X / 8\nm.Pos.Y += spot.X / 8"
+  last: "cached.X += 1\nm.$a += m.Pos.X / 8\nm.Pos.Y += cached.X / 8"
 alias-before-loop:
   needs: [order, concrete]
   locals: "one := g.Pick(2)\nif one == nil {\nreturn\n}\nspot := &one.Pos"

@@ -72,7 +72,7 @@ owned-outside-shared-inside:
   last: "if m.Gear != nil {\ng.Heat += m.Gear.Hub.X\n}"
 owned-and-replaced:
   <<: *owned
-  body: "old := m.Aim\nm.Aim = &Vec{X: m.$x / 64}\ng.Heat += m.Aim.X\nm.Aim.X += 2\nif old != nil {\nm.$y += old.X / 8\n}"
+  body: "former := m.Aim\nm.Aim = &Vec{X: m.$x / 64}\ng.Heat += m.Aim.X\nm.Aim.X += 2\nif former != nil {\nm.$y += former.X / 8\n}"
 owned-and-read-in-order:
   <<: *owned
   body: "if m.Aim != nil {\ng.Heat += m.Aim.X\nm.Aim.Scale(0.5)\n}"
