@@ -15,7 +15,7 @@ import (
 // log.SetOutput, flag.IntVar.
 var keeping = regexp.MustCompile(`^(New|Set|Reset|Once|Register|Handle|With|Multi|Tee|Limit|Split$|Buffer$|Func|BoolFunc)|Var$`)
 
-// handed is an argument that a package may have kept, and the parameter that it went to.
+// handed is an argument or a result that a package may have kept, and the type that it has there.
 type handed struct {
 	arg   ast.Expr
 	param types.Type
@@ -55,16 +55,23 @@ func (a *Analysis) findKept() {
 
 func (a *Analysis) noteKept(call *ast.CallExpr) {
 	fn := a.Callee(call)
-	if fn == nil || fn.Pkg() == nil || a.Own(fn.Pkg()) != nil || a.FuncOf(fn) != nil || !keeping.MatchString(fn.Name()) {
+	if fn == nil || fn.Pkg() == nil || a.Own(fn.Pkg()) != nil || a.FuncOf(fn) != nil {
 		return
 	}
 	if path := fn.Pkg().Path(); load.IsEngine(path) || load.IsMolt(path) || slices.Contains(unbounded, path) {
 		return
 	}
+	if index.Mentions(a.TypeOf(call), pointsToData) { // as from Buffer.Bytes or flag.Float64
+		a.kept[fn.Pkg()] = append(a.kept[fn.Pkg()], handed{call, a.TypeOf(call)})
+	}
 	params := fn.Signature().Params()
 	for i, arg := range call.Args {
-		if !index.IsPlain(a.TypeOf(arg)) {
+		if keeping.MatchString(fn.Name()) && !index.IsPlain(a.TypeOf(arg)) {
 			a.kept[fn.Pkg()] = append(a.kept[fn.Pkg()], handed{arg, elementOf(params.At(min(i, params.Len()-1)).Type())})
 		}
 	}
+}
+
+func pointsToData(t types.Type) bool {
+	return (index.Is[*types.Pointer](t) || index.Is[*types.Slice](t)) && index.IsPlain(index.Deref(elementOf(t)))
 }
