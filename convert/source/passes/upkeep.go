@@ -12,9 +12,8 @@ import (
 // Upkeep describes a statement that maintains the container while the loop runs. Any other change
 // to the container keeps the pass from being lifted, so a form that is missing here costs only reach.
 type Upkeep struct {
-	// Values are the expressions that it stores, and Counter the local that it advances, if any.
-	Values  []ast.Expr
-	Counter *types.Var
+	// Values are the expressions that it stores.
+	Values []ast.Expr
 	// Shrinks is set if it changes the container's length or slots, and not just a local's.
 	Shrinks bool
 }
@@ -82,7 +81,7 @@ func (p *Pass) matchUpkeep(list []ast.Stmt) int {
 	case p.IsSlot(left) && (p.Kind == Pointers || p.Kind == MapValues) && p.endsSlotUse(stmt):
 		p.Upkeep[stmt] = Upkeep{Values: []ast.Expr{right}, Shrinks: true}
 	case p.collects(left, right):
-		p.Upkeep[stmt] = Upkeep{Values: p.ix.Builtin(right, "append")[1:], Counter: p.ix.Var(left)}
+		p.Upkeep[stmt] = Upkeep{Values: p.ix.Builtin(right, "append")[1:]}
 	case len(list) > 1 && p.compacts(left, right, list[1]):
 		p.Upkeep[stmt] = Upkeep{Values: []ast.Expr{right}, Shrinks: true}
 	}
