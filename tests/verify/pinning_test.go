@@ -57,7 +57,7 @@ func TestCryptoRandIsNamedAndHidesNoFault(t *testing.T) {
 func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	t.Parallel()
 	for cause, update := range map[string]string{
-		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for _, m := range g.moons { set[m] = true }; for m := range set { fmt.Print(m.speed) }`,
+		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for i := range 200 { set[&Moon{speed: float64(i)}] = true }; for m := range set { fmt.Print(m.speed) }`,
 		// The process id stands for a race that goes another way in each run.
 		"starts goroutines (main.go:20)": `done := make(chan any); go func() { done <- os.Getpid() }(); g.note = <-done`,
 	} {
