@@ -21,7 +21,7 @@ type Batch[K, V any] struct {
 }
 
 // Objects yields the batch's elements in the order of the loop. It yields those that were in the container
-// when the pass began, whatever has been done to the container since.
+// when the pass began, whatever has been done to the container since; but see [Branch].
 func (b *Batch[K, V]) Objects() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		values, step := b.values, b.step

@@ -17,6 +17,7 @@ type binding struct {
 	link   func(unsafe.Pointer) *Link // nil if the struct holds none
 	parts  []part
 	viewed bool // some part is a view
+	branch bool // see Branch; it has no parts, and no object is linked
 }
 
 // Part is one argument of [Bind]: a component of T, or the place of its [Link].
@@ -46,6 +47,17 @@ func Bind[T any](parts ...Part[T]) Binding {
 		}
 	}
 	return Binding{b}
+}
+
+// Branch returns a binding for an inner node of a scene tree, such as *Group: an element of a slice of
+// interfaces whose own update passes over other slices. Those may hold the same objects or change this
+// slice, so a pass over one that holds a branch yields a batch for each element, and reads the element
+// when its turn comes. A slice of leaves alone is still one batch. A branch gets no entity.
+func Branch[E any]() Binding {
+	return Binding{&binding{object: reflect.TypeFor[E](), branch: true, unbox: func(element any) (unsafe.Pointer, bool) {
+		_, ok := element.(E)
+		return nil, ok
+	}}}
 }
 
 func (b *binding) add(p part) {

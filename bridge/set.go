@@ -19,6 +19,7 @@ type Set struct {
 	registry *registry
 	bindings []*binding
 	skipNil  bool
+	tree     bool // one of the bindings is a branch
 
 	containers map[unsafe.Pointer]*container // by the address that tells instances apart
 	spare      []*container
@@ -42,7 +43,7 @@ func NewSet(world *ecs.World, bindings ...Binding) *Set {
 		if slices.ContainsFunc(s.bindings, func(other *binding) bool { return other.object == b.binding.object }) {
 			panic(fmt.Sprintf("bridge: NewSet was given two bindings for %v: give all its parts to one Bind", b.binding.object))
 		}
-		s.bindings = append(s.bindings, b.binding)
+		s.bindings, s.tree = append(s.bindings, b.binding), s.tree || b.binding.branch
 		s.registry.watch(b.binding)
 	}
 	s.registry.sets = append(s.registry.sets, s)

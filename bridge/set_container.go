@@ -12,10 +12,11 @@ type container struct {
 	seen   interface{ forget() } // a *snapshot
 	groups []*group
 
-	length int // elements
-	bound  int // those that point to an object of a bound type
-	nils   int
-	linked int // members; equal to bound unless the container is tangled
+	length   int // elements
+	bound    int // those that point to an object of a bound type
+	nils     int
+	branches int
+	linked   int // members; equal to bound unless the container is tangled
 
 	// despawned holds the objects that are to leave at the next pass.
 	despawned map[unsafe.Pointer]bool
@@ -28,9 +29,9 @@ type container struct {
 	queued
 }
 
-// regular reports whether the container's rows are its objects, once each.
+// regular reports whether the container's rows are its objects, once each, and nothing else updates them.
 func (c *container) regular() bool {
-	return !c.guest && !c.tangled && c.linked == c.bound && (c.nils == 0 || c.set.skipNil)
+	return !c.guest && !c.tangled && c.branches == 0 && c.linked == c.bound && (c.nils == 0 || c.set.skipNil)
 }
 
 func (c *container) groupOf(b *binding) *group {

@@ -43,11 +43,13 @@ func (b Binding) Parts() []PartInfo {
 // Sets returns a world's sets, in the order in which they were made.
 func Sets(world *ecs.World) []*Set { return slices.Clone(registryOf(world).sets) }
 
-// Bindings returns the bindings that the set was made with.
+// Bindings returns the bindings that the set was made with, branches aside.
 func (s *Set) Bindings() []Binding {
-	bindings := make([]Binding, len(s.bindings))
-	for i, b := range s.bindings {
-		bindings[i] = Binding{b}
+	var bindings []Binding
+	for _, b := range s.bindings {
+		if !b.branch {
+			bindings = append(bindings, Binding{b})
+		}
 	}
 	return bindings
 }

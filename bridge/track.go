@@ -71,6 +71,9 @@ func passSlice[S ~[]E, E any](set *Set, key unsafe.Pointer, elements S, variable
 	}
 	b := batchOf[int, E](p)
 	b.values = reconcile(c, elements)
+	if set.tree && !c.regular() {
+		b.values = elements
+	}
 	b.keys = set.registry.indices(len(elements))
 	deliver(b, c, b.values, step, yield)
 	b.values = nil

@@ -54,7 +54,7 @@ func patch[E any](c *container, diff *changes, old, now []E) {
 // recount touches every object, and assumes nothing about the last pass.
 func recount[E any](c *container, elements []E) {
 	r, types := c.set.registry, typesOf[E](c.set)
-	c.tangled, c.bound, c.nils = false, 0, 0
+	c.tangled, c.bound, c.nils, c.branches = false, 0, 0, 0
 	c.loosenAll()
 	for _, e := range elements {
 		c.admit(types.resolve(e))
@@ -66,6 +66,9 @@ func recount[E any](c *container, elements []E) {
 func (c *container) tally(b *binding, object unsafe.Pointer, by int) bool {
 	switch {
 	case b == nil:
+		return false
+	case b.branch:
+		c.branches += by
 		return false
 	case object == nil:
 		c.nils += by

@@ -327,3 +327,26 @@ func TestMisuseOfTrackingIsNamed(t *testing.T) {
 		assert.PanicsWithValue(t, want, misuse)
 	}
 }
+
+func TestABranchBreaksUpItsSliceWhichIsThenReadAsRangeWould(t *testing.T) {
+	type group struct{ _ int }
+	world := ecs.NewWorld()
+	set := bridge.NewSet(world, bridge.Branch[*group](), moteBinding)
+	leaves, late := newMotes(2), newMote(1)
+	nodes := []any{&group{}, leaves[0], leaves[1]}
+	for batch := range bridge.Track(set, &nodes) {
+		stepMotes(batch)
+		for i := range batch.Objects() {
+			if i == 0 {
+				nodes[2] = late
+			}
+		}
+	}
+	assert.Equal(t, []int{1, 0, 1}, []int{leaves[0].age, leaves[1].age, late.age})
+	assert.Equal(t, 3, stepAll(bridge.Track(set, &nodes)))
+	assert.Equal(t, 2, world.Len())
+
+	nodes = nodes[1:]
+	assert.Equal(t, 1, stepAll(bridge.Track(set, &nodes)))
+	assert.Len(t, set.Bindings(), 1)
+}

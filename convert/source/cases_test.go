@@ -76,6 +76,9 @@ func TestPortingAgainChangesNothing(t *testing.T) {
 			once, first := c.game.port(t, opts)
 			twice, second := once.port(t, opts)
 			assert.Equal(t, once, twice, "%s with %+v", c.name, opts)
+			for _, typ := range second.Types {
+				assert.True(t, slices.ContainsFunc(first.Types, func(old report.Type) bool { return old.Name == typ.Name }), "%s: the port's own %s is listed", c.name, typ.Name)
+			}
 			for _, typ := range first.Types {
 				i := slices.IndexFunc(second.Types, func(again report.Type) bool { return again.Name == typ.Name })
 				if typ.Outcome != report.Refused && assert.GreaterOrEqual(t, i, 0, "%s: %s is not listed again", c.name, typ.Name) {

@@ -139,6 +139,9 @@ func (w *walker) dispatch(iface types.Type, method *types.Func, find finder, own
 		return
 	}
 	for _, impl := range find(iface, method) {
+		if own && index.Contains(w.Absent, impl.Type) {
+			continue
+		}
 		var object Place
 		if elem := index.Pointee(impl.Type); elem != nil {
 			object = w.heap(elem)

@@ -49,6 +49,8 @@ type Scope struct {
 	// Element is the element's struct type, and Via the slice that holds it by value, if any.
 	Element types.Type
 	Via     *types.Var
+	// Absent are types that the element, if it is an interface, does not hold.
+	Absent []types.Type
 	// IsOwn reports whether e is the element, a pointer to it, or an interface that holds it.
 	IsOwn func(e ast.Expr) bool
 	// Skip reports whether a statement or call is accounted for elsewhere. A skipped call's arguments

@@ -136,7 +136,7 @@ func (ix *Index) Dispatch(iface types.Type, method *types.Func) []Implementation
 		return all
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(impl Implementation) bool {
-		return !isUninstantiated(impl.Type) && !slices.ContainsFunc(ix.BoxedIn(iface), func(t types.Type) bool { return types.Identical(t, impl.Type) })
+		return !isUninstantiated(impl.Type) && !Contains(ix.BoxedIn(iface), impl.Type)
 	})
 }
 

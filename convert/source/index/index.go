@@ -179,6 +179,22 @@ func (ix *Index) TopLevel(node ast.Node) ast.Decl {
 // Own returns the game's package for pkg, or nil if pkg is not the game's.
 func (ix *Index) Own(pkg *types.Package) *packages.Package { return ix.own[pkg] }
 
+// Imported returns pkg and the game's packages that it imports, at any depth.
+func (ix *Index) Imported(pkg *types.Package) map[*types.Package]bool {
+	imported := map[*types.Package]bool{}
+	var visit func(*types.Package)
+	visit = func(pkg *types.Package) {
+		if ix.Own(pkg) != nil && !imported[pkg] {
+			imported[pkg] = true
+			for _, next := range pkg.Imports() {
+				visit(next)
+			}
+		}
+	}
+	visit(pkg)
+	return imported
+}
+
 // InTest reports whether pos lies in a test file.
 func (ix *Index) InTest(pos token.Pos) bool { return load.IsTest(ix.Filename(pos)) }
 

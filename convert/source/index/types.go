@@ -2,6 +2,7 @@ package index
 
 import (
 	"go/types"
+	"slices"
 )
 
 // Pointee returns what t points to, or nil if t is not a pointer.
@@ -116,3 +117,8 @@ func PackageOf(obj types.Object) string {
 
 // IsGlobal reports whether v is a package variable.
 func IsGlobal(v *types.Var) bool { return v.Kind() == types.PackageVar }
+
+// Contains reports whether a type in the list is identical to t.
+func Contains(list []types.Type, t types.Type) bool {
+	return slices.ContainsFunc(list, func(other types.Type) bool { return types.Identical(other, t) })
+}

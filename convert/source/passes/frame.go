@@ -43,17 +43,7 @@ func Frame(ix *index.Index, name string) ([]ast.Node, error) {
 
 // gameFuncs returns the declared functions of the target and of the game's packages that it imports.
 func gameFuncs(ix *index.Index) []*index.Func {
-	imported := map[*types.Package]bool{}
-	var visit func(*types.Package)
-	visit = func(pkg *types.Package) {
-		if ix.Own(pkg) != nil && !imported[pkg] {
-			imported[pkg] = true
-			for _, next := range pkg.Imports() {
-				visit(next)
-			}
-		}
-	}
-	visit(ix.Target.Types)
+	imported := ix.Imported(ix.Target.Types)
 	return slices.DeleteFunc(slices.Clone(ix.Funcs), func(fn *index.Func) bool {
 		return fn.Object == nil || !imported[fn.Package.Types] || ix.InTest(fn.Node.Pos())
 	})

@@ -25,6 +25,10 @@ type Pass struct {
 	StepsBack bool
 	// Kept is the slice that replaces the container after a loop that works on copies, if one does.
 	Kept *types.Var
+	// Branches are the types among interfaces that have elements beneath them, and that the pass's
+	// scope leaves out. Descends is set instead if Type is such a type.
+	Branches []types.Type
+	Descends bool
 
 	ix         *index.Index
 	valueIsOwn bool
@@ -50,7 +54,7 @@ func Find(a *effects.Analysis, frame []ast.Node) []*Pass {
 func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 	var found []*Pass
 	for _, loop := range loopsOf(a.Index, stmt) {
-		if isChunkColumn(a.Index, loop.Container) {
+		if loop.Kind == Values && isColumn(a.Index, loop) {
 			continue
 		}
 		for _, named := range structTypes(a.Index, loop) {
@@ -63,6 +67,7 @@ func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 				return e.Mode != effects.Read && (e.Base == effects.Own && e.Path != "" || e.Owned)
 			})
 			if updates != nil && (!p.Dynamic() || p.callsOwnMethod()) {
+				p.findBranches()
 				found = append(found, p)
 			}
 		}
@@ -70,10 +75,17 @@ func passesOf(a *effects.Analysis, stmt ast.Stmt) []*Pass {
 	return found
 }
 
-// isChunkColumn reports whether e is a slice that package ecs has handed out, so that the loop is a system already.
-func isChunkColumn(ix *index.Index, e ast.Expr) bool {
-	call, ok := ix.Initial(ix.Var(e)).(*ast.CallExpr)
-	return ok && ix.Callee(call) != nil && index.PackageOf(ix.Callee(call)) == load.ECS
+// isColumn reports whether the loop is over a slice that the library has handed out, and so is a system already.
+func isColumn(ix *index.Index, loop Loop) bool {
+	column := ix.Var(loop.Container)
+	source := ix.Initial(column)
+	for node := ix.Parent(loop.Stmt); node != nil && column != nil; node = ix.Parent(node) {
+		if outer, ok := node.(*ast.RangeStmt); ok && variable(ix, outer.Key) == column {
+			source = outer.X
+		}
+	}
+	call, ok := source.(*ast.CallExpr)
+	return ok && ix.Callee(call) != nil && slices.Contains([]string{load.ECS, load.Bridge}, index.PackageOf(ix.Callee(call)))
 }
 
 // callsOwnMethod reports whether the body calls, on the element, a method that its type declares. A
@@ -140,7 +152,7 @@ func (p *Pass) Holder() *types.Var {
 
 // Scope returns the scope in which to analyse the loop's body.
 func (p *Pass) Scope() effects.Scope {
-	scope := effects.Scope{Body: p.Body, Element: p.Type, IsOwn: p.IsOwn, InLoop: true}
+	scope := effects.Scope{Body: p.Body, Element: p.Type, Absent: p.Branches, IsOwn: p.IsOwn, InLoop: true}
 	if p.Kind == Values && index.Is[*types.Slice](p.ix.TypeOf(p.Container)) {
 		scope.Via = p.Holder()
 	}

@@ -45,6 +45,9 @@ func (t *tree) checkContext() *report.Blocker {
 	if file := t.Parent(t.TopLevel(t.pass.Stmt)).(*ast.File); isTooOld(file) {
 		return t.blocker(file.Package, "the file's build constraint holds it to "+file.GoVersion+", which cannot range over a function", "raise the constraint to go1.23, after checking its loop variables")
 	}
+	if home, here := t.pass.Type.Obj().Pkg(), t.pass.Func.Package.Types; home != here && t.Imported(home)[here] {
+		return t.blocker(pos, "the loop is in package "+here.Name()+", which cannot import package "+home.Name()+" to run its systems", "update "+t.pass.Type.Obj().Name()+" from a loop in package "+home.Name())
+	}
 	if index.Is[*types.Array](t.TypeOf(t.pass.Container)) && !t.Types[t.pass.Container].Addressable() {
 		return t.blocker(pos, "the loop goes over a temporary array", "store it in a variable")
 	}
@@ -60,6 +63,9 @@ func (t *tree) checkShape() *report.Blocker {
 	container := types.ExprString(p.Container)
 	if p.Kind == passes.Batch && (p.Set() == nil || !p.Dynamic()) {
 		return t.blocker(pos, "the loop goes over a batch whose set is not declared in the way that port writes it", "add the type's system and binding by hand")
+	}
+	if name := p.Type.Obj().Name(); p.Descends {
+		return t.blocker(pos, "a "+name+" updates other elements beneath it, among which the same "+name+" may stand again", "let a type of its own hold the children, so that "+name+" is a leaf")
 	}
 	if p.Odd {
 		return t.blocker(pos, "the loop does not simply go through "+container+" from one end", "range over "+container)

@@ -64,7 +64,7 @@ func (p *Planner) earlier(named *types.Named, all []*passes.Pass) *Plan {
 	}
 	var lifted, kept stores
 	for _, column := range p.BridgeCalls("Column") {
-		if fn := p.Enclosing(column.Call); fn != nil && slices.ContainsFunc(components, func(c types.Type) bool { return types.Identical(c, column.Arguments.At(0)) }) {
+		if fn := p.Enclosing(column.Call); fn != nil && index.Contains(components, column.Arguments.At(0)) {
 			lifted = lifted.larger(p.storesIn(p.Summary(fn), components))
 		}
 	}

@@ -85,13 +85,21 @@ func (p *Planner) alwaysNil(fn *index.Func) bool {
 	if known, ok := p.nilResult[fn]; ok {
 		return known
 	}
-	p.nilResult[fn] = false // the answer for a recursive call
+	// An error has to start somewhere, so a recursive call may be taken to give none.
+	first := len(p.assumedNil)
+	p.nilResult[fn], p.assumedNil = true, append(p.assumedNil, fn)
 	results := fn.Signature.Results()
 	always := results.Len() == 1 && !IsNamed(results.At(0)) && types.Identical(results.At(0).Type(), types.Universe.Lookup("error").Type())
 	for _, exit := range p.ExitsIn(fn.Body) {
 		if ret, ok := exit.(*ast.ReturnStmt); ok && always {
 			always = p.Types[ret.Results[0]].IsNil()
 		}
+	}
+	if !always {
+		for _, relying := range p.assumedNil[first:] {
+			delete(p.nilResult, relying)
+		}
+		p.assumedNil = p.assumedNil[:first]
 	}
 	p.nilResult[fn] = always
 	return always

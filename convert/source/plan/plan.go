@@ -23,6 +23,7 @@ type Planner struct {
 	fusion                               *fusion.Predictor
 	concurrent, recovering, initializing index.Reached
 	nilResult, helper                    map[*index.Func]bool
+	assumedNil                           []*index.Func
 	mirrors                              []*types.Func
 }
 

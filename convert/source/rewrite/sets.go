@@ -24,10 +24,11 @@ type setKey struct {
 	holder *types.Var
 	loop   ast.Stmt // for a container that has no name
 	source string
+	tree   bool // a set with branches reads its container as only a range may
 }
 
 func (w *writer) keyOf(pass *passes.Pass, source string) setKey {
-	key := setKey{pkg: pass.Func.Package.Types, holder: pass.Holder(), source: strings.TrimSuffix(source, "Backward")}
+	key := setKey{pkg: pass.Func.Package.Types, holder: pass.Holder(), source: strings.TrimSuffix(source, "Backward"), tree: len(pass.Branches) > 0}
 	if key.holder == nil {
 		key.loop = pass.Stmt
 	}
@@ -52,8 +53,12 @@ func (w *writer) set(pass *passes.Pass, source string) string {
 	name := w.global(key.pkg, noun+"Set", false, false)
 	w.sets[key] = name
 	pos := w.TopLevel(pass.Stmt).Pos()
-	text := fmt.Sprintf("// %s holds an entity for each object in %s.\nvar %[1]s = %[3]sNewSet(%[4]s, %[5]s)",
-		name, w.describeContainer(pass), w.bridge(pos), w.worldAt(pos), w.qualified(pos, w.home(), w.binding))
+	text := fmt.Sprintf("// %s holds an entity for each object in %s.\n", name, w.describeContainer(pass))
+	if key.tree {
+		text += "// Where that holds a branch too, its objects are updated one by one.\n"
+	}
+	arguments := slices.Concat([]string{w.worldAt(pos)}, w.branches(key, pos), []string{w.qualified(pos, w.home(), w.binding)})
+	text += fmt.Sprintf("var %s = %sNewSet(%s)", name, w.bridge(pos), strings.Join(arguments, ", "))
 	if len(w.plan.Links) > 0 && pass.Kind != passes.Values || slices.ContainsFunc(w.plan.Cuts, func(cut *plan.Cut) bool {
 		return cut.SkipsNil && w.keyOf(cut.Pass, source) == key
 	}) {
@@ -61,6 +66,21 @@ func (w *writer) set(pass *passes.Pass, source string) string {
 	}
 	w.declare(pass.Stmt, text)
 	return name
+}
+
+// branches returns a binding for each branch of the loops that share a set.
+func (w *writer) branches(key setKey, pos token.Pos) (bindings []string) {
+	for _, cut := range w.plan.Cuts {
+		if w.keyOf(cut.Pass, key.source) != key {
+			continue
+		}
+		for _, branch := range cut.Pass.Branches {
+			if binding := w.bridge(pos) + "Branch[" + w.buf.Type(pos, branch) + "]()"; !slices.Contains(bindings, binding) {
+				bindings = append(bindings, binding)
+			}
+		}
+	}
+	return bindings
 }
 
 func (w *writer) hasSeveralSets() bool {

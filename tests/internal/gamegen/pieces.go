@@ -24,7 +24,7 @@ var (
 	removals   = readPieces("removals")
 	loops      = readPieces("loops")
 	calls      = readPieces("calls")
-	twists     = readPieces("aliasing", "copies", "order", "language", "hiding", "owning")
+	twists     = readPieces("aliasing", "copies", "order", "language", "hiding", "owning", "trees")
 )
 
 // A piece is source text for some of the skeleton's slots.
