@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/passes"
 )
 
@@ -74,7 +72,7 @@ func (p *porter) spawn(s ast.Stmt, c *container, objects []ast.Expr) {
 	p.later(s, func() {
 		var lines []string
 		for _, e := range objects {
-			lines = append(lines, p.spawnerAt(s.Pos(), c)+"("+p.valuesOf(p.objectOf(e), p.all())+")")
+			lines = append(lines, p.spawnAt(s.Pos(), c)+"("+p.valuesOf(p.objectOf(e), p.all())+")")
 		}
 		p.replace(s, strings.Join(lines, "\n"))
 	})
@@ -140,12 +138,12 @@ func (p *porter) readReslice(s ast.Stmt, c *container, value ast.Expr) bool {
 func (p *porter) readMake(s *ast.AssignStmt, c *container, call *ast.CallExpr) {
 	length := call.Args[1]
 	p.gone[call.Args[0]] = true
-	if p.touches(c, length) != nil {
+	if p.looksAt(c, length) {
 		p.refuse(length.Pos(), "put the length in a variable first", "the new length depends on the old container")
 	}
 	if c.kind == values {
 		p.despawn(s, c, func() string {
-			return p.queryAt(s.Pos(), c) + ".Despawn()\n" + p.zeroesText(s.Pos(), c, p.asInt(length))
+			return p.queryAt(s.Pos(), c) + ".Despawn()\n" + p.spawnerAt(s.Pos(), c) + ".SpawnBatch(" + p.asInt(length) + ", nil)"
 		})
 		return
 	}
@@ -201,18 +199,6 @@ func (p *porter) filling(made ast.Stmt, c *container, length ast.Expr) (*loop, *
 	return nil, nil
 }
 
-// zeroesText returns the statement that spawns n objects with zero fields.
-func (p *porter) zeroesText(pos token.Pos, c *container, n string) string {
-	arguments := []string{p.worldAt(pos)}
-	for _, component := range p.components {
-		arguments = append(arguments, p.typeAt(pos, component)+"{}")
-	}
-	if len(p.containers) > 1 {
-		arguments = append(arguments, p.tagAt(pos, c)+"{}")
-	}
-	return fmt.Sprintf("%sNewSpawner(%s).SpawnBatch(%s, nil)", p.ecs(pos), strings.Join(arguments, ", "), n)
-}
-
 // readListRemoval accepts l.Remove(e) for the element that a loop over l is at.
 func (p *porter) readListRemoval(call *ast.CallExpr, c *container) {
 	i := slices.IndexFunc(p.loops, func(l *loop) bool { return l.container == c && l.key != nil && l.key == p.Var(call.Args[0]) })
@@ -253,6 +239,3 @@ func (p *porter) isAdded(e ast.Expr) bool {
 		return slices.ContainsFunc(c.added, func(added ast.Expr) bool { return ast.Unparen(added) == e })
 	})
 }
-
-// isObject reports whether t is the type, or a pointer to it.
-func (p *porter) isObject(t types.Type) bool { return types.Identical(index.Deref(t), p.named) }

@@ -164,21 +164,23 @@ func (p *porter) dropDeclaration(value ast.Expr) *types.Var {
 	if decl == nil || spec == nil || len(spec.Names) != 1 {
 		p.refuse(value.Pos(), "declare it as the hybrid port does", "a binding or set of %s is not a package variable of its own", p.name())
 	}
+	p.dropSpec(spec)
+	return p.Var(spec.Names[0])
+}
+
+// dropSpec removes a declaration, and returns the comments that go with it.
+func (p *porter) dropSpec(spec ast.Spec) string {
 	var node ast.Node = spec
-	doc := spec.Doc
-	if len(decl.Specs) == 1 {
-		node, doc = decl, decl.Doc
+	if decl := p.Parent(spec).(*ast.GenDecl); len(decl.Specs) == 1 {
+		node = decl
 	}
 	if p.gone[node] {
-		return p.Var(spec.Names[0])
+		return ""
 	}
 	p.gone[node] = true
-	start := node.Pos()
-	if doc != nil { // it describes what goes
-		start = doc.Pos()
-	}
-	p.later(node, func() { p.erase(start, node.End(), "") })
-	return p.Var(spec.Names[0])
+	start, end := withComments(node)
+	p.later(node, func() { p.erase(start, end, "") })
+	return p.buf.Lost(start, end)
 }
 
 // isView reports whether the struct embeds a pointer to the component.

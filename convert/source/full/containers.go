@@ -22,7 +22,10 @@ type container struct {
 	// windows lists the places that see only its first elements.
 	windows []ast.Expr
 
-	query, commands, tag, spawner *global
+	// typeComments is what was said of its named type.
+	typeComments string
+
+	query, commands, tag, spawn, spawner *global
 }
 
 type containerKind uint8
@@ -127,7 +130,7 @@ func (p *porter) addContainer(tracked ast.Expr) {
 	case *ast.ValueSpec:
 		written, declaration = parent.Type, parent
 	}
-	switch t := types.Unalias(c.holder.Type()).(type) {
+	switch t := c.holder.Type().Underlying().(type) {
 	case *types.Slice:
 		if types.Identical(t.Elem(), p.named) {
 			c.kind = values
@@ -140,12 +143,27 @@ func (p *porter) addContainer(tracked ast.Expr) {
 	switch {
 	case index.IsNamed(index.Deref(c.holder.Type()), listPackage, "List"):
 		c.kind = linked
-	case c.kind == pointers && !types.Identical(c.holder.Type(), types.NewSlice(types.NewPointer(p.named))):
+	case c.kind == pointers && !types.Identical(c.holder.Type().Underlying(), types.NewSlice(types.NewPointer(p.named))):
 		p.refuse(c.holder.Pos(), "keep them in a []*"+p.name(), "%s is a %s, which a query cannot stand for", c.holder.Name(),
 			types.TypeString(c.holder.Type(), (*types.Package).Name))
 	}
 	p.containers = append(p.containers, c)
+	p.dropSliceType(c)
 	p.dropHolder(c, declaration)
+}
+
+// dropSliceType removes the Sparks of `type Sparks []*Spark`.
+func (p *porter) dropSliceType(c *container) {
+	named, ok := types.Unalias(c.holder.Type()).(*types.Named)
+	if !ok || c.kind == linked {
+		return
+	}
+	spec, _ := p.Parent(p.identOf(named.Obj())).(*ast.TypeSpec)
+	if spec == nil || named.NumMethods() > 0 || spec.TypeParams != nil {
+		p.refuse(c.holder.Pos(), "make it a plain slice, and its methods functions that loop over it", "%s is a %s, which has methods or type parameters, or is a library's", c.holder.Name(), named.Obj().Name())
+	}
+	p.checkUnseen(named.Obj().Name())
+	c.typeComments = p.dropSpec(spec)
 }
 
 func (p *porter) dropHolder(c *container, declaration ast.Node) {
@@ -207,6 +225,7 @@ func (p *porter) findContainerUses() {
 			p.readLazyStart(n)
 		case *ast.AssignStmt:
 			p.readChange(n)
+			p.readRestart(n)
 		case *ast.CompositeLit:
 			p.readOwnerLiteral(n)
 		case *ast.CallExpr:
@@ -223,6 +242,13 @@ func (p *porter) findContainerUses() {
 			}
 			if p.hasCalls(mention) {
 				p.refuse(id.Pos(), "put the result of the call in a variable first", "%s is reached through a call", c.holder.Name())
+			}
+		}
+		if named, ok := types.Unalias(c.holder.Type()).(*types.Named); ok && c.kind != linked {
+			for _, id := range p.Mentions(named.Obj()) {
+				if !p.isGone(id) {
+					p.refuse(id.Pos(), "keep each "+p.name()+" in its container only", "%s has a use besides %s", id.Name, c.holder.Name())
+				}
 			}
 		}
 	}

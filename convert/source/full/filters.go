@@ -38,7 +38,7 @@ func (p *porter) readFilter(l *loop) {
 	bookkeeping := slices.Concat(f.keep, f.wipes, []ast.Stmt{f.final})
 	for _, id := range p.Mentions(f.keeper) {
 		if !slices.ContainsFunc(bookkeeping, func(s ast.Stmt) bool { return index.Within(s, id.Pos()) }) {
-			p.refuse(id.Pos(), "use the container itself, after the loop", "%s has a use besides filtering %s", id.Name, l.holder.Name())
+			p.refuse(id.Pos(), "put only the loop's own element in it; append new objects to "+l.holder.Name()+", and look at that, after the loop", "%s has a use besides filtering %s", id.Name, l.holder.Name())
 		}
 	}
 	for _, s := range append(f.wipes, f.start) {

@@ -61,15 +61,6 @@ func (p *porter) fieldOf(u *use) *types.Var {
 	return p.Field(u.selector)
 }
 
-// innermostPart returns the s.pos.x of a use that selects s.pos.
-func (p *porter) innermostPart(u *use) ast.Expr {
-	var e ast.Expr = u.selector
-	for outer, ok := p.Parent(e).(ast.Expr); ok && ast.Unparen(p.Whole(outer)) == e; outer, ok = p.Parent(e).(ast.Expr) {
-		e = outer
-	}
-	return e
-}
-
 // borrower returns the call that gets a pointer to the object, or into it, or nil.
 func (p *porter) borrower(u *use) *ast.CallExpr {
 	if u.call != nil || !u.lends || u.selector == nil {
@@ -92,7 +83,7 @@ func (p *porter) storesProduct(predictor *fusion.Predictor, u *use) bool {
 	if u.selector == nil {
 		return false
 	}
-	part := p.innermostPart(u)
+	part := p.innermostPart(u.selector)
 	s, _ := p.Parent(part).(*ast.AssignStmt)
 	return s != nil && slices.Contains(s.Lhs, part) && predictor.Stores(s, slices.Index(s.Lhs, part))
 }
@@ -110,7 +101,7 @@ func (p *porter) adds(predictor *fusion.Predictor, u *use, field *types.Var, see
 	if p.fieldOf(u) == nil {
 		return p.borrower(u) == nil || predictor.Inlining(p.borrower(u)) != fusion.Never
 	}
-	part := p.innermostPart(u)
+	part := p.innermostPart(u.selector)
 	if s, ok := p.Parent(part).(*ast.AssignStmt); ok && slices.Contains(s.Lhs, part) {
 		return fusion.HasFloat(p.TypeOf(part)) && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN)
 	}

@@ -3,7 +3,6 @@ package full
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
@@ -87,7 +86,7 @@ func (p *porter) bindSelf(l *loop) {
 		if index.Pointee(l.value.Type()) == nil && !l.despawns && !p.onlyReads(l) {
 			self.form, l.aliased = copied, false
 		}
-		if self.form == copied && l.isArray && p.writesElements(l) {
+		if self.form == copied && l.isArray && p.writesElements(l.body) {
 			p.refuse(l.stmt.Pos(), "range over the indices", "this loop goes over a copy of the array while it changes the array")
 		}
 		if index.Pointee(l.value.Type()) != nil && !p.Stable(l.value) {
@@ -108,11 +107,11 @@ func (p *porter) bindSelf(l *loop) {
 
 // onlyReads reports whether a loop over copies cannot tell them from the elements.
 func (p *porter) onlyReads(l *loop) bool {
-	return p.Stable(l.value) && !p.Captured(l.value) && !p.writesElements(l) && len(p.inside(p.likely, l.body, l)) == 0
+	return p.Stable(l.value) && !p.Captured(l.value) && !p.writesElements(l.body) && len(p.inside(p.likely, l.body, l)) == 0
 }
 
-func (p *porter) writesElements(l *loop) bool {
-	set := p.Of(effects.Scope{Body: l.body}, l.body)
+func (p *porter) writesElements(node ast.Node) bool {
+	set := p.Of(effects.Scope{Body: node}, node)
 	return set.Unknown != nil || set.Find(func(e effects.Effect) bool {
 		return e.Mode != effects.Read && p.Overlap(e.Place, p.Elements(p.named, nil))
 	}) != nil
@@ -143,53 +142,4 @@ func (p *porter) carriesProduct(l *loop) bool {
 		}
 	}
 	return false
-}
-
-// dependsOnOrder reports whether a turn of the loop may do more than change its own element.
-func (p *porter) dependsOnOrder(l *loop) bool {
-	if _, exits := p.jumps(l.stmt); len(exits) > 0 {
-		return true
-	}
-	scope := effects.Scope{
-		Body: l.body, Element: p.named, InLoop: true,
-		IsOwn: func(e ast.Expr) bool {
-			return l.self.Var != nil && p.Var(e) == l.self.Var || l.aliased && p.isCurrent(l, e)
-		},
-		Skip: func(node ast.Node) bool { return p.gone[node] },
-	}
-	set := p.Of(scope, l.body)
-	inObjects := func(e effects.Effect) bool {
-		return e.Base == effects.Own || e.Base == effects.Heap && slices.ContainsFunc(p.components, func(c *component) bool {
-			return c.isView() && types.Identical(e.Type, p.Elements(c.typeName().Type(), nil).Type)
-		})
-	}
-	writes := func(match func(effects.Effect) bool) bool {
-		return set.Find(func(e effects.Effect) bool { return e.Mode != effects.Read && match(e) }) != nil
-	}
-	outside := func(e effects.Effect) bool {
-		return !inObjects(e) && (e.Base != effects.Variable || !index.Within(l.body, e.Var.Pos()))
-	}
-	return set.Ordered != nil || writes(outside) || writes(inObjects) && p.reachesOthers(l)
-}
-
-// reachesOthers reports whether the body may get at an object other than its element.
-func (p *porter) reachesOthers(l *loop) bool {
-	var sources []ast.Node
-	p.inspect(func(node ast.Node) {
-		e, ok := node.(ast.Expr)
-		if !ok || p.holderOf(e) == nil {
-			return
-		}
-		switch v := p.holderOf(e); {
-		case p.containerOf(e) != nil:
-			if element, _ := p.Parent(e).(ast.Expr); !l.aliased || !p.isCurrent(l, element) {
-				sources = append(sources, e)
-			}
-		case p.isObject(v.Type()) && v != l.self.Var:
-			if v.IsField() || index.IsGlobal(v) || p.Captured(v) || index.Within(l.body, e.Pos()) && !index.Within(l.body, v.Pos()) {
-				sources = append(sources, e)
-			}
-		}
-	})
-	return len(p.inside(p.hazardOf(sources), l.body, nil)) > 0
 }

@@ -4,7 +4,7 @@
 // order of the container's query. Every use of the container or of an object must be of a form that
 // keeps it. The first that is not leaves the type as it was, and is the reason given.
 //
-//	g.sparks = append(g.sparks, &Spark{…})   world.Spawn(SparkMotion{…})
+//	g.sparks = append(g.sparks, &Spark{…})   spawnSpark(SparkMotion{…})
 //	for _, s := range g.sparks {             for _, s := range sparks.InOrder() {
 //	g.target = s                             g.target = entity
 package full
@@ -60,7 +60,9 @@ type porter struct {
 
 	// known holds the mentions that some rule accounts for, and gone the code that it rewrites whole.
 	known, gone map[ast.Node]bool
-	reached     map[*ast.CallExpr]map[*index.Func]token.Pos
+	// restarts holds both sides of each *g = *NewGame(), and remade the literal in each such NewGame.
+	restarts, remade map[ast.Node]bool
+	reached          map[*ast.CallExpr]map[*index.Func]token.Pos
 
 	buf     *edit.Buffer
 	steps   []step
@@ -114,6 +116,7 @@ func newPorter(planner *plan.Planner, named *types.Named) *porter {
 	return &porter{
 		Analysis: planner.Analysis, planner: planner, survey: planner.Survey(), named: named,
 		known: map[ast.Node]bool{}, gone: map[ast.Node]bool{}, reached: map[*ast.CallExpr]map[*index.Func]token.Pos{},
+		restarts: map[ast.Node]bool{}, remade: map[ast.Node]bool{},
 		buf: edit.NewBuffer(planner.Program), globals: map[string]bool{},
 	}
 }

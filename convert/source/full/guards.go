@@ -10,8 +10,33 @@ import (
 
 // A method can be called on a nil pointer, but the components of no entity cannot be looked up.
 
-// isGuarded reports whether a use stands behind a test that its pointer is not nil.
+// isGuarded reports whether a use stands behind a test that its pointer is not nil, which still holds.
 func (p *porter) isGuarded(u *use) bool {
+	guard := p.guardOf(u)
+	if guard == nil {
+		return false
+	}
+	var stores []ast.Node
+	for node := range ast.Preorder(u.expr) {
+		if id, ok := node.(*ast.Ident); ok && p.Uses[id] != nil {
+			for _, mention := range p.Mentions(p.Uses[id]) {
+				if e := p.Reference(mention); p.isWritten(e) {
+					stores = append(stores, e)
+				}
+			}
+		}
+	}
+	end := u.pos
+	for loop := p.loopAround(u.expr); loop != nil && loop.Pos() > guard.Pos(); loop = p.loopAround(loop) {
+		end = loop.End()
+	}
+	return !slices.ContainsFunc(p.inside(p.hazardOf(stores), p.TopLevel(guard), nil), func(store ast.Node) bool {
+		return store.Pos() >= guard.End() && store.End() <= end
+	})
+}
+
+// guardOf returns the nearest test, or if statement, that a nil does not get past.
+func (p *porter) guardOf(u *use) ast.Node {
 	var tests func(cond ast.Expr, op, and token.Token) bool
 	tests = func(cond ast.Expr, op, and token.Token) bool {
 		e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
@@ -21,24 +46,26 @@ func (p *porter) isGuarded(u *use) bool {
 		switch parent := p.Parent(node).(type) {
 		case *ast.IfStmt:
 			if node == parent.Body && tests(parent.Cond, token.NEQ, token.LAND) {
-				return true
+				return parent.Cond
 			}
 		case *ast.BinaryExpr:
 			if ast.Unparen(parent.Y) == node && (parent.Op == token.LAND && tests(parent.X, token.NEQ, token.LAND) || parent.Op == token.LOR && tests(parent.X, token.EQL, token.LOR)) {
-				return true
+				return parent.X
 			}
 		}
 		if stmt, ok := node.(ast.Stmt); ok {
 			list, at := passes.Siblings(p.Index, stmt)
-			if len(list) > 0 && slices.ContainsFunc(list[:at], func(earlier ast.Stmt) bool {
-				s, ok := earlier.(*ast.IfStmt)
-				return ok && tests(s.Cond, token.EQL, token.LOR) && jumpsAway(s.Body)
-			}) {
-				return true
+			for _, earlier := range slices.Backward(list[:max(at, 0)]) {
+				if s, ok := earlier.(*ast.IfStmt); ok && tests(s.Cond, token.EQL, token.LOR) && jumpsAway(s.Body) {
+					if s.Else != nil {
+						return s.Cond
+					}
+					return s
+				}
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 func jumpsAway(block *ast.BlockStmt) bool {

@@ -5,9 +5,12 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/molt/molt/convert/source/effects"
 	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/source/passes"
 )
 
 // hazard is a set of places in the game, and the functions that hold them.
@@ -26,11 +29,10 @@ type hazards struct {
 	flows      map[*index.Func]*flow
 }
 
-var (
-	structuralCall = regexp.MustCompile(`^(Spawn|Despawn|Apply|Set|Remove|Reset|Restore|Run|Start|Join|Step|Instantiate|Shrink|Reserve|Track)`)
-	// Packages such as fmt and io find these methods on any value.
-	wellKnownMethod = regexp.MustCompile(`^(String|GoString|Error|Format|(Read|Write|Marshal|Unmarshal)\w*)$`)
-)
+var structuralCall = regexp.MustCompile(`^(Spawn|Despawn|Apply|Set|Remove|Reset|Restore|Run|Start|Join|Step|Instantiate|Shrink|Reserve|Track)`)
+
+// lifeCycle names the hooks that any change to a tree may run at once.
+var lifeCycle = []string{"Awake", "OnEnable", "Start", "OnDisable", "OnDestroy"}
 
 func (p *porter) findHazards() {
 	own := p.changesOf(func(c change) bool { return c.kind != replaces })
@@ -42,7 +44,7 @@ func (p *porter) findHazards() {
 		}
 		callee := p.Callee(call)
 		pkg := index.PackageOf(callee)
-		recorded := callee.Name() != "Apply" && callee.Signature().Recv() != nil && index.IsNamed(index.Deref(callee.Signature().Recv().Type()), load.ECS, "Commands")
+		recorded := callee.Name() != "Apply" && isMethodOf(callee, load.ECS, "Commands")
 		if !load.IsMolt(pkg) || pkg == load.Bridge+"/render" || recorded || !structuralCall.MatchString(callee.Name()) {
 			return
 		}
@@ -98,12 +100,17 @@ func (p *porter) mayRun(call *ast.CallExpr, h hazard) bool {
 	if p.reached[call] == nil {
 		p.reached[call] = p.Reach(p.rootsOf(call)...)
 	}
-	for fn := range h.funcs {
-		if _, ok := p.reached[call][fn]; ok {
+	for fn := range p.reached[call] {
+		if h.funcs[fn] || len(h.nodes) > 0 && p.hasVariant(fn) {
 			return true
 		}
 	}
 	return false
+}
+
+// hasVariant reports whether a file of another build declares fn too, where it may do anything.
+func (p *porter) hasVariant(fn *index.Func) bool {
+	return fn.Object != nil && p.OtherBuild(fn.Object) != nil
 }
 
 // rootsOf returns the code that a call may start, less the calls among its operands.
@@ -115,6 +122,7 @@ func (p *porter) rootsOf(call *ast.CallExpr) (roots []ast.Node) {
 	if tv := p.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() || callee != nil && (p.FuncOf(callee) != nil || index.PackageOf(callee) == listPackage) {
 		return roots
 	}
+	roots = append(roots, p.hooksOf(callee)...)
 	// A library may call what it is given.
 	for _, arg := range call.Args {
 		switch t := p.TypeOf(arg); {
@@ -123,7 +131,7 @@ func (p *porter) rootsOf(call *ast.CallExpr) (roots []ast.Node) {
 				roots = append(roots, fn.Node)
 			}
 		case !index.Is[*types.Basic](types.Unalias(t)) || t != t.Underlying():
-			if callee == nil || !load.IsEngine(index.PackageOf(callee)) && !load.IsMolt(index.PackageOf(callee)) {
+			if pkg := index.PackageOf(callee); pkg != "slices" && !load.IsEngine(pkg) && !load.IsMolt(pkg) {
 				roots = append(roots, p.libraryCallbacks()...)
 			}
 		}
@@ -131,7 +139,22 @@ func (p *porter) rootsOf(call *ast.CallExpr) (roots []ast.Node) {
 	return roots
 }
 
-// libraryCallbacks returns the game's methods that a library other than the engine may find on a value.
+// hooksOf returns the methods of the game's components that a call may have a tree run.
+func (p *porter) hooksOf(callee *types.Func) (hooks []ast.Node) {
+	pkg := index.PackageOf(callee)
+	if !load.IsMolt(pkg) || strings.HasPrefix(pkg, load.ECS) || pkg == load.Bridge+"/render" || pkg == load.Bridge && !isMethodOf(callee, load.Bridge, "Bridge") {
+		return nil
+	}
+	frame := strings.HasPrefix(callee.Name(), "Step") || callee.Name() == "Draw"
+	for _, fn := range p.Funcs {
+		if frame && passes.IsHook(fn) || fn.Signature.Recv() != nil && slices.Contains(lifeCycle, fn.Object.Name()) && fn.Signature.Params().Len() == 1 {
+			hooks = append(hooks, fn.Node)
+		}
+	}
+	return hooks
+}
+
+// libraryCallbacks returns the game's methods that a library other than the engine and molt may find on a value.
 func (p *porter) libraryCallbacks() []ast.Node {
 	if p.callbacks != nil {
 		return p.callbacks
@@ -141,8 +164,8 @@ func (p *porter) libraryCallbacks() []ast.Node {
 		if fn.Object == nil || fn.Signature.Recv() == nil || p.Own(fn.Package.Types) == nil || p.isObject(fn.Signature.Recv().Type()) {
 			continue
 		}
-		if wellKnownMethod.MatchString(fn.Object.Name()) || slices.ContainsFunc(p.Abstractions(fn.Object), func(m *types.Func) bool {
-			return p.Own(m.Pkg()) == nil && !load.IsEngine(index.PackageOf(m)) && p.IsBoxed(fn.Signature.Recv().Type())
+		if effects.IsWellKnown(fn.Object) || slices.ContainsFunc(p.Abstractions(fn.Object), func(m *types.Func) bool {
+			return p.Own(m.Pkg()) == nil && !load.IsEngine(index.PackageOf(m)) && !load.IsMolt(index.PackageOf(m)) && p.IsBoxed(fn.Signature.Recv().Type())
 		}) {
 			p.callbacks = append(p.callbacks, fn.Node)
 		}
@@ -155,6 +178,16 @@ func (p *porter) mentionsOf(c *container) (nodes []ast.Node) {
 		nodes = append(nodes, p.Reference(id))
 	}
 	return nodes
+}
+
+// looksAt reports whether e may use the container or one of the objects.
+func (p *porter) looksAt(c *container, e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		if part, ok := node.(ast.Expr); ok && p.isObject(p.TypeOf(part)) {
+			return true
+		}
+	}
+	return p.touches(c, e) != nil
 }
 
 // touches returns something in root that may use the container, or nil.

@@ -2,7 +2,6 @@ package full
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -110,6 +109,11 @@ func (p *porter) checkLifetimes() {
 		p.checkReads(c)
 		p.checkWindows(c)
 	}
+	for _, c := range p.changes {
+		if c.kind == spawns {
+			p.checkSpawn(c.added)
+		}
+	}
 	for _, pass := range p.passes {
 		p.checkBatch(pass)
 	}
@@ -165,42 +169,6 @@ func (p *porter) checkVariable(v *variable) {
 	}
 }
 
-// checkLookup refuses a statement that looks an entity up, and then may change what it has found.
-func (p *porter) checkLookup(u *use) {
-	block, i := p.flowOf(u.expr).find(u.pos)
-	if block == nil {
-		return
-	}
-	for _, h := range []hazard{p.structural, p.removal} {
-		for _, cause := range p.inside(h, block.Nodes[i], nil) {
-			if !index.Within(u.expr, cause.Pos()) && p.collides(u, cause) && !p.precedes(u, cause) {
-				p.refuse(u.pos, "make the call in a statement of its own", "this statement finds %s, and may also spawn or despawn", article(p.name()))
-			}
-		}
-	}
-	// Go reads a variable after the statement's calls, but the lookup is a call that takes its turn.
-	key := u.key
-	if u.kind == variableObject || key == nil || p.hasCalls(key) {
-		return
-	}
-	reads := p.Of(effects.Scope{}, key)
-	for node := range ast.Preorder(block.Nodes[i]) {
-		if call, ok := node.(*ast.CallExpr); ok && call.Pos() > u.pos && p.Conflict(reads, p.Of(effects.Scope{}, call), effects.SameElement) != nil && !p.precedes(u, call) {
-			p.refuse(u.pos, "make the call in a statement of its own", "a call in this statement may change which %s it means", p.name())
-		}
-	}
-}
-
-// precedes reports whether a use is in the left operand of an && or || whose right operand holds node.
-func (p *porter) precedes(u *use, node ast.Node) bool {
-	for outer := p.Parent(u.expr); outer != nil; outer = p.Parent(outer) {
-		if e, ok := outer.(*ast.BinaryExpr); ok && (e.Op == token.LAND || e.Op == token.LOR) && index.Within(e.X, u.pos) && index.Within(e.Y, node.Pos()) {
-			return true
-		}
-	}
-	return false
-}
-
 // checkSpent refuses a variable that is used once its object has gone into a container, as a copy.
 func (p *porter) checkSpent(spent *use) {
 	v := spent.variable
@@ -214,23 +182,6 @@ func (p *porter) checkSpent(spent *use) {
 	for _, u := range p.uses {
 		if u.variable == v && u.into != nil && u.into.Kind() == types.LocalVar && u.into.form == borrowed {
 			p.refuse(u.pos, "use one variable for the new "+p.name(), "a second variable points to %s before it is added", v.label())
-		}
-	}
-}
-
-// checkReads refuses a statement that reads a container and may change it too, in an order that Go leaves open.
-func (p *porter) checkReads(c *container) {
-	changes := p.hazardOf(p.changesOf(func(other change) bool { return other.container == c }))
-	for _, mention := range p.mentionsOf(c) {
-		if p.Enclosing(mention) == nil {
-			continue
-		}
-		if block, i := p.flowOf(mention).find(mention.Pos()); block != nil {
-			for _, cause := range p.inside(changes, block.Nodes[i], nil) {
-				if call, ok := cause.(*ast.CallExpr); ok && !index.Within(call, mention.Pos()) && p.Enclosing(call) == p.Enclosing(mention) {
-					p.refuse(cause.Pos(), "make the call in a statement of its own", "this statement uses %s, and a call in it may change %[1]s", c.holder.Name())
-				}
-			}
 		}
 	}
 }

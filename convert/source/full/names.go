@@ -181,12 +181,16 @@ func (p *porter) tagAt(pos token.Pos, c *container) string {
 	return p.refer(pos, &c.tag, c, "in"+p.noun(c))
 }
 
-// spawnerAt returns the function that takes an object's components and spawns it.
-func (p *porter) spawnerAt(pos token.Pos, c *container) string {
+// spawnAt returns the function that takes an object's components and spawns it.
+func (p *porter) spawnAt(pos token.Pos, c *container) string {
 	if len(p.containers) == 1 {
-		return p.worldAt(pos) + ".Spawn"
+		return p.refer(pos, &c.spawn, c, "spawn"+p.noun(c))
 	}
-	return p.refer(pos, &c.spawner, c, "spawnIn"+p.noun(c))
+	return p.refer(pos, &c.spawn, c, "spawnIn"+p.noun(c))
+}
+
+func (p *porter) spawnerAt(pos token.Pos, c *container) string {
+	return p.refer(pos, &c.spawner, c, p.noun(c)+"Spawner")
 }
 
 func (p *porter) storeAt(pos token.Pos, c *component) string {

@@ -111,12 +111,29 @@ func (p *porter) loopAt(e ast.Expr) *loop {
 // isNew reports whether e is a pointer to an object that nothing else points to.
 func (p *porter) isNew(e ast.Expr, seen ...*index.Func) bool {
 	if v := p.Var(e); v != nil {
-		return !index.IsGlobal(v) && p.Stable(v) && (p.Initial(v) != nil && p.Var(p.Initial(v)) == nil && p.isNew(p.Initial(v), seen...) || p.takesOver(v))
+		return !index.IsGlobal(v) && p.Stable(v) && (p.startsNew(v, seen...) || p.takesOver(v))
+	}
+	if v := p.addressedVar(e); v != nil { // any use of it after this one is refused
+		return !p.Captured(v) && (v.Kind() == types.ParamVar || p.declarationOf(v) != nil)
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && p.Callee(call) != nil {
 		return p.FuncOf(p.Callee(call)) != nil && p.isConstructor(p.FuncOf(p.Callee(call)), seen...)
 	}
 	return addressed(e) != nil || p.Builtin(e, "new") != nil
+}
+
+// startsNew reports whether v is declared with a pointer to an object that no other variable holds.
+func (p *porter) startsNew(v *types.Var, seen ...*index.Func) bool {
+	initial := p.Initial(v)
+	return initial != nil && p.Var(initial) == nil && p.addressedVar(initial) == nil && p.isNew(initial, seen...)
+}
+
+// addressedVar returns the v of &v, or nil.
+func (p *porter) addressedVar(e ast.Expr) *types.Var {
+	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
+		return p.Var(address.X)
+	}
+	return nil
 }
 
 // isConstructor reports whether a function returns a copy, or a pointer to a new object.
@@ -251,3 +268,6 @@ func (p *porter) supply(o *object, to *variable) string {
 	}
 	return text
 }
+
+// isObject reports whether t is the type, or a pointer to it.
+func (p *porter) isObject(t types.Type) bool { return types.Identical(index.Deref(t), p.named) }

@@ -44,7 +44,11 @@ func (p *porter) checkSingle(owner *types.Named, c *container) {
 			"%s %s; each has its own %s, and one query cannot stand for them all", article(owner.Obj().Name()), why, c.holder.Name())
 	}
 	makes := func(node ast.Node) {
-		if made != nil || !p.runsOnce(node) {
+		lasts, once := p.makesTheOwner(node)
+		if !lasts {
+			return
+		}
+		if made != nil || !once {
 			refuse(node, "may be made more than once")
 		}
 		made = node
@@ -68,7 +72,7 @@ func (p *porter) checkSingle(owner *types.Named, c *container) {
 			if !p.readOwnerType(e, c, makes) {
 				refuse(e, "is stored or passed by value")
 			}
-		} else if p.isCopied(e) {
+		} else if p.isCopied(e) && !p.restartsWith(e, c) {
 			refuse(e, "is copied or overwritten")
 		}
 	})
@@ -127,14 +131,9 @@ func (p *porter) runsOnce(node ast.Node, seen ...*index.Func) bool {
 	if fn.Object == nil || p.loopAround(node) != nil || len(seen) > len(p.Funcs) {
 		return false
 	}
-	jumps := false
-	p.Inspect(fn, func(node ast.Node) {
-		branch, ok := node.(*ast.BranchStmt)
-		jumps = jumps || ok && branch.Tok == token.GOTO
-	})
 	mentions := p.Mentions(fn.Object)
 	switch {
-	case jumps || len(mentions) > 1 || p.MayBeCalledIndirectly(fn.Object):
+	case p.HasGoto(fn) || len(mentions) > 1 || p.MayBeCalledIndirectly(fn.Object):
 		return false
 	case len(mentions) == 0: // main, init, or a library's function that its users may call at will
 		return fn.Package.Name == "main" && !p.InTest(node.Pos()) || !fn.Object.Exported()

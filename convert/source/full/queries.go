@@ -11,6 +11,13 @@ import (
 // writeDeclarations puts the queries, and whatever else the edits have used, where the containers were declared.
 func (p *porter) writeDeclarations() {
 	erased := map[ast.Node]bool{}
+	for _, c := range p.containers {
+		for _, component := range p.components {
+			if c.spawn != nil { // the stores are declared with the first container
+				p.storeAt(c.holder.Pos(), component)
+			}
+		}
+	}
 	for i, c := range p.containers {
 		declaration := p.Parent(p.identOf(c.holder))
 		top := p.TopLevel(declaration).(*ast.GenDecl)
@@ -18,7 +25,7 @@ func (p *porter) writeDeclarations() {
 			declaration = top
 		}
 		start, end := withComments(declaration)
-		comments := p.buf.Lost(start, end)
+		comments := p.buf.Lost(start, end) + c.typeComments
 		text := p.declareQuery(top.Pos(), c, comments) + p.declareHelpers(top.Pos(), c)
 		for _, component := range p.components {
 			if i == 0 && component.query != nil {
@@ -77,12 +84,15 @@ func (p *porter) declareHelpers(pos token.Pos, c *container) (text string) {
 	if c.tag != nil {
 		text += fmt.Sprintf("\n\n// %s tags the entities of %s.\ntype %[1]s struct{}", c.tag.name, c.query.name)
 	}
-	if c.spawner != nil {
-		name := func(c *component) string {
-			return edit.Fresh(p.role(c), func(name string) bool { return name == p.world.Name() })
+	if c.spawn != nil {
+		text += p.declareSpawn(pos, c)
+	}
+	if c.spawner != nil || c.length != nil {
+		zeroes := p.join(p.all(), func(c *component) string { return p.typeAt(pos, c) + "{}" })
+		if c.tag != nil {
+			zeroes += ", " + c.tag.name + "{}"
 		}
-		text += fmt.Sprintf("\n\n// %s adds %s to %s.\nfunc %[1]s(%[4]s) {\n%[5]s.Spawn(%[6]s, %[7]s{})\n}", c.spawner.name, article(p.name()), c.query.name,
-			p.join(p.all(), func(c *component) string { return name(c) + " " + p.typeAt(pos, c) }), p.worldAt(pos), p.join(p.all(), name), c.tag.name)
+		text += fmt.Sprintf("\n\n// %s adds entities with zero fields to %s.\nvar %[1]s = %[3]sNewSpawner(%[4]s, %[5]s)", p.spawnerAt(pos, c), c.query.name, p.ecs(pos), p.worldAt(pos), zeroes)
 	}
 	if c.commands != nil {
 		text += fmt.Sprintf("\n\n// %s holds despawns back until a loop over %s has ended.\nvar %[1]s = %[3]sNewCommands(%[4]s)", c.commands.name, c.query.name, p.ecs(pos), p.worldAt(pos))
@@ -92,7 +102,21 @@ func (p *porter) declareHelpers(pos token.Pos, c *container) (text string) {
 		if id, ok := c.length.(*ast.Ident); ok && p.Uses[id].Parent() == c.holder.Pkg().Scope() {
 			length = p.asInt(id)
 		}
-		text += "\n\nfunc init() {\n" + p.zeroesText(pos, c, length) + "\n}"
+		text += "\n\nfunc init() {\n" + p.spawnerAt(pos, c) + ".SpawnBatch(" + length + ", nil)" + "\n}"
 	}
 	return text
+}
+
+// declareSpawn returns the function that spawns an object. World.Spawn would allocate for each component.
+func (p *porter) declareSpawn(pos token.Pos, c *container) string {
+	spawner := p.spawnerAt(pos, c)
+	free := func(name string) string {
+		return edit.Fresh(name, func(name string) bool { return p.globals[c.holder.Pkg().Path()+"."+name] })
+	}
+	entity, stores := free("e"), ""
+	parameters := p.join(p.all(), func(c *component) string {
+		stores += fmt.Sprintf("*%s.Edit(%s) = %s\n", p.storeAt(pos, c), entity, free(p.role(c)))
+		return free(p.role(c)) + " " + p.typeAt(pos, c)
+	})
+	return fmt.Sprintf("\n\n// %s adds %s to %s.\nfunc %[1]s(%[4]s) {\n%[5]s := %[6]s.Spawn()\n%[7]s}", c.spawn.name, article(p.name()), c.query.name, parameters, entity, spawner, stores)
 }

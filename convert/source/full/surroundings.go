@@ -36,6 +36,7 @@ func (p *porter) checkSurroundings() {
 	}
 	p.checkReach(places, p.Concurrent(), "hand the goroutine copies of what it needs", "a goroutine may get here, and the world is for one at a time")
 	p.checkReach(places, p.Recovering(), "recover around other code only", "the game may recover from a panic here, and go on with the work half done")
+	p.checkReach(places, p.iterators(), "loop over the container where its objects are needed", "an iterator may get here, and it takes turns with the loop that ranges over it")
 	p.checkReach(places, p.Initializers(), "make the game in main", "this may run while package variables are initialised, before the queries are")
 	for _, c := range p.containers {
 		for _, fn := range p.Funcs {
@@ -45,6 +46,20 @@ func (p *porter) checkSurroundings() {
 		}
 	}
 	p.checkECSUsers()
+}
+
+// iterators returns the game's functions that a range statement may run.
+func (p *porter) iterators() (found []ast.Node) {
+	for _, fn := range p.Funcs {
+		if p.Own(fn.Package.Types) == nil || fn.Signature.Params().Len() != 1 || fn.Signature.Results().Len() != 0 {
+			continue
+		}
+		yield, ok := fn.Signature.Params().At(0).Type().Underlying().(*types.Signature)
+		if ok && yield.Results().Len() == 1 && index.HasInfo(yield.Results().At(0).Type(), types.IsBoolean) && (fn.Object == nil || p.MayBeCalledIndirectly(fn.Object)) {
+			found = append(found, fn.Node)
+		}
+	}
+	return found
 }
 
 func (p *porter) checkUnseen(name string) {
@@ -103,16 +118,14 @@ func (p *porter) isComponent(t types.Type) bool {
 }
 
 func (p *porter) checkECSCall(call *ast.CallExpr, fn *types.Func) {
-	recv := fn.Signature().Recv()
-	onWorld := recv != nil && index.IsNamed(index.Deref(recv.Type()), load.ECS, "World")
-	if onWorld && len(p.components) > 0 && slices.Contains([]string{"Reset", "Restore", "Save", "Clone", "Hash", "Len"}, fn.Name()) {
+	if isMethodOf(fn, load.ECS, "World") && len(p.components) > 0 && slices.Contains([]string{"Reset", "Restore", "Save", "Clone", "Hash", "Len"}, fn.Name()) {
 		p.refuse(call.Pos(), byHand, "%s works on the whole world, which would then own every %s", fn.Name(), p.name())
 	}
 	var guarded ast.Node
 	switch loop, _ := p.Parent(call).(*ast.RangeStmt); {
 	case loop != nil && index.Is[*types.Signature](p.TypeOf(call)) && (index.PackageOf(fn) != load.Bridge || fn.Name() == "Column"):
 		guarded = loop.Body
-	case fn.Name() == "Edit":
+	case fn.Name() == "Edit" && p.Enclosing(call) != nil:
 		if block, i := p.flowOf(call).find(call.Pos()); block != nil {
 			for _, cause := range p.inside(p.own, block.Nodes[i], nil) {
 				if !index.Within(cause, call.Pos()) {
@@ -120,7 +133,7 @@ func (p *porter) checkECSCall(call *ast.CallExpr, fn *types.Func) {
 				}
 			}
 		}
-	case p.mayRun(call, p.own):
+	case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return index.Is[*types.Signature](p.TypeOf(arg)) }) && p.mayRun(call, p.own):
 		guarded = call
 	}
 	if guarded == nil {

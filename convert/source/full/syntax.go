@@ -20,6 +20,11 @@ func (p *porter) calls(e ast.Expr, pkg, name string) *ast.CallExpr {
 	return nil
 }
 
+func isMethodOf(fn *types.Func, pkg, typeName string) bool {
+	recv := fn.Signature().Recv()
+	return recv != nil && index.IsNamed(index.Deref(recv.Type()), pkg, typeName)
+}
+
 // receiverOf returns the x of a call x.f(), or nil.
 func receiverOf(call *ast.CallExpr) ast.Expr {
 	if call != nil {

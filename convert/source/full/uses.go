@@ -169,12 +169,17 @@ func (p *porter) lends(sel *ast.SelectorExpr) bool {
 	if p.Field(sel) == nil || p.Field(sel).Embedded() {
 		return true
 	}
-	var e ast.Expr = sel
+	e := p.innermostPart(sel)
+	_, sliced := p.Parent(e).(*ast.SliceExpr)
+	return p.isWritten(e) || sliced && index.Is[*types.Array](p.TypeOf(e))
+}
+
+// innermostPart returns the s.pos.x that s.pos is the start of.
+func (p *porter) innermostPart(e ast.Expr) ast.Expr {
 	for outer, ok := p.Parent(e).(ast.Expr); ok && ast.Unparen(p.Whole(outer)) == e; outer, ok = p.Parent(e).(ast.Expr) {
 		e = outer
 	}
-	_, sliced := p.Parent(e).(*ast.SliceExpr)
-	return p.isWritten(e) || sliced && index.Is[*types.Array](p.TypeOf(e))
+	return e
 }
 
 func (p *porter) runsLater(call *ast.CallExpr) bool {

@@ -46,7 +46,7 @@ func (p *porter) variableOf(v *types.Var) *variable {
 	switch {
 	case !p.isPointer(v.Type()):
 		found.form = copied
-	case p.takesOver(v) && p.Stable(v), p.Initial(v) != nil && p.Var(p.Initial(v)) == nil && p.isNew(p.Initial(v)) && p.Stable(v):
+	case p.takesOver(v) && p.Stable(v), p.startsNew(v) && p.Stable(v):
 		found.form = owned
 	case !p.Stable(v) || p.StartsZero(v):
 		found.form, found.mayBeNil = handle, true
