@@ -18,15 +18,15 @@ var refreshPortBench = flag.Bool("portbench.refresh", false, "replace the benchm
 
 // TestBenchmarkedPortIsCurrent holds the port benchmarks to real output of the command.
 func TestBenchmarkedPortIsCurrent(t *testing.T) {
-	checkPorted(t, "portbench", "hybrid", "Game.Update")
-	checkPorted(t, "portbench/full", "full", "Update")
+	checkPorted(t, "hybrid")
+	checkPorted(t, "full")
 }
 
-func checkPorted(t *testing.T, dir, stage, frame string) {
-	committed := dir + "/ported"
+func checkPorted(t *testing.T, stage string) {
+	committed := "portbench/" + stage
 	game, out := fixture.Folder(t, "-- go.mod --\nmodule example.com/sparks\n\ngo 1.24\n"), filepath.Join(t.TempDir(), "out")
-	require.NoError(t, os.CopyFS(game, os.DirFS(dir+"/original")))
-	mustMolt(t, game, "port", "--stage", stage, "--frame", frame, "--out", out, ".")
+	require.NoError(t, os.CopyFS(game, os.DirFS("portbench/original")))
+	mustMolt(t, game, "port", "--stage", stage, "--frame", "Update", "--out", out, ".")
 
 	written := fixture.Files(t, out)
 	maps.DeleteFunc(written, func(name, _ string) bool { return strings.Contains(name, "/") || !strings.HasSuffix(name, ".go") })

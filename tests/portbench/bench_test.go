@@ -7,70 +7,94 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	original "github.com/molt/molt/tests/portbench/original"
-	ported "github.com/molt/molt/tests/portbench/ported"
+	fullSparks "github.com/molt/molt/tests/portbench/full"
+	hybridSparks "github.com/molt/molt/tests/portbench/hybrid"
+	originalSparks "github.com/molt/molt/tests/portbench/original"
 )
 
 const (
 	sparks = 50_000
 	dt     = 1.0 / 60
-	// settling is long enough for every first spark to be replaced, and for the set to drop earlier games.
+	// settling is long enough for every first spark to be replaced.
 	settling = 400
 )
 
-type game interface {
-	Update(dt float64)
-	Thin(count int)
+type game struct {
+	name        string
+	start, thin func(count int)
+	update      func(dt float64, mortal bool)
+	checksum    func() float64
 }
 
-func compare(b *testing.B, made int, mortal bool) {
-	for _, side := range []struct {
-		name  string
-		start func() game
-	}{
-		{"baseline", func() game { g := original.New(made); g.Mortal = mortal; return g }},
-		{"molt", func() game { g := ported.New(made); g.Mortal = mortal; return g }},
-	} {
+var (
+	original = game{"baseline", originalSparks.Start, originalSparks.Thin, originalSparks.Update, originalSparks.Checksum}
+	hybrid   = game{"molt", hybridSparks.Start, hybridSparks.Thin, hybridSparks.Update, hybridSparks.Checksum}
+	full     = game{"molt", fullSparks.Start, fullSparks.Thin, fullSparks.Update, fullSparks.Checksum}
+)
+
+type load struct {
+	made, kept int
+	mortal     bool
+}
+
+var (
+	steady    = load{sparks, sparks, false}
+	churn     = load{sparks, sparks, true}
+	scattered = load{16 * sparks, sparks, false}
+)
+
+func (g game) settle(l load) {
+	if g.start(l.made); l.kept < l.made {
+		g.thin(l.kept)
+	}
+	for range settling {
+		g.update(dt, l.mortal)
+	}
+}
+
+func (g game) compare(b *testing.B, l load) {
+	for _, side := range []game{original, g} {
 		b.Run(side.name, func(b *testing.B) {
 			runtime.GC()
-			g := side.start()
-			if made > sparks {
-				g.Thin(sparks)
-			}
-			for range settling {
-				g.Update(dt)
-			}
+			side.settle(l)
 			runtime.GC()
 			b.ReportAllocs()
 			for b.Loop() {
-				g.Update(dt)
+				side.update(dt, l.mortal)
 			}
+			side.settle(load{}) // so that the next game has the heap to itself
 		})
 	}
 }
 
-func BenchmarkPortSteady(b *testing.B) { compare(b, sparks, false) }
+func BenchmarkPortSteady(b *testing.B) { hybrid.compare(b, steady) }
 
-func BenchmarkPortChurn(b *testing.B) { compare(b, sparks, true) }
+func BenchmarkPortChurn(b *testing.B) { hybrid.compare(b, churn) }
 
-func BenchmarkPortScattered(b *testing.B) { compare(b, 16*sparks, false) }
+func BenchmarkPortScattered(b *testing.B) { hybrid.compare(b, scattered) }
 
-func TestBothSidesPlayTheSame(t *testing.T) {
-	before, after := original.New(2000), ported.New(2000)
-	before.Thin(500)
-	after.Thin(500)
-	before.Mortal, after.Mortal = true, true
-	for range settling {
-		before.Update(dt)
-		after.Update(dt)
+func BenchmarkPortFull(b *testing.B) {
+	b.Run("scattered", func(b *testing.B) { full.compare(b, scattered) })
+	b.Run("steady", func(b *testing.B) { full.compare(b, steady) })
+	b.Run("churn", func(b *testing.B) { full.compare(b, churn) })
+}
+
+func TestEveryStagePlaysTheSame(t *testing.T) {
+	for _, g := range []game{original, hybrid, full} {
+		g.settle(load{2000, 500, true})
 	}
-	assert.Equal(t, before.Checksum(), after.Checksum())
+	assert.Equal(t, original.checksum(), hybrid.checksum())
+	assert.Equal(t, original.checksum(), full.checksum())
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
-	g := ported.New(5000)
-	for range settling {
-		g.Update(dt)
+	for _, g := range []game{hybrid, full} {
+		g.settle(load{5000, 5000, false})
+		assert.Zero(t, testing.AllocsPerRun(40, func() { g.update(dt, false) }))
 	}
-	assert.Zero(t, testing.AllocsPerRun(40, func() { g.Update(dt) }))
+}
+
+func TestChurnAllocatesNothingAtTheFullStage(t *testing.T) {
+	full.settle(load{5000, 5000, true})
+	assert.Zero(t, testing.AllocsPerRun(40, func() { full.update(dt, true) }))
 }

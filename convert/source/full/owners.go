@@ -40,7 +40,7 @@ func (p *porter) ownerOf(field ast.Node) *types.Named {
 func (p *porter) checkSingle(owner *types.Named, c *container) {
 	var made ast.Node
 	refuse := func(node ast.Node, why string) {
-		p.refuse(node.Pos(), "make one "+owner.Obj().Name()+" and reset its fields, or keep the container in a package variable",
+		p.refuse(node.Pos(), "make one "+owner.Obj().Name()+" and reset its fields or overwrite it, or keep the container in a package variable",
 			"%s %s; each has its own %s, and one query cannot stand for them all", article(owner.Obj().Name()), why, c.holder.Name())
 	}
 	makes := func(node ast.Node) {

@@ -1,5 +1,5 @@
-// Package sparks is the game that the port benchmarks time. The folder ported holds what molt port makes of
-// the folder original.
+// Package sparks is the game that the port benchmarks time. The folders hybrid and full hold what
+// molt port makes of the folder original at those stages.
 package sparks
 
 import (
@@ -36,65 +36,65 @@ func (s *Spark) update(dt float64) {
 	s.life--
 }
 
-// Game keeps a fixed number of sparks.
-type Game struct {
-	// Mortal makes Update replace the sparks whose life has run out: one in a hundred, each frame.
-	Mortal bool
+var sparks []*Spark
 
-	sparks []*Spark
-	rand   *rand.Rand
+var random *rand.Rand
+
+// Start begins a game whose sparks lie one after another in the heap.
+func Start(count int) {
+	random = rand.New(rand.NewPCG(1, 2))
+	sparks = nil
+	fill(count)
 }
 
-// New returns a game whose sparks lie one after another in the heap.
-func New(count int) *Game {
-	g := &Game{rand: rand.New(rand.NewPCG(1, 2))}
-	for range count {
-		g.spawn()
+func fill(count int) {
+	for len(sparks) < count {
+		sparks = append(sparks, &Spark{
+			x: random.Float64() * width, y: random.Float64() * height,
+			vx: random.Float64()*40 - 20, vy: random.Float64() * 20,
+			life: 1 + random.IntN(199),
+			tint: color.RGBA{R: 255, A: 255}, size: 2, name: "spark",
+		})
 	}
-	return g
 }
 
-// Thin keeps a random choice of the sparks, in random order, which leaves them scattered in the heap.
-func (g *Game) Thin(count int) {
-	g.rand.Shuffle(len(g.sparks), func(i, j int) { g.sparks[i], g.sparks[j] = g.sparks[j], g.sparks[i] })
-	g.sparks = append([]*Spark(nil), g.sparks[:count]...)
+// Thin keeps a random choice of the sparks, which leaves them scattered in the heap.
+func Thin(count int) {
+	left := len(sparks)
+	var chosen []*Spark
+	for _, s := range sparks {
+		if random.IntN(left) < count {
+			chosen = append(chosen, s)
+			count--
+		}
+		left--
+	}
+	sparks = chosen
 }
 
-func (g *Game) spawn() {
-	g.sparks = append(g.sparks, &Spark{
-		x: g.rand.Float64() * width, y: g.rand.Float64() * height,
-		vx: g.rand.Float64()*40 - 20, vy: g.rand.Float64() * 20,
-		life: 1 + g.rand.IntN(199),
-		tint: color.RGBA{R: 255, A: 255}, size: 2, name: "spark",
-	})
-}
-
-// Update plays one frame.
-func (g *Game) Update(dt float64) {
-	for _, s := range g.sparks {
+// Update plays one frame. If mortal is set, it replaces the sparks whose life has run out: one in a hundred.
+func Update(dt float64, mortal bool) {
+	for _, s := range sparks {
 		s.update(dt)
 	}
-	if g.Mortal {
-		g.replaceDead()
+	if !mortal {
+		return
 	}
-}
-
-func (g *Game) replaceDead() {
-	count, alive := len(g.sparks), g.sparks[:0]
-	for _, s := range g.sparks {
+	count := len(sparks)
+	alive := sparks[:0]
+	for _, s := range sparks {
 		if s.life > 0 {
 			alive = append(alive, s)
 		}
 	}
-	for g.sparks = alive; len(g.sparks) < count; {
-		g.spawn()
-	}
+	sparks = alive
+	fill(count)
 }
 
 // Checksum depends on every spark's position, and on their order.
-func (g *Game) Checksum() (sum float64) {
-	for i, s := range g.sparks {
-		sum += float64(i) * (s.x + s.y)
+func Checksum() (sum float64) {
+	for _, s := range sparks {
+		sum = sum/2 + s.x + s.y
 	}
 	return sum
 }

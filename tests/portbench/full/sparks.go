@@ -1,5 +1,5 @@
-// Package sparks is the game that BenchmarkPortFull times. The folder ported holds what
-// molt port --stage full makes of the folder original.
+// Package sparks is the game that the port benchmarks time. The folders hybrid and full hold what
+// molt port makes of the folder original at those stages.
 package sparks
 
 import (
@@ -57,11 +57,27 @@ func updateSparks(query *ecs.Query, dt float64) {
 // sparks finds every Spark.
 var sparks = ecs.NewQuery2[SparkMotion, SparkData](world)
 
+// spawnSpark adds a Spark to sparks.
+func spawnSpark(motion SparkMotion, data SparkData) {
+	e := sparkSpawner.Spawn()
+	*sparkMotionStore.Edit(e) = motion
+	*sparkDataStore.Edit(e) = data
+}
+
+// sparkSpawner adds entities with zero fields to sparks.
+var sparkSpawner = ecs.NewSpawner(world, SparkMotion{}, SparkData{})
+
 // sparkCommands holds despawns back until a loop over sparks has ended.
 var sparkCommands = ecs.NewCommands(world)
 
 // sparkMotionQuery finds the SparkMotion of every Spark, with its entity.
 var sparkMotionQuery = ecs.NewQuery1[SparkMotion](world)
+
+// sparkMotionStore finds the SparkMotion of an entity.
+var sparkMotionStore = ecs.StoreOf[SparkMotion](world)
+
+// sparkDataStore finds the SparkData of an entity.
+var sparkDataStore = ecs.StoreOf[SparkData](world)
 
 var random *rand.Rand
 
@@ -74,7 +90,7 @@ func Start(count int) {
 
 func fill(count int) {
 	for sparks.Count() < count {
-		world.Spawn(SparkMotion{
+		spawnSpark(SparkMotion{
 			x:    random.Float64() * width,
 			y:    random.Float64() * height,
 			vx:   random.Float64()*40 - 20,
