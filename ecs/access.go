@@ -38,12 +38,12 @@ func (a Access) subject() string {
 
 func (a Access) sameSubject(b Access) bool { return a.Kind == b.Kind && a.Type == b.Type }
 
+// overlaps reports whether the order of the two matters.
+func (a Access) overlaps(b Access) bool { return a.sameSubject(b) && (a.Write || b.Write) }
+
 // conflicts reports whether the two cannot happen at once. Senders of events can: each has an outbox.
 func (a Access) conflicts(b Access) bool {
-	if a.Kind == EventAccess {
-		return a.sameSubject(b) && a.Write != b.Write
-	}
-	return a.sameSubject(b) && (a.Write || b.Write)
+	return a.overlaps(b) && (a.Kind != EventAccess || a.Write != b.Write)
 }
 
 func anyPair(as, bs []Access, related func(a, b Access) bool) bool {
@@ -85,6 +85,3 @@ func (w *World) refuseInSystems(action string) {
 		panic(fmt.Sprintf("ecs: %s cannot be called from a hook or from a system that may run in parallel; use ecs.Exclusive", action))
 	}
 }
-
-// overlaps reports whether the order of the two matters.
-func (a Access) overlaps(b Access) bool { return a.sameSubject(b) && (a.Write || b.Write) }

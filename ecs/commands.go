@@ -79,7 +79,7 @@ func (c *Commands) placeholder() Entity {
 
 // Spawn records the creation of an entity, and returns a placeholder for it.
 // The placeholder works in these commands, also inside the components and
-// events that they carry, and nowhere else.
+// events that they carry, though not behind a pointer, and nowhere else.
 //
 // Components passed here are boxed, which allocates. Those given by [Set] are not.
 func (c *Commands) Spawn(components ...any) Entity {

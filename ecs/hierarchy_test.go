@@ -110,3 +110,42 @@ func TestPlaceholdersBecomeEntities(t *testing.T) {
 	commands.Apply()
 	assert.Equal(t, 3, w.Len(), "a placeholder from earlier commands stands for nothing")
 }
+
+func TestCommandsChangeNothingButPlaceholders(t *testing.T) {
+	type turret struct {
+		target ecs.Entity
+		threat map[ecs.Entity]int
+		field  []int
+		onFire func() `ecs:"-"`
+	}
+	w := ecs.NewWorld()
+	old, commands := w.Spawn(), ecs.NewCommands(w)
+	threat, field := map[ecs.Entity]int{old: 1}, []int{0}
+	ecs.Set(commands, old, turret{old, threat, field, func() {}})
+	commands.Spawn(ecs.Name("new"), turret{commands.Spawn(), nil, field, func() {}})
+	commands.Apply()
+	threat[old], field[0] = 2, 3
+
+	spawned, _ := w.Find("new")
+	turrets := ecs.LookupOf[turret](w)
+	assert.Equal(t, 2, turrets.Get(old).threat[old])
+	for _, e := range []ecs.Entity{old, spawned} {
+		assert.True(t, w.Alive(turrets.Get(e).target))
+		assert.Equal(t, []int{3}, turrets.Get(e).field)
+		assert.NotNil(t, turrets.Get(e).onFire)
+	}
+}
+
+func TestPlaceholdersAreFoundInMapsAndInterfaces(t *testing.T) {
+	type memory struct{ seen map[ecs.Entity]int }
+	type orders struct{ next any }
+	w := ecs.NewWorld()
+	e, commands := w.Spawn(), ecs.NewCommands(w)
+	pending := commands.Spawn(ecs.Name("foe"))
+	ecs.Set(commands, e, memory{map[ecs.Entity]int{pending: 1}})
+	ecs.Set(commands, e, orders{Target{pending}})
+	commands.Apply()
+
+	foe, _ := w.Find("foe")
+	assert.Equal(t, []any{memory{map[ecs.Entity]int{foe: 1}}, orders{Target{foe}}}, w.Components(e))
+}

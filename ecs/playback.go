@@ -135,7 +135,7 @@ func (c *Commands) resolveIn(plan *deep.Plan, p unsafe.Pointer) {
 	if c.resolver == nil {
 		c.resolver = func(h deep.Handle) deep.Handle { return c.resolve(Entity{h}).bits }
 	}
-	copier := deep.Copier{Remap: c.resolver}
+	copier := deep.Copier{Remap: c.resolver, OnlyRemap: true}
 	copier.Detach(plan, p, 1)
 }
 

@@ -11,7 +11,8 @@ import (
 // Instantiate spawns a copy of an entity and its descendants, and returns the
 // copy of the entity, which has no parent. The copies lack [Prefab] and cleanup
 // components. References between the originals become references between the
-// copies. Slices and maps are copied; what pointers refer to is shared.
+// copies. Slices and maps are copied, what pointers refer to is shared, and
+// fields tagged `ecs:"-"` are zero.
 func (w *World) Instantiate(prefab Entity) Entity {
 	w.beginChange("Instantiate", nil, prefab)
 	if !w.Alive(prefab) {

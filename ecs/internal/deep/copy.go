@@ -12,6 +12,8 @@ type Copier struct {
 	FollowPointers bool
 	// Remap, if set, replaces each handle.
 	Remap func(Handle) Handle
+	// OnlyRemap copies no more than what may hold a handle, and keeps scratch fields.
+	OnlyRemap bool
 
 	root   *Plan
 	copies map[identity]unsafe.Pointer
@@ -36,10 +38,10 @@ func (c *Copier) detach(p *Plan, at unsafe.Pointer) {
 		*(*Handle)(at) = c.Remap(*(*Handle)(at))
 	case reflect.Struct:
 		for _, f := range p.fields {
-			switch f.mode {
-			case owned:
+			switch {
+			case f.mode == owned:
 				c.detach(f.plan, unsafe.Add(at, f.offset))
-			case scratch:
+			case f.mode == scratch && !c.OnlyRemap:
 				reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().SetZero()
 			}
 		}
@@ -66,7 +68,9 @@ func (c *Copier) detachN(p *Plan, base unsafe.Pointer, n int) {
 	}
 }
 
-func (c *Copier) skips(p *Plan) bool { return p.plain && (c.Remap == nil || !p.handles) }
+func (c *Copier) skips(p *Plan) bool {
+	return (p.plain || c.OnlyRemap) && (c.Remap == nil || !p.handles)
+}
 
 func (c *Copier) remember(original identity, copied unsafe.Pointer) {
 	if c.copies == nil {
@@ -142,47 +146,6 @@ func isImmutable(v any) bool {
 	switch v.(type) {
 	case reflect.Type, error:
 		return true
-	}
-	return false
-}
-
-// AnyHandle reports whether a handle in a value meets the test. It does not
-// follow pointers, and takes maps and interfaces that may hold one to do so.
-func AnyHandle(p *Plan, at unsafe.Pointer, test func(Handle) bool) bool {
-	return p.anyHandle(at, test, 0)
-}
-
-func (p *Plan) anyHandle(at unsafe.Pointer, test func(Handle) bool, depth int) bool {
-	// A slice can hold itself.
-	const maxSliceDepth = 8
-	if !p.handles {
-		return false
-	}
-	n := p.length
-	switch p.kind {
-	case handleKind:
-		return test(*(*Handle)(at))
-	case reflect.Struct:
-		for _, f := range p.fields {
-			if f.mode == owned && f.plan.anyHandle(unsafe.Add(at, f.offset), test, depth) {
-				return true
-			}
-		}
-	case reflect.Map:
-		return p.value(at).Len() > 0
-	case reflect.Interface:
-		v := p.value(at)
-		return !v.IsNil() && PlanOf(v.Elem().Type()).handles
-	case reflect.Slice:
-		if depth++; depth > maxSliceDepth {
-			return true
-		}
-		at, n = (*sliceHeader)(at).data, (*sliceHeader)(at).len
-	}
-	for i := range n {
-		if p.elem.anyHandle(p.elem.index(at, i), test, depth) {
-			return true
-		}
 	}
 	return false
 }

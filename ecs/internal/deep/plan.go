@@ -166,9 +166,6 @@ func (p *Plan) summarise() bool {
 	return changed
 }
 
-// Plain reports whether assignment makes an independent copy.
-func (p *Plan) Plain() bool { return p.plain }
-
 // HoldsHandles reports whether a value may hold a [Handle], other than behind a pointer.
 func (p *Plan) HoldsHandles() bool { return p.handles }
 
