@@ -54,10 +54,8 @@ func (b *Baking) Owner(component any) ecs.Entity {
 	if v := reflect.ValueOf(component); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return ecs.Entity{}
 	}
-	o := b.run.owner(component, b.plan)
-	if o == nil {
-		b.Fail(fmt.Errorf("it refers to a %T that is on no object in the tree; refer to the object instead", component))
-	}
+	o, err := b.run.owner(component)
+	b.Fail(err)
 	return b.Entity(o)
 }
 

@@ -16,8 +16,7 @@ type conversion struct {
 	world    *ecs.World
 	plans    []*plan // parents first
 	byObject map[placed]*plan
-	owners   map[any]*gameobject.Object // by component; filled as bakers need it
-	indexed  int                        // how many plans are in owners
+	owners   ownerIndex
 	err      error
 }
 
@@ -45,7 +44,7 @@ type plan struct {
 }
 
 func (c *Converter) newConversion() *conversion {
-	return &conversion{Converter: c, world: c.bridge.World(), byObject: map[placed]*plan{}, owners: map[any]*gameobject.Object{}}
+	return &conversion{Converter: c, world: c.bridge.World(), byObject: map[placed]*plan{}, owners: ownerIndex{of: map[any]*gameobject.Object{}}}
 }
 
 func (c *Converter) convert(targets []target) error {
@@ -138,31 +137,4 @@ func (r *conversion) entityFor(o *gameobject.Object, from *plan) (ecs.Entity, er
 	p := r.enlist(target{o, Keep})
 	p.referOnly = true
 	return p.entity, nil
-}
-
-// owner looks among the objects that are being converted first, and then in the whole tree.
-func (r *conversion) owner(component any, from *plan) *gameobject.Object {
-	if reflect.TypeOf(component).Kind() != reflect.Pointer {
-		return nil
-	}
-	for c := range from.object.Components() {
-		if c == component {
-			return from.object
-		}
-	}
-	for ; r.indexed < len(r.plans); r.indexed++ {
-		r.index(r.plans[r.indexed].object)
-	}
-	if r.owners[component] == nil {
-		for o := range r.bridge.Tree().Objects() {
-			r.index(o)
-		}
-	}
-	return r.owners[component]
-}
-
-func (r *conversion) index(o *gameobject.Object) {
-	for c := range o.Components() {
-		r.owners[c] = o
-	}
 }

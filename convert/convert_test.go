@@ -300,3 +300,23 @@ func TestBadTagsAreRefused(t *testing.T) {
 	assert.PanicsWithValue(t, "convert: cannot split convert_test.twice.B: another field goes to Life.Points too",
 		func() { convert.Split[twice](c, Life{}) })
 }
+
+func TestAReferenceToAComponentWithNoFields(t *testing.T) {
+	type flag struct{}
+	type runner struct {
+		Target *flag `bake:"Chase"`
+	}
+	g := newGame(t)
+	convert.Split[runner](g.converter, Chase{})
+	red := g.Tree().Add(gameobject.New("red", &flag{}))
+	runTo := func(o *gameobject.Object) *gameobject.Object {
+		return g.Tree().Add(gameobject.New("runner", &runner{gameobject.Get[*flag](o)}))
+	}
+	first := runTo(red)
+	require.NoError(t, g.converter.Object(first, convert.Keep))
+	assert.Equal(t, Chase{convert.EntityOf(red)}, get[Chase](g, first))
+
+	// Go gives both flags one address.
+	g.Tree().Add(gameobject.New("blue", &flag{}))
+	assert.ErrorContains(t, g.converter.Object(runTo(red), convert.Keep), "refer to the object instead")
+}
