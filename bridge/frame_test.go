@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -152,4 +153,19 @@ func TestSystemsReachExposedComponents(t *testing.T) {
 	assert.Equal(t, 3.0, radar.Range)
 	o.Destroy()
 	assert.Zero(t, b.World().Len())
+}
+
+type fixedCounter struct{ steps int }
+
+func (c *fixedCounter) FixedUpdate(*gameobject.Object, float64) { c.steps++ }
+
+func TestBothSidesTakeTheSameFixedSteps(t *testing.T) {
+	var objects fixedCounter
+	systems := 0
+	b := bridge.New(ecs.Exclusive(func(*ecs.World) { systems++ }).In(ecs.FixedStep))
+	b.Tree().Add(gameobject.New("counter", &objects))
+	for range 3 {
+		require.NoError(t, b.Step((time.Second / 60).Seconds()))
+	}
+	assert.Equal(t, []int{3, 3}, []int{objects.steps, systems})
 }

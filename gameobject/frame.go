@@ -44,11 +44,12 @@ func (t *Tree) StepAround(dt float64, middle func()) {
 }
 
 func (t *Tree) fixedSteps(dt float64) int {
-	// Without the slack, 0.3 seconds would hold only two steps of 0.1.
-	const slack = 1e-9
+	// The slack keeps rounding, and a frame given in whole nanoseconds, from
+	// losing a step. It is that of ecs.FixedTime, so that both sides step together.
+	const slack = 1e-6
 	t.unstepped += dt
 	steps := math.Floor(t.unstepped/t.FixedStep + slack)
-	t.unstepped = max(0, t.unstepped-steps*t.FixedStep)
+	t.unstepped = max(0, t.unstepped-float64(steps*t.FixedStep))
 	return int(min(steps, float64(t.MaxFixedSteps)))
 }
 
