@@ -21,7 +21,8 @@ const (
 func (s Side) String() string { return [...]string{"object", "entity"}[s] }
 
 // Sync copies a field from the side that owns it to the other, once a frame,
-// for every link whose object has a given type of component.
+// for every link whose object has a given type of component. Syncs run in the
+// order in which they were declared.
 type Sync struct {
 	bridge *Bridge
 	owner  Side
@@ -56,9 +57,6 @@ func (s *Sync) Owner() Side { return s.owner }
 
 // Fields returns what s reads or writes on one side.
 func (s *Sync) Fields(side Side) []Field { return slices.Clone(s.fields[side]) }
-
-// IsDelayed reports whether [Sync.Delayed] was called.
-func (s *Sync) IsDelayed() bool { return s.phase == nextFrame }
 
 // Delayed makes a sync to objects run at the start of the next frame, so that
 // LateUpdate and Draw see values exactly one frame old. Once every sync to
@@ -129,9 +127,6 @@ func (b *Bridge) register(s *Sync) *Sync {
 	b.reattachAll()
 	return s
 }
-
-// Syncs returns every sync, in the order they were declared, which is the order they run in.
-func (b *Bridge) Syncs() []*Sync { return slices.Clone(b.syncs) }
 
 // SyncsOf returns the syncs that apply to o and its entity.
 func (b *Bridge) SyncsOf(o *gameobject.Object) []*Sync {

@@ -28,14 +28,14 @@ func TestPromise24SyncsThatFightAreRefused(t *testing.T) {
 		func() { bridge.ToEntity(b, radarRange, rangeValue) })
 
 	bridge.ToObject(b, rangeValue, func(d *dial) *float64 { return &d.needle.Y })
-	bridge.ToObject(b, rangeValue, func(d *dial) *float64 { return &d.marks[1] })
+	mark := bridge.ToObject(b, rangeValue, func(d *dial) *float64 { return &d.marks[1] })
 	assert.PanicsWithValue(t,
 		"bridge: the syncs bridge_test.Range.Value -> bridge_test.dial.needle.Y and transform.Position -> bridge_test.dial.needle both write bridge_test.dial.needle; a field has one owner",
 		func() {
 			bridge.ToObject(b, func(p *transform.Position) *transform.Position { return p },
 				func(d *dial) *transform.Position { return (*transform.Position)(&d.needle) })
 		})
-	assert.Equal(t, "marks[1]", b.Syncs()[2].Fields(bridge.ObjectSide)[0].Path)
+	assert.Equal(t, "marks[1]", mark.Fields(bridge.ObjectSide)[0].Path)
 	assert.Panics(t, func() { bridge.ToObject(b, rangeValue, func(d *dial) *float64 { return d.remote }) })
 
 	bridge.TransformToObject[Radar](b, bridge.Position)
@@ -130,13 +130,13 @@ func TestASyncToEntitiesMarksOnlyRealChanges(t *testing.T) {
 
 func TestASyncAppliesOnlyWhileBothEndsExist(t *testing.T) {
 	b, radar := bridge.New(), &Radar{}
-	bridge.ToObject(b, rangeValue, radarRange)
+	sync := bridge.ToObject(b, rangeValue, radarRange)
 	o, e := addLinked(t, b, "o", &dial{}, Range{math.NaN()})
 	stepFrames(t, b, 2)
 	gameobject.Add(o, radar)
 	stepFrames(t, b, 3)
 	assert.True(t, math.IsNaN(radar.Range))
-	assert.Equal(t, b.Syncs(), b.SyncsOf(o))
+	assert.Equal(t, []*bridge.Sync{sync}, b.SyncsOf(o))
 
 	ranges := ecs.StoreOf[Range](b.World())
 	ranges.Remove(e)
