@@ -27,7 +27,9 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 		}
 	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
-	packages = slices.DeleteFunc(packages, func(pkg string) bool { return strings.Contains(pkg, "/gameobject/scene") })
-	require.Contains(t, packages, "github.com/molt/molt/ecs")
+	packages = slices.DeleteFunc(packages, func(pkg string) bool {
+		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/internal/suggest")
+	})
+	require.Subset(t, packages, []string{"github.com/molt/molt/ecs", "github.com/molt/molt/convert/rigid"})
 	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)
 }

@@ -187,7 +187,7 @@ func (b *builder) applyOverrides(s *spec, d *draft, in *scope) error {
 	var searched []*draft
 	for i, override := range s.overrides {
 		targets[i] = d
-		for name := range strings.SplitSeq(override.at.key.Value, "/") {
+		for _, name := range strings.Split(override.at.key.Value, "/") {
 			searched = append(searched, targets[i])
 			child, err := targets[i].child(name)
 			if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/molt/molt/internal/suggest"
 )
 
 // Error is a fault in a scene file.
@@ -38,18 +38,11 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // unknown describes a name that is not among the known ones.
 func unknown(noun, name string, known iter.Seq[string]) error {
-	const longest = 64 // keeps the comparisons cheap
-	best, bestDistance := "", -1
-	for _, candidate := range slices.Sorted(known) {
-		d := levenshtein.ComputeDistance(clip(strings.ToLower(name), longest), clip(strings.ToLower(candidate), longest))
-		if bestDistance < 0 || d < bestDistance {
-			best, bestDistance = candidate, d
-		}
-	}
-	if bestDistance < 0 {
+	nearest, ok := suggest.Nearest(name, slices.Sorted(known))
+	if !ok {
 		return fmt.Errorf("unknown %s %s: there are none", noun, quote(name))
 	}
-	return fmt.Errorf("unknown %s %s: did you mean %s?", noun, quote(name), quote(best)) //nolint:staticcheck // it is a question
+	return fmt.Errorf("unknown %s %s: did you mean %s?", noun, quote(name), quote(nearest)) //nolint:staticcheck // it is a question
 }
 
 // quote shows a file's text in a message.

@@ -30,9 +30,9 @@ func parse(name string, data []byte) (*value, error) {
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}
-	line := 0
-	for text := range bytes.Lines(data) {
-		if line++; !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+	for line, rest := 1, data; len(rest) > 0; line++ {
+		var text []byte
+		if text, rest, _ = bytes.Cut(rest, []byte("\n")); !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 			return nil, &Error{File: name, Line: line, Err: errors.New("the text is not UTF-8: save the file as UTF-8")}
 		}
 	}
