@@ -58,7 +58,7 @@ type stepper struct {
 
 	// Method values, made once since making one allocates.
 	gatherJob, scatterJob func(int)
-	joinCrew              func(_, _ int)
+	leadCrew              func()
 }
 
 // chunk is the columns of one of the query's chunks, and the job of its rows.
@@ -93,8 +93,7 @@ func newStepper(setup *ecs.Setup) *stepper {
 		triggers:     ecs.EventsOf[Trigger](setup),
 		faults:       ecs.EventsOf[Fault](setup),
 	}
-	lead := s.lead
-	s.gatherJob, s.scatterJob, s.joinCrew = s.gather, s.scatter, func(_, _ int) { s.crew.Join(lead) }
+	s.gatherJob, s.scatterJob, s.leadCrew = s.gather, s.scatter, s.lead
 	return s
 }
 
@@ -110,9 +109,7 @@ func (s *stepper) step() {
 	}
 	items := s.collect()
 	s.engine.Begin(items, dt)
-	workers := max(1, min(s.world.Workers(), runtime.GOMAXPROCS(0), items/itemsPerWorker))
-	s.crew.Reset(workers)
-	s.world.Parallel(workers, 1, s.joinCrew)
+	s.crew.Run(min(s.world.Workers(), runtime.GOMAXPROCS(0), items/itemsPerWorker), s.world.Parallel, s.leadCrew)
 	s.report()
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // An idle goroutine polls for about 50 µs before it parks: waking one costs
@@ -48,9 +49,11 @@ func init() { shared.wake.L = &shared.mu }
 // For calls body for each run of grain indices in [0, n), on the calling
 // goroutine and up to helpers others. Calls may nest. If steps panic, For
 // returns the panic of the lowest, and later steps may not run.
-func For(n, grain, helpers int, body func(start, end int)) *Panic {
+func For(n, grain, helpers int, body func(start, end int)) (Tally, *Panic) {
+	began := time.Now()
 	l := post(n, grain, helpers, body)
-	l.work()
+	led := l.work()
+	worked := time.Since(began)
 
 	shared.mu.Lock()
 	i := slices.Index(shared.open, l)
@@ -66,7 +69,8 @@ func For(n, grain, helpers int, body func(start, end int)) *Panic {
 	shared.mu.Lock()
 	shared.spare = append(shared.spare, l)
 	shared.mu.Unlock()
-	return failure
+	took := time.Since(began)
+	return Tally{Took: took, Waited: took - worked, Steps: (n-1)/grain + 1, Led: led}, failure
 }
 
 func post(n, grain, helpers int, body func(start, end int)) *loop {
@@ -93,17 +97,18 @@ func post(n, grain, helpers int, body func(start, end int)) *loop {
 	return l
 }
 
-func (l *loop) work() {
+// work takes steps until none is left, and returns how many.
+func (l *loop) work() (steps int) {
 	start := 0
 	defer func() {
 		if value := recover(); value != nil {
 			l.fail(&Panic{Value: value, Stack: debug.Stack(), start: start})
 		}
 	}()
-	for {
+	for ; ; steps++ {
 		claimed := l.next.Add(int64(l.grain)) - int64(l.grain)
 		if claimed >= int64(l.n) {
-			return
+			return steps
 		}
 		start = int(claimed)
 		l.body(start, start+min(l.grain, l.n-start))

@@ -3,12 +3,15 @@
 // A physics step has about a hundred stages of tens of microseconds each, which
 // is too little to wake a parked goroutine for. So helpers spin for the length
 // of the step, and each takes the same part of every stage, whose data is then
-// already in its core's cache.
+// already in its core's cache. On a busy machine the leader works alone: see [pool.Pacer].
 package crew
 
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
+
+	"github.com/molt/molt/ecs/internal/pool"
 )
 
 // patience is how often a goroutine looks for work before it lets others run.
@@ -23,6 +26,13 @@ type Crew struct {
 	_       [64]byte
 	arrived atomic.Int32
 	done    atomic.Bool
+	_       [64]byte
+
+	lead     func()
+	joinOnce func(start, end int) // join, bound once since that allocates
+	tally    pool.Tally
+	finished time.Time // when lead returned
+	pacer    pool.Pacer
 }
 
 // share holds a member's jobs that nobody has taken: the first in its low half
@@ -32,22 +42,36 @@ type share struct {
 	_    [56]byte
 }
 
-// Reset readies the crew for size calls of [Crew.Join].
-func (c *Crew) Reset(size int) {
-	if len(c.shares) != size {
-		c.shares = make([]share, size)
+// Run calls lead, with up to size-1 helpers for its stages. It gets them from
+// parallel, which is a loop such as ecs.World.Parallel.
+func (c *Crew) Run(size int, parallel func(n, grain int, body func(start, end int)), lead func()) {
+	if size < 2 || c.pacer.Rests() {
+		c.shares = c.shares[:0]
+		lead()
+		return
 	}
+	if c.joinOnce == nil {
+		c.joinOnce = c.join
+	}
+	c.shares, c.lead, c.tally = Resize(c.shares, size), lead, pool.Tally{}
+	clear(c.shares) // a panic may have left jobs
 	c.arrived.Store(0)
 	c.done.Store(false)
+
+	began := time.Now()
+	parallel(size, 1, c.joinOnce)
+	c.tally.Took, c.tally.Waited = time.Since(began), c.tally.Waited+time.Since(c.finished)
+	c.pacer.Record(c.tally)
 }
 
-// Join runs lead if the caller is the first to arrive. Later callers help with
-// its stages until it returns. The leader never waits for a helper to arrive.
-func (c *Crew) Join(lead func()) {
+// join leads if the caller is the first to arrive. Later callers help with the
+// stages until the leader is done. It never waits for a helper to arrive.
+func (c *Crew) join(_, _ int) {
 	member := int(c.arrived.Add(1)) - 1
 	if member == 0 {
 		defer c.done.Store(true)
-		lead()
+		c.lead()
+		c.finished = time.Now()
 		return
 	}
 	for idle := 1; !c.done.Load(); idle++ {
@@ -73,20 +97,26 @@ func (c *Crew) Each(n int, job func(int)) {
 	for i := range c.shares {
 		c.shares[i].jobs.Store(uint64(n*(i+1)/size)<<32 | uint64(n*i/size))
 	}
-	c.work(0)
+	c.tally.Steps += n
+	c.tally.Led += c.work(0)
+	if c.pending.Load() == 0 {
+		return
+	}
+	began := time.Now()
 	for idle := 1; c.pending.Load() != 0; idle++ {
 		if idle%patience == 0 {
 			runtime.Gosched()
 		}
 	}
+	c.tally.Waited += time.Since(began)
 }
 
-// work does a member's own jobs from the front, then the others' from the back.
-func (c *Crew) work(member int) {
-	taken := int64(0)
+// work does a member's own jobs from the front, then the others' from the
+// back, and returns how many it did.
+func (c *Crew) work(member int) (taken int) {
 	defer func() { // also after a panic, or the leader would wait for ever
 		if taken > 0 {
-			c.pending.Add(-taken)
+			c.pending.Add(int64(-taken))
 		}
 	}()
 	for i := range c.shares {
@@ -96,6 +126,7 @@ func (c *Crew) work(member int) {
 			c.job(job)
 		}
 	}
+	return taken
 }
 
 func (s *share) take(front bool) (int, bool) {
@@ -111,21 +142,4 @@ func (s *share) take(front bool) (int, bool) {
 			return end - 1, true
 		}
 	}
-}
-
-// Jobs returns how many jobs of the given size cover n items.
-func Jobs(n, size int) int { return (n + size - 1) / size }
-
-// Part returns the items of one job of the given size.
-func Part[T any](items []T, job, size int) []T {
-	return items[job*size : min((job+1)*size, len(items))]
-}
-
-// Resize returns s with length n and unspecified contents. It leaves room to
-// grow, so that a count that wavers from step to step does not allocate.
-func Resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/4+8)
-	}
-	return s[:n]
 }

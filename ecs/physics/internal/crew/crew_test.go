@@ -3,14 +3,33 @@ package crew
 import (
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/ecs/internal/pool"
 )
+
+// together runs each member on a goroutine of its own.
+func together(n, _ int, body func(start, end int)) {
+	var members sync.WaitGroup
+	for i := range n {
+		members.Go(func() { body(i, i+1) })
+	}
+	members.Wait()
+}
+
+func inTurn(n, _ int, body func(start, end int)) {
+	for i := range n {
+		body(i, i+1)
+	}
+}
 
 func TestEachStageSeesTheLast(t *testing.T) {
 	var c Crew
 	for _, size := range []int{1, 2, 5} {
+		c.pacer = pool.Pacer{}
 		const stages = 300
 		counts, wrong := make([]int, 37), make([]bool, 37)
 		lead := func() {
@@ -19,12 +38,7 @@ func TestEachStageSeesTheLast(t *testing.T) {
 				c.Each(len(counts), func(i int) { wrong[i] = wrong[i] || counts[len(counts)-1-i] != stage+1 })
 			}
 		}
-		c.Reset(size)
-		var members sync.WaitGroup
-		for range size {
-			members.Go(func() { c.Join(lead) })
-		}
-		members.Wait()
+		c.Run(size, together, lead)
 		require.Equal(t, stages, counts[0])
 		require.NotContains(t, wrong, true)
 	}
@@ -32,29 +46,34 @@ func TestEachStageSeesTheLast(t *testing.T) {
 
 func TestLeaderFinishesWithoutItsHelpers(t *testing.T) {
 	var c Crew
-	c.Reset(3)
 	sum := 0
-	for range 3 {
-		c.Join(func() { c.Each(10, func(i int) { sum += i }) })
-	}
+	c.Run(3, inTurn, func() { c.Each(10, func(i int) { sum += i }) })
 	assert.Equal(t, 45, sum)
 }
 
 func TestAPanicLeavesNobodyWaiting(t *testing.T) {
 	var c Crew
-	c.Reset(2)
 	panics := make(chan any, 2)
-	for range 2 {
-		go func() {
+	recovering := func(n, grain int, body func(start, end int)) {
+		together(n, grain, func(start, end int) {
 			defer func() { panics <- recover() }()
-			c.Join(func() {
-				c.Each(100, func(i int) {
-					if i == 70 {
-						panic("job 70")
-					}
-				})
-			})
-		}()
+			body(start, end)
+		})
 	}
+	c.Run(2, recovering, func() {
+		c.Each(100, func(i int) {
+			if i == 70 {
+				panic("job 70")
+			}
+		})
+	})
 	assert.ElementsMatch(t, []any{nil, "job 70"}, []any{<-panics, <-panics})
+}
+
+func TestARestingCrewAsksForNoHelpers(t *testing.T) {
+	var c Crew
+	c.pacer.Record(pool.Tally{Took: time.Second, Waited: time.Second, Steps: 2, Led: 1})
+	sum := 0
+	c.Run(2, func(int, int, func(int, int)) { t.Error("it asked") }, func() { c.Each(10, func(i int) { sum += i }) })
+	assert.Equal(t, 45, sum)
 }
