@@ -2,7 +2,6 @@ package convert_test
 
 import (
 	"flag"
-	"runtime"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -17,6 +16,7 @@ import (
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/gameobject/scene"
+	"github.com/molt/molt/internal/heaptest"
 )
 
 type Nest struct {
@@ -104,14 +104,6 @@ func TestPrefabBakesATemplateOnce(t *testing.T) {
 	require.ErrorContains(t, err, "has no baker")
 }
 
-func heapInUse() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the second empties the standard library's pools
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func TestPromise22ReloadsLeakNothing(t *testing.T) {
 	g := newGame(t, transform.Integrate(), transform.Propagate())
 	g.syncCount()
@@ -129,9 +121,9 @@ func TestPromise22ReloadsLeakNothing(t *testing.T) {
 		}
 	}
 	play(20)
-	heap := heapInUse()
+	growth := heaptest.Growth(t)
 	play(1000)
-	assert.Less(t, heapInUse()-heap, int64(16<<10), "one small object a reload would be more")
+	assert.Less(t, growth(), int64(16<<10), "one small object a reload would be more")
 	assert.Equal(t, counts, g.counts())
 }
 

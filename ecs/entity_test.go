@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/heaptest"
 )
 
 func TestPromise01StaleHandlesStayDead(t *testing.T) {
@@ -208,7 +209,7 @@ func TestPromise08MemoryComesBack(t *testing.T) {
 			}
 		},
 	} {
-		before := heapInUse()
+		growth := heaptest.Growth(t)
 		w := ecs.NewWorld()
 		player := w.Spawn(Health{})
 		q := ecs.NewQuery(w, ecs.With[Position]())
@@ -216,26 +217,27 @@ func TestPromise08MemoryComesBack(t *testing.T) {
 		for range n / 1000 {
 			spawner.SpawnBatch(1000, nil)
 		}
-		assert.LessOrEqual(t, heapInUse()-before, int64(56*n), name)
+		assert.LessOrEqual(t, growth(), int64(56*n), name)
 		assert.Equal(t, n, q.Count())
 		despawn(w, q)
-		assert.Less(t, heapInUse()-before, int64(4<<20), name)
+		assert.Less(t, growth(), int64(4<<20), name)
 		w.Shrink()
-		assert.Less(t, heapInUse()-before, int64(2<<20), name)
+		assert.Less(t, growth(), int64(2<<20), name)
 		assert.True(t, w.Alive(player) && q.Count() == 0)
 	}
 }
 
 func TestPromise08MemoryOfABurstOfCommandsComesBack(t *testing.T) {
-	before := heapInUse()
+	growth := heaptest.Growth(t)
 	w := ecs.NewWorld()
+	w.SetWorkers(2)
 	ecs.NewQuery(w, ecs.Added[Position]())
 	ecs.NewSpawner(w, Position{X: -1}).SpawnBatch(300_000, nil)
 	game := ecs.NewSchedule(ecs.DespawnIf(offScreen))
 	for range 200 {
 		game.Run(w)
 	}
-	assert.Less(t, heapInUse()-before, int64(4<<20))
+	assert.Less(t, growth(), int64(4<<20))
 	assert.Zero(t, w.Len())
 }
 
@@ -243,11 +245,11 @@ func TestSharedValuesComeAndGo(t *testing.T) {
 	w := ecs.NewWorld()
 	teams := ecs.StoreOf[Team](w)
 	e := w.Spawn(Position{X: 3}, Team{})
-	before := heapInUse()
+	growth := heaptest.Growth(t)
 	for id := range 20_000 {
 		teams.Set(e, Team{ID: id})
 	}
-	assert.Less(t, heapInUse()-before, int64(100<<10))
+	assert.Less(t, growth(), int64(100<<10))
 	assert.Equal(t, []any{Position{X: 3}, Team{ID: 19_999}}, w.Components(e))
 }
 
@@ -255,11 +257,11 @@ func TestReservedRoomNeedsNoAllocation(t *testing.T) {
 	w := ecs.NewWorld()
 	spawner := ecs.NewSpawner(w, Position{1, 2}, Velocity{})
 	spawner.Reserve(100_000)
-	before := heapInUse()
+	growth := heaptest.Growth(t)
 	for range 100_000 {
 		spawner.Spawn()
 	}
-	assert.Less(t, heapInUse()-before, int64(20<<10))
+	assert.Less(t, growth(), int64(20<<10))
 	assert.Equal(t, 100_000, w.Len())
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/heaptest"
 )
 
 func collector(seen *[]Hit) ecs.System {
@@ -64,14 +65,14 @@ func TestPromise16PausedEventsAreBoundedAndCounted(t *testing.T) {
 	for _, c := range []struct{ frames, each int }{{3000, 100}, {100, 10_000}} {
 		w := ecs.NewWorld()
 		hits, behind := ecs.EventsOf[Hit](w), ecs.ReaderOf[Hit](w)
-		before := heapInUse()
+		growth := heaptest.Growth(t)
 		for range c.frames {
 			w.Advance(0)
 			for range c.each {
 				hits.Send(Hit{})
 			}
 		}
-		assert.Less(t, heapInUse()-before, int64(1<<20))
+		assert.Less(t, growth(), int64(1<<20))
 		missed := behind.Missed()
 		assert.Positive(t, missed)
 		assert.Equal(t, c.frames*c.each, missed+len(slices.Collect(behind.Read())))

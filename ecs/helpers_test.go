@@ -2,7 +2,6 @@ package ecs_test
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -56,14 +55,6 @@ func spawnMany(w *ecs.World, n int, components ...any) []ecs.Entity {
 	var spawned []ecs.Entity
 	ecs.NewSpawner(w, components...).SpawnBatch(n, func(c ecs.Chunk) { spawned = append(spawned, c.Entities()...) })
 	return spawned
-}
-
-func heapInUse() int64 {
-	runtime.GC()
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
 }
 
 // logger returns a system that adds its name to a log, and so must keep its place in the order.

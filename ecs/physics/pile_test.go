@@ -2,7 +2,6 @@ package physics_test
 
 import (
 	"fmt"
-	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,15 +37,10 @@ func TestDeepPileStaysFirm(t *testing.T) {
 	assert.InEpsilon(t, rows*scenes.Side, top, 0.01)
 }
 
+// AllocsPerRun leaves one worker. Package crew tests that sharing adds nothing.
 func TestSteadyStepAllocatesNothing(t *testing.T) {
 	for _, w := range []*ecs.World{settled(scenes.Pile(110, 10), 10), settled(scenes.Medley(100), 150)} {
-		// testing.AllocsPerRun would leave one worker.
-		const steps = 20
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		settled(w, steps)
-		runtime.ReadMemStats(&after)
-		assert.Zero(t, (after.Mallocs-before.Mallocs)/steps)
+		assert.Zero(t, testing.AllocsPerRun(20, func() { schedule.Run(w) }))
 	}
 }
 

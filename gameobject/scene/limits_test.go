@@ -2,7 +2,6 @@ package scene_test
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -12,15 +11,8 @@ import (
 
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/gameobject/scene"
+	"github.com/molt/molt/internal/heaptest"
 )
-
-func allocated(f func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
 
 // tower returns levels lines, each of which uses the one before it width times.
 func tower(levels, width int, line, use string) string {
@@ -43,7 +35,7 @@ func TestSmallFilesThatExpandAreRefusedCheaply(t *testing.T) {
 		"contains itself: a > b > a":    {"version: 1\nprefabs: {a: {prefab: b}, b: {children: [{prefab: a}]}}"},
 	} {
 		for _, text := range texts {
-			bytes := allocated(func() {
+			bytes := heaptest.Allocated(func() {
 				_, err := load("a.yaml", text)
 				require.ErrorContains(t, err, message)
 			})
@@ -71,7 +63,7 @@ func crowd(n int) gameobject.Source {
 func TestMemoryGrowsLinearly(t *testing.T) {
 	cost := func(n int) float64 {
 		source := crowd(n)
-		return float64(allocated(func() {
+		return float64(heaptest.Allocated(func() {
 			_, err := gameobject.NewTree().Load(source)
 			require.NoError(t, err)
 		})) / float64(n)

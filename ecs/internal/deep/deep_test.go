@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
-	"runtime"
 	"testing"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/internal/heaptest"
 )
 
 type everything struct {
@@ -88,12 +89,11 @@ func TestLengthsDoNotDecideAllocations(t *testing.T) {
 	}
 	data = append(data, make([]byte, 50_000)...)
 
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, nested := decode[tree](data)
-	_, huge := decode[[]int64](binary.AppendUvarint(nil, 1<<40))
-	runtime.ReadMemStats(&after)
-	require.Error(t, nested)
-	require.Error(t, huge)
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4<<20))
+	allocated := heaptest.Allocated(func() {
+		_, nested := decode[tree](data)
+		_, huge := decode[[]int64](binary.AppendUvarint(nil, 1<<40))
+		require.Error(t, nested)
+		require.Error(t, huge)
+	})
+	assert.Less(t, allocated, uint64(4<<20))
 }

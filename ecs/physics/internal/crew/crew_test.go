@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/pool"
 )
 
@@ -76,4 +78,16 @@ func TestARestingCrewAsksForNoHelpers(t *testing.T) {
 	sum := 0
 	c.Run(2, func(int, int, func(int, int)) { t.Error("it asked") }, func() { c.Each(10, func(i int) { sum += i }) })
 	assert.Equal(t, 45, sum)
+}
+
+func TestSharingAllocatesNothing(t *testing.T) {
+	var c Crew
+	w := ecs.NewWorld()
+	w.SetWorkers(2)
+	job := func(int) { runtime.Gosched() } // so that the helper gets some, on one core too
+	lead := func() { c.Each(10, job) }
+	assert.Zero(t, testing.AllocsPerRun(100, func() {
+		c.pacer = pool.Pacer{}
+		c.Run(2, w.Parallel, lead)
+	}))
 }
