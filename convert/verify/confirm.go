@@ -16,15 +16,19 @@ const confirmations = 4
 
 // isPortsFault reports whether the trial's differences cannot be the original's own doing.
 func (t *trial) isPortsFault(ctx context.Context) (bool, error) {
+	rounds := 0
 	switch {
 	case t.unrepeated != nil && len(sighted(t.before, pin.Entropy)) == 0:
 		return false, nil
-	case t.shuffled == 0 && len(t.suspects()) == 0:
-		return true, nil
+	case t.shuffled > 0 || len(t.suspects()) > 0:
+		rounds = confirmations
+	case !t.before.CanAnswer() || !t.after.CanAnswer():
+		// The machine may have stalled a game, or killed it for its memory.
+		rounds = 1
 	}
 	want := t.outcome(t.before)
-	for round := range confirmations {
-		outcomes, err := t.repeat(ctx, round)
+	for round := range rounds {
+		outcomes, err := t.repeat(ctx, round, rounds)
 		if err != nil || outcomes[diff.Before] != want || outcomes[diff.After] == want {
 			return false, err
 		}
@@ -66,11 +70,14 @@ func (t *trial) outcome(p *live.Process) outcome {
 }
 
 // repeat plays both versions again, with the trial's input and up to its last frame.
-func (t *trial) repeat(ctx context.Context, round int) (outcomes [2]outcome, err error) {
+func (t *trial) repeat(ctx context.Context, round, rounds int) (outcomes [2]outcome, err error) {
 	var games cast
 	defer games.close(&err)
-	for _, game := range t.games {
-		if _, err := games.join(ctx, game, t.config(wire.Compare)); err != nil {
+	for side, game := range t.games {
+		config := t.config(wire.Compare)
+		// The twin may have parted over crypto/rand before the order of a map came to matter.
+		config.Backwards = side == diff.Before && round%2 == 1
+		if _, err := games.join(ctx, game, config); err != nil {
 			return outcomes, err
 		}
 	}
@@ -82,7 +89,7 @@ func (t *trial) repeat(ctx context.Context, round int) (outcomes [2]outcome, err
 	err = games.await()
 	frames := t.before.Played
 	for frame := 1; frame <= frames && err == nil && ctx.Err() == nil; frame++ {
-		tell(t.Progress, "confirming", round*frames+frame, confirmations*frames)
+		tell(t.Progress, "confirming", round*frames+frame, rounds*frames)
 		var in wire.Input
 		if in, err = recording.Next(wire.Frame{}); err == nil {
 			err = games.play(in)

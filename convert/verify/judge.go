@@ -39,6 +39,8 @@ func (t *trial) doubts(r *Report) (doubts []string) {
 	case t.unrepeated != nil:
 		add("the original does not repeat, since %s: at frame %d, %s was %s in one run and %s in another",
 			t.suspicion(), t.unrepeatedAt, t.unrepeated.Path, t.unrepeated.Before, t.unrepeated.After)
+	case len(t.differences) > 0 && t.differences[0].Kind == Ending && len(t.suspects()) == 0:
+		add("frame %d ended in another way when it was played again (the machine may be short of memory, or need a longer --timeout)", r.Frame)
 	case len(t.differences) > 0:
 		add("the original does not always repeat up to frame %d, since %s", r.Frame, t.suspicion())
 	case t.shuffled > 0:

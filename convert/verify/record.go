@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
@@ -45,8 +44,6 @@ func Record(ctx context.Context, out io.Writer, options RecordOptions) (frames i
 	if config.AtRoot, err = startsAtRoot(ctx, game, config); err != nil {
 		return 0, err
 	}
-	// A window that is being dragged may play no frame for as long as the player likes.
-	config.Timeout = math.MaxInt64 / 4
 
 	var games cast
 	defer games.close(&err)

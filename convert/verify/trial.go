@@ -48,8 +48,9 @@ func (t *trial) run(ctx context.Context) (err error) {
 	if t.after, err = games.join(ctx, t.games[diff.After], config); err != nil {
 		return err
 	}
-	// The twin alone gets other bytes from crypto/rand, to show whether they matter.
-	config.Entropy = 1
+	// The twin alone gets other bytes from crypto/rand and another order of
+	// pointer-keyed maps, to show whether they matter.
+	config.Entropy, config.Backwards = 1, true
 	if t.twin, err = games.join(ctx, t.games[diff.Before], config); err != nil {
 		return err
 	}

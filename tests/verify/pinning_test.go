@@ -15,7 +15,7 @@ import (
 	"github.com/molt/molt/internal/fixture"
 )
 
-func TestRandTheClockAndMapOrderArePinned(t *testing.T) {
+func TestRandTheClockMapOrderAndSelectArePinned(t *testing.T) {
 	t.Parallel()
 	const imports = `"math/rand"; v2 "math/rand/v2"; "os"; "time"`
 	const setUp = `
@@ -26,12 +26,15 @@ func TestRandTheClockAndMapOrderArePinned(t *testing.T) {
 		m := map[int]string{}
 		for i := range frame { m[i*7] = fmt.Sprint(i) }
 		for k := range m { fmt.Print(k) }
+		ready := make(chan int)
+		close(ready)
+		select { case <-ready: fmt.Print("one"); case <-ready: fmt.Print("other") }
 		dir, _ := os.Getwd()
 		g.note = []any{rand.Int(), v2.Int(), rand.New(rand.NewSource(time.Now().UnixNano())).Int(), time.Now(), dir}
 		if frame == 3 { <-time.After(50 * time.Millisecond) }
 		if frame == 4 { for start := time.Now(); time.Since(start) < time.Millisecond; {} }`
-	// The port's own maps must not change the order of the game's.
-	extra := "for range map[int]int{1: 1, frame + 1: 2} {}"
+	// The port's own maps and selects must not change the order of the game's.
+	extra := "for range map[int]int{1: 1, frame + 1: 2} { select { case <-make(chan int): case <-make(chan int): default: } }"
 	report := run(t, verify.Same, verify.Options{Before: orbit(t, imports, setUp, update), After: orbit(t, imports, setUp, extra+update)})
 	assert.Equal(t, 50, report.Frame)
 }
@@ -57,13 +60,38 @@ func TestCryptoRandIsNamedAndHidesNoFault(t *testing.T) {
 func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	t.Parallel()
 	for cause, update := range map[string]string{
-		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for i := range 200 { set[&Moon{speed: float64(i)}] = true }; for m := range set { fmt.Print(m.speed) }`,
+		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for _, m := range g.moons { set[m] = true }; for m := range set { fmt.Print(m.speed) }`,
+		// Two runs must not have the same addresses by luck.
+		"not pinned, such as an address": `fmt.Printf("%p", g)`,
 		// The process id stands for a race that goes another way in each run.
 		"starts goroutines (main.go:20)": `done := make(chan any); go func() { done <- os.Getpid() }(); g.note = <-done`,
 	} {
 		original := orbit(t, `"os"`, "_ = os.Args", update)
 		assert.Contains(t, run(t, verify.Unknown, verify.Options{Before: original, After: original}).Cause, cause)
 	}
+}
+
+func TestAPointerKeyedMapHasTheSameOrderInBothVersions(t *testing.T) {
+	t.Parallel()
+	// The map grows past one table, loses keys while it is ranged over, and is cloned and cleared.
+	const update = `
+		if frame == 1 { g.note = map[*Moon]bool{} }
+		set, seen := g.note.(map[*Moon]bool), map[any]int{}
+		if frame == 40 { clear(set) }
+		for i := range 100 { set[&Moon{angle: float64(frame), speed: float64(i)}] = true }
+		clone := maps.Clone(set)
+		clone[&Moon{}] = true
+		for m := range clone { seen[m]++ }
+		for m := range set { if seen[m]++; int(m.speed)%7 == frame%7 { delete(set, m) } }
+		for m := range seen { if m.(*Moon).angle > 0 && seen[m] != 2 { panic("a key was missed or repeated") } }
+		if len(seen) != len(clone) { panic("the clone lost a key") }`
+	const inOrder = `
+		for m := range set { fmt.Print(m.angle, m.speed) }`
+	const movesTheHeap = "g.moons = append([]*Moon(nil), g.moons...)"
+	run(t, verify.Same, verify.Options{Before: orbit(t, `"maps"`, "", update), After: orbit(t, `"maps"`, "", movesTheHeap+update)})
+	report := run(t, verify.Unknown, verify.Options{Before: orbit(t, `"maps"`, "", update+inOrder), After: orbit(t, `"maps"`, "", movesTheHeap+update+inOrder)})
+	assert.Contains(t, report.Cause, "ranges over a pointer-keyed map")
+	assert.Contains(t, report.String(), "Nothing else differs in 50 frames.")
 }
 
 func TestDrawsInMapOrderAreComparedAsASet(t *testing.T) {

@@ -11,8 +11,16 @@ import (
 // stdChanges makes room for the shims in _shims/std. Neither depends on the
 // game or the seed, so the build cache serves every later run.
 var stdChanges = map[string][]patch.Change{
-	"runtime":               append(patch.Displace("rand", "bootstrapRand"), patch.Relink("time.Sleep", "time.RealSleep")),
-	"internal/runtime/maps": patch.Displace("Iter.Init"),
+	"runtime": append(
+		patch.Displace("rand", "bootstrapRand"),
+		patch.Redirect("bootstrapRand", "moltHeapRand").In("mallocinit"),
+		patch.Redirect("cheaprandn", "moltSelectAt(sys.GetCallerPC()).pick").In("selectgo"),
+		patch.Relink("time.Sleep", "time.RealSleep"),
+	),
+	"internal/runtime/maps": append(
+		patch.Displace("Iter.Init", "Iter.Next", "Map.Clone", "runtime_mapassign", "runtime_mapassign_fast32ptr", "runtime_mapassign_fast64ptr"),
+		patch.AddField("table", "moltAdded []uintptr"),
+	),
 	"time": {
 		patch.Redirect("runtimeNano", "moltNano"),
 		patch.Redirect("runtimeNow", "moltNow"),

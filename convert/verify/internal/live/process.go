@@ -8,6 +8,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"sync/atomic"
@@ -25,6 +26,7 @@ type Config struct {
 	SkipObjects bool // see [wire.Config]
 	Seed        uint64
 	Entropy     uint64        // chooses what crypto/rand gives
+	Backwards   bool          // see [wire.Config]
 	AtRoot      bool          // start in the module's folder, not in the package's
 	Timeout     time.Duration // for a frame; set-up gets three times as long
 }
@@ -42,7 +44,7 @@ type Process struct {
 	Sightings []wire.Sighting
 
 	game     *harness.Game
-	timeout  time.Duration
+	config   Config
 	sandbox  *sandbox
 	cmd      *exec.Cmd
 	pipes    []*os.File
@@ -53,7 +55,7 @@ type Process struct {
 
 // Start starts a game. The caller must Await its set-up, and Close it.
 func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, err error) {
-	p := &Process{game: game, timeout: config.Timeout}
+	p := &Process{game: game, config: config}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, p.Close())
@@ -89,6 +91,7 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 	// If the game has ended already, Await will tell how.
 	_ = p.commands.Encode(wire.Config{
 		Mode: config.Mode, Display: game.Display, Profile: config.Profile, SkipObjects: config.SkipObjects,
+		Backwards: config.Backwards, Patience: config.Timeout / 2,
 		Sandbox: p.sandbox.dir, Module: game.Module, Own: game.Own, NamedKeys: game.NamedKeys,
 	})
 	return p, errors.Join(theirCommands.Close(), theirReplies.Close())
@@ -111,18 +114,22 @@ func (p *Process) Step(step wire.Command) {
 
 // Await waits for the end of the frame, or of the game.
 func (p *Process) Await() (err error) {
-	limit := p.timeout
-	if p.Played == 0 {
+	limit := p.config.Timeout
+	switch {
+	case p.Played == 0:
 		limit *= 3
+	case p.Played > 1 && p.config.Mode == wire.Record:
+		// A window that is being dragged may play no frame for as long as the player likes.
+		limit = math.MaxInt64
 	}
 	reply, lost := p.receive(limit)
 	p.Frame = reply.Frame
 	p.Sightings = append(p.Sightings, p.Frame.Sightings...)
 	if lost != nil {
 		// It has closed its pipe, most likely by ending.
-		watchdog := time.AfterFunc(time.Second, p.kill)
+		watchdog := newWatchdog(p.config.Timeout, p.kill)
 		_ = p.cmd.Wait()
-		watchdog.Stop()
+		watchdog.stop()
 	}
 	if p.Output, err = p.sandbox.readOutput(); err != nil {
 		return err
@@ -141,7 +148,7 @@ func (p *Process) Await() (err error) {
 // Ask sends a command that does not let the game go on, or Stop.
 func (p *Process) Ask(command wire.Command) (reply wire.Reply, err error) {
 	if err = p.commands.Encode(command); err == nil {
-		reply, err = p.receive(3 * p.timeout)
+		reply, err = p.receive(3 * p.config.Timeout)
 	}
 	if err != nil {
 		output, _ := p.sandbox.readOutput()
@@ -151,12 +158,14 @@ func (p *Process) Ask(command wire.Command) (reply wire.Reply, err error) {
 }
 
 func (p *Process) receive(limit time.Duration) (reply wire.Reply, err error) {
-	watchdog := time.AfterFunc(limit, func() {
-		p.hung.Store(true)
-		askForStacks(p.cmd.Process)
-		time.AfterFunc(2*time.Second, p.kill)
+	watchdog := newWatchdog(limit, func() {
+		if p.hung.Swap(true) {
+			p.kill()
+		} else {
+			askForStacks(p.cmd.Process)
+		}
 	})
-	defer watchdog.Stop()
+	defer watchdog.stop()
 	err = p.replies.Decode(&reply)
 	return reply, err
 }

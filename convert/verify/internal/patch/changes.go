@@ -19,6 +19,18 @@ func (c Change) Optional() Change {
 	return c
 }
 
+// In returns c as a change to one function, given as Name or Type.Name.
+func (c Change) In(function string) Change {
+	return Change{what: c.what + " in " + function, word: c.word, optional: c.optional, find: func(file *ast.File) []Edit {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok && FuncName(f) == function {
+				return c.find(&ast.File{Name: file.Name, Decls: []ast.Decl{f}})
+			}
+		}
+		return nil
+	}}
+}
+
 // Displace renames the declarations of functions, given as Name or Type.Name,
 // from F to real_F. Their callers then reach a new F, which may call the old.
 func Displace(functions ...string) []Change {

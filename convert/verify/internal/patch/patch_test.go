@@ -30,6 +30,8 @@ func TestChangesFindDeclarationsAndKeepLines(t *testing.T) {
 		patch.AddField("Image", "hash uint64"),
 		patch.Redirect("time.Sleep", "skip"),
 		patch.Redirect("time.After", "skip").Optional(),
+		patch.Redirect("time.Sleep", "never").In("Image.Fill").Optional(),
+		patch.Redirect("Fill", "fill").In("Image.Fill"),
 		patch.Relink("time.Sleep", "time.RealSleep"),
 	)...))
 	assert.Equal(t, `package ui
@@ -40,7 +42,7 @@ type Image struct {
 
 //go:linkname sleep time.RealSleep
 func Fill() { skip(1) }
-func (i *Image) real_Fill() { Fill() }
+func (i *Image) real_Fill() { fill() }
 `, string(overlay[filepath.Join(dir, "ui", "image.go")]))
 }
 

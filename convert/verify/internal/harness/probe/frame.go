@@ -108,6 +108,7 @@ func Lap() {
 func endLap() {
 	if lapStart != 0 {
 		frame.Update = time.Duration(pin.RealNow() - lapStart)
+		lapStart = 0
 	}
 }
 
@@ -118,6 +119,9 @@ func End() {
 			return
 		}
 	}
+	endLap()
+	playing.Store(false)
+	rest()
 	end(0)
 }
 

@@ -12,6 +12,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"sync"
 	"syscall"
@@ -46,8 +47,15 @@ func init() {
 	canvas.Follow = config.Mode == wire.Compare
 	canvas.Submit = config.Mode == wire.Time || config.Display
 	canvas.Display = config.Display
-	pin.Note, pin.MayWrite, pin.Exit, pin.Sleeping = note, mayWrite, end, sleeping
+	pin.Note = func(event pin.Event) { note(event) }
+	pin.Backwards = func() bool { return note(pin.AddressOrder) && config.Backwards }
+	pin.MayWrite, pin.Exit, pin.Sleeping = mayWrite, end, sleeping
 	pin.LocalSockets = config.Display
+	if config.Mode == wire.Time {
+		pin.UnpinMaps()
+	}
+	// Whoever starts the first collection waits on a channel for its workers, and would seem to be at rest.
+	runtime.GC()
 	playing.Store(true)
 	go keepTime()
 }

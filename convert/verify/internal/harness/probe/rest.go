@@ -12,12 +12,8 @@ import (
 	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
 )
 
-const (
-	// alone is the number of goroutines of a game that starts none: main and keepTime.
-	alone = 2
-	// patience is how long goroutines get to come to rest. They may be loading assets.
-	patience = 10 * time.Second
-)
+// alone is the number of goroutines of a game that starts none: main and keepTime.
+const alone = 2
 
 var (
 	// playing is set while the game's own code has the frame.
@@ -29,18 +25,20 @@ var (
 // rest waits until the game's other goroutines are blocked, so that what they
 // do falls in the same frame in every run.
 func rest() {
-	start := pin.RealNow()
+	// Naps count as long as they were meant to be, however busy the machine is.
+	var waited time.Duration
 	for runtime.NumGoroutine() > alone && !restless.Load() {
 		runtime.Gosched()
 		if othersRest() {
 			return
 		}
-		waited := pin.RealNow() - start
-		if waited > int64(patience) {
+		if waited > config.Patience {
 			restless.Store(true)
 			note(pin.Restless)
 		}
-		pin.RealSleep(min(waited/4, int64(10*time.Millisecond)))
+		nap := min(waited/4+10*time.Microsecond, 10*time.Millisecond)
+		pin.RealSleep(int64(nap))
+		waited += nap
 	}
 }
 
@@ -72,7 +70,8 @@ func keepTime() {
 
 var (
 	// blocked holds how the states begin from which only another goroutine or a timer wakes one.
-	blocked = []string{"chan ", "select", "sync.", "semacquire", "IO wait", "coroutine"}
+	// "semacquire" is not one: a goroutine that starts a collection waits there while the stacks are read.
+	blocked = []string{"chan ", "select", "sync.", "IO wait", "coroutine"}
 	// bystanders appear in the stacks of goroutines that are not the game's.
 	bystanders = []string{"probe.keepTime(", "\nos/signal.", "\nruntime/pprof.profileWriter", "/internal/thread.(*OSThread).Loop", "/jezek/xgb"}
 )

@@ -32,24 +32,26 @@ var sightings struct {
 // Go is called before each go statement of the game.
 func Go() { note(pin.Goroutine) }
 
-// note remembers an event, once for each line of the game that causes it.
-func note(event pin.Event) {
+// note remembers an event, once for each line of the game that causes it. It
+// reports whether the event is the game's.
+func note(event pin.Event) bool {
 	if config.Mode == wire.Time {
-		return
+		return false
 	}
 	c := cause{event, stackHere()}
 	sightings.Lock()
 	defer sightings.Unlock()
-	if sightings.causes[c] {
-		return
+	if counts, known := sightings.causes[c]; known {
+		return counts
 	}
 	if sightings.causes == nil {
 		sightings.causes = map[cause]bool{}
 	}
-	sightings.causes[c] = true
-	if s, ok := c.sighting(); ok && !slices.Contains(sightings.all, s) {
+	s, counts := c.sighting()
+	if sightings.causes[c] = counts; counts && !slices.Contains(sightings.all, s) {
 		sightings.all = append(sightings.all, s)
 	}
+	return counts
 }
 
 func (c cause) sighting() (wire.Sighting, bool) {

@@ -31,6 +31,8 @@ var (
 
 	mu     sync.Mutex
 	alarms []*Alarm // by time, then in the order set
+	// waiting is read without mu, since a goroutine that waits for mu seems to be at rest.
+	waiting atomic.Bool
 )
 
 // Now returns the nanoseconds since Epoch. The clock stands still within a
@@ -72,10 +74,7 @@ func Skip() {
 }
 
 // Waiting reports whether any alarm is set.
-func Waiting() bool {
-	_, ok := nextDue()
-	return ok
-}
+func Waiting() bool { return waiting.Load() }
 
 func nextDue() (when int64, ok bool) {
 	mu.Lock()
@@ -141,12 +140,14 @@ func (a *Alarm) insert() {
 		i--
 	}
 	alarms = slices.Insert(alarms, i, a)
+	waiting.Store(true)
 }
 
 func (a *Alarm) remove() bool {
 	i := slices.Index(alarms, a)
 	if i >= 0 {
 		alarms = slices.Delete(alarms, i, i+1)
+		waiting.Store(len(alarms) > 0)
 	}
 	return i >= 0
 }

@@ -30,18 +30,25 @@ type Event int
 const (
 	Goroutine    Event = iota // started a goroutine
 	Restless                  // has a goroutine that never blocks
-	AddressOrder              // ranged over a map whose order depends on addresses
+	AddressOrder              // ranged over a map with addresses in its keys
 	Entropy                   // read crypto/rand
 	Network                   // was refused a socket
 	Program                   // was refused a process
 	OutsideWrite              // was refused a change outside its scratch folder
 	ReadBack                  // read pixels that only a display can compute
+	Gamepad                   // asked about gamepads
+	Touch                     // asked about touches
 )
+
+// UnpinMaps spares maps with addresses in their keys the cost of keeping an order.
+var UnpinMaps = func() {}
 
 // Hooks for the probe, which sets them before the game's packages initialise.
 var (
 	// Note is told of each event, on the goroutine that caused it.
 	Note = func(Event) {}
+	// Backwards is told of each range over a map with addresses in its keys, and may turn it round.
+	Backwards = func() bool { return false }
 	// MayWrite reports whether the game may change the file.
 	MayWrite = func(string) bool { return true }
 	// Exit is called by os.Exit.

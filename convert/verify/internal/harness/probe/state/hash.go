@@ -16,10 +16,15 @@ type object struct {
 	at   unsafe.Pointer
 }
 
+// An identity is an object as a map's key. With pointers in it, the map would be a slow one that keeps its order.
+type identity [2]uintptr
+
+func (o object) identity() identity { return identity{uintptr(unsafe.Pointer(o.plan)), uintptr(o.at)} }
+
 // A hasher numbers objects as it meets them, and hashes a pointer as that
 // number. So cycles end, and a long list needs no deep stack.
 type hasher struct {
-	numbers map[object]uint64
+	numbers map[identity]uint64
 	objects []object
 	// Maps wait until last, so that most of what they hold has a number to sort by.
 	tables []object
@@ -33,7 +38,7 @@ type hasher struct {
 // byte strings which have not been changing still do not.
 func (w *Walker) Hash(thorough bool) uint64 {
 	if w.numbers == nil {
-		w.numbers = map[object]uint64{}
+		w.numbers = map[identity]uint64{}
 	}
 	w.walks++
 	w.blobs.begin(thorough)
@@ -96,7 +101,7 @@ func (w *Walker) hashPointer(p *plan, target unsafe.Pointer) uint64 {
 	case w.glance == 0:
 		return w.number(object{p, target}, &w.objects)
 	}
-	if n, ok := w.numbers[object{p, target}]; ok || w.glance == 1 {
+	if n, ok := w.numbers[object{p, target}.identity()]; ok || w.glance == 1 {
 		return n
 	}
 	w.glance--
@@ -105,10 +110,10 @@ func (w *Walker) hashPointer(p *plan, target unsafe.Pointer) uint64 {
 }
 
 func (w *Walker) number(o object, queue *[]object) uint64 {
-	n, ok := w.numbers[o]
+	n, ok := w.numbers[o.identity()]
 	if !ok {
 		n = uint64(len(w.numbers) + 1)
-		w.numbers[o] = n
+		w.numbers[o.identity()] = n
 		*queue = append(*queue, o)
 	}
 	return n

@@ -30,13 +30,15 @@ const (
 // A Config sets up a run.
 type Config struct {
 	Mode        Mode
-	Display     bool     // the game has a real window
-	Profile     bool     // take a CPU profile
-	SkipObjects bool     // leave the tree of package gameobject out of the state
-	Sandbox     string   // the only folder that the game may change
-	Module      string   // the path of the game's module
-	Own         []string // the import paths of the game's packages
-	NamedKeys   []string // the keys that its source mentions
+	Display     bool          // the game has a real window
+	Profile     bool          // take a CPU profile
+	SkipObjects bool          // leave the tree of package gameobject out of the state
+	Backwards   bool          // the game ranges over maps with addresses in their keys from the newest key
+	Patience    time.Duration // how long goroutines get to come to rest; they may be loading assets
+	Sandbox     string        // the only folder that the game may change
+	Module      string        // the path of the game's module
+	Own         []string      // the import paths of the game's packages
+	NamedKeys   []string      // the keys that its source mentions
 }
 
 // An Op is what a command asks for.

@@ -7,7 +7,8 @@ import (
 
 // These packages lie beneath pin, so they are handed their hooks.
 func init() {
-	maps.MoltAddressOrder = func() { Note(AddressOrder) }
+	maps.MoltAddressOrder = func() bool { return Backwards() }
+	UnpinMaps = func() { maps.MoltKeepOrder = false }
 	syscall.MoltProgram = func() { Note(Program) }
 	syscall.MoltSocket = func(local bool) bool {
 		if local && LocalSockets {
