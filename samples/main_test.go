@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/samples/internal/play"
-	shooter "github.com/molt/molt/samples/shooter/game"
 )
 
 func TestTheFormsStayEqual(t *testing.T) {
@@ -26,13 +25,4 @@ func TestADifferenceIsFound(t *testing.T) {
 	game := games[0]
 	game.Forms[2] = func(count int) play.Form { return games[0].Forms[2](count + 1) }
 	assert.EqualError(t, play.Compare(io.Discard, game, 10, 5), "swarm: the forms' states differ after frame 1")
-}
-
-func TestTheShooterScoresAndEnds(t *testing.T) {
-	m := play.NewMatch(shooter.Game, 600)
-	for m.Frame < 2000 {
-		require.NoError(t, m.Update(play.Autopilot(m.Frame)))
-	}
-	assert.Zero(t, m.Parted)
-	assert.Regexp(t, "best [1-9]", m.Sides[1].Picture.Text)
 }

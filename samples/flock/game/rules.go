@@ -11,7 +11,7 @@ import (
 var Game = play.Game{
 	Name: "flock", About: "Birds keep with their neighbours, and flee the hawk that follows the pointer.",
 	Things: "birds", Count: 3000, MaxCount: 100_000,
-	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure},
+	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure}, NewPilot: play.Wanderer,
 }
 
 // Hawk frightens the birds.

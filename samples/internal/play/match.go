@@ -32,16 +32,20 @@ type Match struct {
 	Frame int
 	// Parted is the first frame after which the states differed, or zero.
 	Parted int
+	pilot  Pilot
 }
 
 // NewMatch starts each form of a game.
 func NewMatch(game Game, count int) *Match {
-	m := &Match{}
+	m := &Match{pilot: game.NewPilot()}
 	for i, start := range game.Forms {
 		m.Sides[i].form = start(count)
 	}
 	return m
 }
+
+// Autopilot returns the next frame's input, for when nobody plays.
+func (m *Match) Autopilot() Input { return m.pilot(m.Frame, &m.Sides[0].Picture) }
 
 // Update gives every form the same input for one frame, and compares their states.
 func (m *Match) Update(in Input) error {
@@ -55,7 +59,7 @@ func (m *Match) Update(in Input) error {
 		s.Times = append(s.Times[max(len(s.Times)-history+1, 0):], time.Since(began))
 		s.Picture = Picture{Marks: s.Picture.Marks[:0]}
 		s.form.Show(&s.Picture)
-		if m.Parted == 0 && (s.Picture.Text != first.Text || !slices.Equal(s.Picture.Marks, first.Marks)) {
+		if m.Parted == 0 && !s.Picture.equal(first) {
 			m.Parted = m.Frame
 		}
 	}
@@ -66,7 +70,7 @@ func (m *Match) Update(in Input) error {
 func Compare(out io.Writer, game Game, count, frames int) error {
 	m := NewMatch(game, count)
 	for m.Frame < frames {
-		if err := m.Update(Autopilot(m.Frame)); err != nil {
+		if err := m.Update(m.Autopilot()); err != nil {
 			return fmt.Errorf("%s: %w", game.Name, err)
 		}
 		if m.Parted != 0 {

@@ -4,6 +4,7 @@ package play
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // The size of every game's field, and the length of a frame in seconds.
@@ -23,6 +24,7 @@ type Game struct {
 	Things          string
 	Count, MaxCount int
 	Forms           [len(FormNames)]func(count int) Form
+	NewPilot        func() Pilot
 }
 
 // Form is a running game.
@@ -38,10 +40,15 @@ type Input struct {
 	Pressed bool
 }
 
-// Autopilot returns the input of a frame in which nobody plays.
-func Autopilot(frame int) Input {
-	t := float64(frame) * Tick
-	return Input{Width * (0.5 + 0.33*math.Sin(t*0.9)), Height * (0.62 + 0.22*math.Sin(t*1.3)), frame%300 > 260}
+// Pilot chooses the input of a frame in which nobody plays. It sees the last picture.
+type Pilot func(frame int, last *Picture) Input
+
+// Wanderer returns a pilot that roams the field, and presses now and then.
+func Wanderer() Pilot {
+	return func(frame int, _ *Picture) Input {
+		t := float64(frame) * Tick
+		return Input{Width * (0.5 + 0.33*math.Sin(t*0.9)), Height * (0.62 + 0.22*math.Sin(t*1.3)), frame%300 > 260}
+	}
 }
 
 // Body is a position in pixels, and a velocity in pixels a frame.
@@ -86,6 +93,9 @@ const (
 	Foe
 	Shot
 	Bolt
+	Spark
+	Pip
+	Flash
 )
 
 // Mark is one thing in a picture.
@@ -97,7 +107,12 @@ type Mark struct {
 // Picture is a game's state: what is drawn, and what is compared.
 type Picture struct {
 	Marks []Mark
-	Text  string
+	// Text stands above the field, and Banner in its middle.
+	Text, Banner string
+}
+
+func (p *Picture) equal(other *Picture) bool {
+	return p.Text == other.Text && p.Banner == other.Banner && slices.Equal(p.Marks, other.Marks)
 }
 
 // Add puts a body in the picture, above those before it.

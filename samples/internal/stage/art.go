@@ -46,6 +46,9 @@ var looks = [...]look{
 	play.Foe:    {38, color.RGBA{255, 180, 80, 255}, false, star},
 	play.Shot:   {14, color.RGBA{110, 210, 255, 255}, true, func(x, y float64) float64 { return glow(x, 4*y) }},
 	play.Bolt:   {7, color.RGBA{240, 60, 130, 255}, false, glow},
+	play.Spark:  {6, color.RGBA{255, 200, 110, 255}, false, glow},
+	play.Pip:    {5, color.RGBA{255, 255, 255, 255}, false, glow},
+	play.Flash:  {44, color.RGBA{150, 150, 150, 255}, false, glow},
 }
 
 // art holds the sprites, which are parts of one sheet so that they batch.
@@ -87,7 +90,10 @@ func (a *art) paint(field *ebiten.Image, marks []play.Mark) {
 			heat := float32(min((m.VX*m.VX+m.VY*m.VY)/20, 1))
 			op.ColorScale.Scale(0.3+3*heat, 0.7, 0.9-0.6*heat, 1)
 		}
-		if l.size < 10 {
+		if m.Shape == play.Spark { // it dims as it slows
+			op.ColorScale.ScaleAlpha(float32(min(m.VX*m.VX+m.VY*m.VY, 1)))
+		}
+		if l.size < 10 && m.Shape != play.Pip {
 			op.ColorScale.ScaleAlpha(faint)
 		}
 		op.GeoM.Translate(m.X+float64(origin.X), m.Y+float64(origin.Y))

@@ -26,6 +26,7 @@ type contest struct {
 	art      *art
 	match    *play.Match
 	dragging bool
+	played   image.Rectangle // the field that the pointer steers in, if any
 }
 
 func newContest(game play.Game, art *art) *contest {
@@ -47,14 +48,26 @@ func (c *contest) Update() error {
 	} else if c.dragging {
 		c.dragging, c.match = false, play.NewMatch(c.game, c.game.Count)
 	}
-	in := play.Autopilot(c.match.Frame)
-	for side := range c.match.Sides {
-		if cursor().In(field(side)) && !c.dragging {
-			at := cursor().Sub(field(side).Min)
-			in = play.Input{X: float64(at.X), Y: float64(at.Y), Pressed: pressed}
+	return c.match.Update(c.input(pressed))
+}
+
+// input keeps the player in a field while the pointer strays a little outside it,
+// as it does in a dodge along the edge.
+func (c *contest) input(pressed bool) play.Input {
+	const slack = 70
+	if c.played.Empty() || !cursor().In(c.played.Inset(-slack)) {
+		c.played = image.Rectangle{}
+		for side := range c.match.Sides {
+			if cursor().In(field(side)) {
+				c.played = field(side)
+			}
 		}
 	}
-	return c.match.Update(in)
+	if c.played.Empty() || c.dragging {
+		return c.match.Autopilot()
+	}
+	at := cursor().Sub(c.played.Min)
+	return play.Input{X: float64(min(max(at.X, 0), play.Width)), Y: float64(min(max(at.Y, 0), play.Height)), Pressed: pressed}
 }
 
 func (c *contest) Draw(screen *ebiten.Image) {
@@ -91,6 +104,9 @@ func (c *contest) drawSide(screen *ebiten.Image, i int, scale time.Duration) {
 		c.art.fill(screen, image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+20), panel)
 		c.art.write(screen, text, area.Min.X+8, area.Min.Y+2, 1, bright)
 	}
+	if banner := side.Picture.Banner; banner != "" {
+		c.art.write(screen, banner, area.Min.X+play.Width/2-6*len(banner), area.Min.Y+play.Height/2-16, 2, bright)
+	}
 
 	graph := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+76)
 	c.art.fill(screen, graph, panel)
@@ -99,6 +115,6 @@ func (c *contest) drawSide(screen *ebiten.Image, i int, scale time.Duration) {
 		c.art.fill(screen, image.Rect(x, graph.Max.Y-1-int(38*min(took, scale)/scale), x+2, graph.Max.Y), accents[i])
 	}
 	c.art.write(screen, play.FormNames[i], graph.Min.X+8, graph.Min.Y+2, 2, accents[i])
-	typical := fmt.Sprintf("update %.2f ms", side.Typical().Seconds()*1000)
+	typical := fmt.Sprintf("update %.3f ms", side.Typical().Seconds()*1000)
 	c.art.write(screen, typical, graph.Max.X-10-12*len(typical), graph.Min.Y+2, 2, bright)
 }

@@ -11,7 +11,8 @@ import (
 func newHybrid(count int) play.Form {
 	b := bridge.New(flyBullets())
 	spawn, showBullets := armoury(b.World())
-	ship, fleet, hud := &player{firstShip, spawn}, &enemy{Fleet: Fleet{Bullets: count}, spawn: spawn}, &scoreboard{}
+	ship := &player{Ship: firstShip, spawn: spawn}
+	fleet, hud := &enemy{Fleet: Fleet{Bullets: count}, player: ship, spawn: spawn}, &scoreboard{player: ship}
 	play.Mirror(b, "Player", ship, func(p *player) *Ship { return &p.Ship })
 	play.Mirror(b, "Fleet", fleet, func(e *enemy) *Fleet { return &e.Fleet })
 	b.Tree().Add(gameobject.New("HUD", hud))
@@ -21,19 +22,36 @@ func newHybrid(count int) play.Form {
 	})
 }
 
-// Component types update in the order of their names, so the enemy fires first.
+// listener gives the component that embeds it a reader of its own.
+type listener struct{ hits ecs.Reader[Hit] }
+
+func (l *listener) Awake(o *gameobject.Object) { l.hits = bridge.Listen[Hit](o) }
+
+type player struct {
+	Ship
+	listener
+	spawn func(Bullet)
+}
+
+// Priority moves the ship before the foes aim at it.
+func (*player) Priority() int { return -1 }
+
+func (p *player) Update(o *gameobject.Object, _ float64) { p.update(play.InputOf(o), p.spawn) }
+
+func (p *player) LateUpdate(*gameobject.Object, float64) {
+	for hit := range p.hits.Read() {
+		p.suffer(hit)
+	}
+}
+
 type enemy struct {
 	Fleet
-	spawn func(Bullet)
-	hits  ecs.Reader[Hit]
+	listener
+	player *player
+	spawn  func(Bullet)
 }
 
-func (e *enemy) Awake(o *gameobject.Object) { e.hits = bridge.Listen[Hit](o) }
-
-func (e *enemy) Update(*gameobject.Object, float64) {
-	e.advance()
-	e.fire(e.spawn)
-}
+func (e *enemy) Update(*gameobject.Object, float64) { e.update(e.player.Ship, e.spawn) }
 
 func (e *enemy) LateUpdate(*gameobject.Object, float64) {
 	for hit := range e.hits.Read() {
@@ -41,25 +59,15 @@ func (e *enemy) LateUpdate(*gameobject.Object, float64) {
 	}
 }
 
-type player struct {
-	Ship
-	spawn func(Bullet)
-}
-
-func (p *player) Update(o *gameobject.Object, _ float64) {
-	p.steer(play.InputOf(o))
-	p.fire(p.spawn)
-}
-
 type scoreboard struct {
 	HUD
-	hits ecs.Reader[Hit]
+	listener
+	player *player
 }
 
-func (s *scoreboard) Awake(o *gameobject.Object) { s.hits = bridge.Listen[Hit](o) }
+func (s *scoreboard) Update(*gameobject.Object, float64) { s.update(s.player.Ship) }
 
 func (s *scoreboard) LateUpdate(*gameobject.Object, float64) {
-	s.tick()
 	for hit := range s.hits.Read() {
 		s.count(hit)
 	}

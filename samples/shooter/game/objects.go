@@ -17,19 +17,17 @@ type objects struct {
 func newObjects(count int) play.Form { return &objects{ship: firstShip, fleet: Fleet{Bullets: count}} }
 
 func (g *objects) Update(in play.Input) error {
-	g.fleet.advance()
-	g.fleet.fire(g.spawn)
-	g.ship.steer(in)
-	g.ship.fire(g.spawn)
-	g.hud.tick()
+	g.ship.update(in, g.spawn)
+	g.fleet.update(g.ship, g.spawn)
+	g.hud.update(g.ship)
 	g.bullets = slices.DeleteFunc(g.bullets, func(b *Bullet) bool {
-		b.Body = b.Moved()
-		hit, struck := strike(*b, &g.ship, &g.fleet)
-		if struck {
+		hit, spent := b.fly(&g.ship, &g.fleet)
+		if hit.Target != nothing {
+			g.ship.suffer(hit)
 			g.fleet.suffer(hit)
 			g.hud.count(hit)
 		}
-		return struck || b.outside()
+		return spent
 	})
 	return nil
 }

@@ -8,36 +8,34 @@ import (
 // newPure makes the ship and the fleet entities too, and the HUD a resource.
 func newPure(count int) play.Form {
 	w := ecs.NewWorld()
-	w.Spawn(firstShip)
-	w.Spawn(Fleet{Bullets: count})
+	player, enemy := w.Spawn(firstShip), w.Spawn(Fleet{Bullets: count})
 	spawn, showBullets := armoury(w)
-	theShip, theFleet := play.Only[Ship](w), play.Only[Fleet](w)
-	fire := func(*ecs.World) {
-		ship, fleet := theShip(), theFleet()
-		fleet.fire(spawn)
-		ship.fire(spawn)
+	ships, fleets, hud := ecs.StoreOf[Ship](w), ecs.StoreOf[Fleet](w), ecs.Resource[HUD](w)
+	// Spawning at once takes an exclusive system, and a pointer into a column must not outlive a spawn.
+	act := func(*ecs.World) {
+		ship, fleet := ships.Get(player), fleets.Get(enemy)
+		ship.update(*ecs.Resource[play.Input](w), spawn)
+		fleet.update(ship, spawn)
+		hud.update(ship)
+		*ships.Edit(player), *fleets.Edit(enemy) = ship, fleet
 	}
 	return play.Pure(w, func(p *play.Picture) {
 		showBullets(p)
-		show(p, theShip(), theFleet(), *ecs.Resource[HUD](w))
-	},
-		ecs.Each1((*Fleet).advance), play.Steer("steer", (*Ship).steer), ecs.Exclusive(fire).Named("fire"),
-		flyBullets(), tallyHits().In(ecs.Presentation))
+		show(p, ships.Get(player), fleets.Get(enemy), *hud)
+	}, ecs.Exclusive(act).Named("act"), flyBullets(), tallyHits().In(ecs.Presentation))
 }
 
 func flyBullets() ecs.System {
 	return ecs.NewSystem("flyBullets", func(s *ecs.Setup) func() {
-		query, theShip, theFleet := ecs.NewQuery(s, ecs.Writes[Bullet]()), play.Only[Ship](s), play.Only[Fleet](s)
+		query, onlyShip, onlyFleet := ecs.NewQuery(s, ecs.Writes[Bullet]()), play.Only[Ship](s), play.Only[Fleet](s)
 		fly := func(chunk ecs.Chunk, commands *ecs.Commands) {
-			ship, fleet, bullets := theShip(), theFleet(), ecs.Write[Bullet](chunk)
+			ship, fleet, bullets := onlyShip(), onlyFleet(), ecs.Write[Bullet](chunk)
 			for i, e := range chunk.Entities() {
-				b := &bullets[i]
-				b.Body = b.Moved()
-				hit, struck := strike(*b, &ship, &fleet)
-				if struck {
+				hit, spent := bullets[i].fly(&ship, &fleet)
+				if hit.Target != nothing {
 					ecs.Send(commands, hit)
 				}
-				if struck || b.outside() {
+				if spent {
 					commands.Despawn(e)
 				}
 			}
@@ -46,16 +44,20 @@ func flyBullets() ecs.System {
 	})
 }
 
+// tallyHits goes in a later group than flyBullets, whose events are sent as its group ends.
 func tallyHits() ecs.System {
 	return ecs.NewSystem("tallyHits", func(s *ecs.Setup) func() {
-		hits, hud, fleets := ecs.ReaderOf[Hit](s), ecs.Resource[HUD](s), ecs.NewQuery1[Fleet](s)
+		hits, hud := ecs.ReaderOf[Hit](s), ecs.Resource[HUD](s)
+		ships, fleets := ecs.NewQuery1[Ship](s), ecs.NewQuery1[Fleet](s)
 		return func() {
-			hud.tick()
 			for hit := range hits.Read() {
-				hud.count(hit)
+				for _, ship := range ships.All() {
+					ship.suffer(hit)
+				}
 				for _, fleet := range fleets.All() {
 					fleet.suffer(hit)
 				}
+				hud.count(hit)
 			}
 		}
 	})

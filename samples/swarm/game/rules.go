@@ -11,7 +11,7 @@ import (
 var Game = play.Game{
 	Name: "swarm", About: "Motes circle a lure that follows the pointer. Hold the button to drive them off.",
 	Things: "motes", Count: 10_000, MaxCount: 200_000,
-	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure},
+	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure}, NewPilot: play.Wanderer,
 }
 
 // Lure draws the motes to it, or with a negative pull drives them off.
