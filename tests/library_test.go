@@ -26,10 +26,17 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 			require.Contains(t, packages, imported, "the root package must embed it")
 		}
 	}
+	// A game may import any public package that builds on the ECS.
+	const buildsOnECS = `{{range .Deps}}{{if eq . "github.com/molt/molt/ecs"}}{{$.ImportPath}}{{end}}{{end}}`
+	for pkg := range strings.FieldsSeq(fixture.Run(t, repository, "go", "list", "-f", buildsOnECS, "./bridge/...", "./convert/...")) {
+		if !strings.Contains(pkg, "/internal") {
+			require.Contains(t, packages, pkg, "the root package must embed it")
+		}
+	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
 	packages = slices.DeleteFunc(packages, func(pkg string) bool {
 		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/internal/suggest")
 	})
-	require.Subset(t, packages, []string{"github.com/molt/molt/ecs", "github.com/molt/molt/convert/rigid"})
+	require.Contains(t, packages, "github.com/molt/molt/ecs")
 	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)
 }
