@@ -48,7 +48,7 @@ func TestAnalyzeChangesNothing(t *testing.T) {
 	printed := mustMolt(t, game, "analyze", "--json", "--html", page, ".")
 	assert.Equal(t, map[string]string{"main.Fish": "lifted", "main.Bubble": "lifted"}, outcomes(t, printed))
 	assert.Contains(t, printed, `"updateNs"`)
-	assert.Contains(t, printed, "An ECS will not make this game faster")
+	assert.Contains(t, printed, "Port main.")
 	assert.Contains(t, fixture.Read(t, page), "<code>speed</code>")
 	assert.Contains(t, mustMolt(t, game, "analyze", "--static", "."), "main.Fish: would be lifted\n")
 	assert.Equal(t, before, fixture.Files(t, game))
@@ -59,7 +59,7 @@ func TestLibraryAddsWhatAGameImports(t *testing.T) {
 	game := newGame(t, "awkward")
 	want := play(t, game)
 	imports := "package main\n"
-	for pkg := range strings.FieldsSeq(fixture.Run(t, repository, "go", "list", "./ecs/...", "./gameobject", "./bridge", "./convert")) {
+	for pkg := range strings.FieldsSeq(fixture.Run(t, repository, "go", "list", "./ecs/...", "./gameobject", "./bridge", "./convert", "./convert/rigid")) {
 		if !strings.Contains(pkg, "/internal") {
 			imports += "import _ \"" + pkg + "\"\n"
 		}
