@@ -14,5 +14,5 @@ func (h *hawkObject) Update(o *gameobject.Object, _ float64) { h.hunt(play.Input
 func newHybrid(count int) play.Form {
 	b := bridge.New(surveyAir(), flyBirds())
 	play.Mirror(b, "Hawk", &hawkObject{}, func(h *hawkObject) *Hawk { return &h.Hawk })
-	return play.Hybrid(b, populate(b.World(), count))
+	return play.Hybrid(b, play.Populate[Hawk](b.World(), count, play.Bird))
 }

@@ -35,5 +35,5 @@ func (g *objects) Show(p *play.Picture) {
 	for _, b := range g.birds {
 		p.Add(play.Bird, b.Body)
 	}
-	p.Add(play.Hawk, g.hawk.Body)
+	g.hawk.Show(p)
 }

@@ -9,7 +9,7 @@ import (
 func newPure(count int) play.Form {
 	w := ecs.NewWorld()
 	w.Spawn(Hawk{})
-	return play.Pure(w, populate(w, count), play.Steer("hunt", (*Hawk).hunt), surveyAir(), flyBirds())
+	return play.Pure(w, play.Populate[Hawk](w, count, play.Bird), play.Steer("hunt", (*Hawk).hunt), surveyAir(), flyBirds())
 }
 
 // surveyAir goes in spawn order, since a sum of floats depends on its order.
@@ -36,16 +36,4 @@ func flyBirds() ecs.System {
 		}
 		return func() { birds.Parallel(move) }
 	})
-}
-
-// populate spawns the birds, and returns the function that shows the world.
-func populate(w *ecs.World, count int) func(*play.Picture) {
-	for _, body := range play.Scatter(count) {
-		w.Spawn(body)
-	}
-	showBirds, hawk := play.ShowAll(w, play.Bird), play.Only[Hawk](w)
-	return func(p *play.Picture) {
-		showBirds(p)
-		p.Add(play.Hawk, hawk().Body)
-	}
 }

@@ -19,6 +19,9 @@ type Hawk struct{ play.Body }
 
 func (h *Hawk) hunt(in play.Input) { h.Body = h.Chase(in, 0.05) }
 
+// Show adds the hawk to a picture.
+func (h Hawk) Show(p *play.Picture) { p.Add(play.Hawk, h.Body) }
+
 const cell = 20
 
 // Air is what the birds know of each other: on a grid, how many are near and where they head.

@@ -56,13 +56,18 @@ func Steer[C any](name string, steer func(*C, Input)) ecs.System {
 	})
 }
 
-// ShowAll returns a function that adds every entity's [Body] to a picture, in spawn order.
-func ShowAll(w *ecs.World, shape Shape) func(*Picture) {
-	bodies := ecs.NewQuery1[Body](w, ecs.Reads[Body]())
+// Populate spawns a scattered crowd. It returns the function that shows the crowd in spawn order,
+// and then the world's one L, which the player steers.
+func Populate[L interface{ Show(*Picture) }](w *ecs.World, count int, shape Shape) func(*Picture) {
+	for _, body := range Scatter(count) {
+		w.Spawn(body)
+	}
+	bodies, leader := ecs.NewQuery1[Body](w, ecs.Reads[Body]()), Only[L](w)
 	return func(p *Picture) {
 		for _, body := range bodies.InOrder() {
 			p.Add(shape, *body)
 		}
+		leader().Show(p)
 	}
 }
 

@@ -14,5 +14,5 @@ func (l *lureObject) Update(o *gameobject.Object, _ float64) { l.follow(play.Inp
 func newHybrid(count int) play.Form {
 	b := bridge.New(circleMotes())
 	play.Mirror(b, "Lure", &lureObject{firstLure}, func(l *lureObject) *Lure { return &l.Lure })
-	return play.Hybrid(b, populate(b.World(), count))
+	return play.Hybrid(b, play.Populate[Lure](b.World(), count, play.Mote))
 }

@@ -32,5 +32,5 @@ func (g *objects) Show(p *play.Picture) {
 	for _, m := range g.motes {
 		p.Add(play.Mote, m.Body)
 	}
-	p.Add(play.Lure, g.lure.Body)
+	g.lure.Show(p)
 }

@@ -9,7 +9,7 @@ import (
 func newPure(count int) play.Form {
 	w := ecs.NewWorld()
 	w.Spawn(firstLure)
-	return play.Pure(w, populate(w, count), play.Steer("follow", (*Lure).follow), circleMotes())
+	return play.Pure(w, play.Populate[Lure](w, count, play.Mote), play.Steer("follow", (*Lure).follow), circleMotes())
 }
 
 func circleMotes() ecs.System {
@@ -23,16 +23,4 @@ func circleMotes() ecs.System {
 		}
 		return func() { motes.Parallel(move) }
 	})
-}
-
-// populate spawns the motes, and returns the function that shows the world.
-func populate(w *ecs.World, count int) func(*play.Picture) {
-	for _, body := range play.Scatter(count) {
-		w.Spawn(body)
-	}
-	showMotes, lure := play.ShowAll(w, play.Mote), play.Only[Lure](w)
-	return func(p *play.Picture) {
-		showMotes(p)
-		p.Add(play.Lure, lure().Body)
-	}
 }

@@ -29,6 +29,9 @@ func (l *Lure) follow(in play.Input) {
 	}
 }
 
+// Show adds the lure to a picture.
+func (l Lure) Show(p *play.Picture) { p.Add(play.Lure, l.Body) }
+
 // circle returns a mote a frame later: pulled in, pushed round, and turned back by the walls.
 func circle(m play.Body, lure Lure) play.Body {
 	const drag, swirl = 0.996, 0.008
