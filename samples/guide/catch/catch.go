@@ -12,16 +12,14 @@ type Caught struct{ Worth int }
 
 // Stars sets up the system that despawns the stars in the basket, a resource.
 func Stars(s *ecs.Setup) func() {
-	stars := ecs.NewQuery(s, ecs.Reads[parts.Motion](), ecs.Reads[parts.Prize]())
+	stars, prizes := ecs.NewQuery1[parts.Motion](s, ecs.Reads[parts.Motion]()), ecs.LookupOf[parts.Prize](s)
 	basket := ecs.ReadResource[sky.Basket](s)
 	caught, commands := ecs.EventsOf[Caught](s), s.Commands()
 	return func() {
-		for chunk := range stars.Chunks() {
-			for i, m := range ecs.Read[parts.Motion](chunk) {
-				if basket().Holds(m.X, m.Y) {
-					caught.Send(Caught{ecs.Read[parts.Prize](chunk)[i].Worth})
-					commands.Despawn(chunk.Entities()[i])
-				}
+		for e, m := range stars.All() {
+			if basket().Holds(m.X, m.Y) {
+				caught.Send(Caught{prizes.Get(e).Worth})
+				commands.Despawn(e)
 			}
 		}
 	}

@@ -19,11 +19,11 @@ func fall(s *ecs.Setup) func() {
 	}
 }
 
-// NewSchedule returns the systems that move stars, followed by any others.
-func NewSchedule(others ...ecs.System) *ecs.Schedule {
-	return ecs.NewSchedule(append([]ecs.System{
+// NewSchedule returns the systems that move stars.
+func NewSchedule() *ecs.Schedule {
+	return ecs.NewSchedule(
 		ecs.NewSystem("fall", fall),
 		ecs.Update1(parts.Twirl),
 		ecs.DespawnIf(parts.Landed).After("fall"),
-	}, others...)...)
+	)
 }
