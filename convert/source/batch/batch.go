@@ -21,6 +21,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
@@ -30,7 +31,7 @@ const Render = load.Bridge + "/render"
 
 // Rewrite returns the files that change, by absolute path, and the outcome for each draw loop.
 func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
-	g := newGraph(prog)
+	g := newGraph(index.New(prog))
 	hazards := findHazards(g)
 	refused := map[token.Pos]loop{}
 	var plans []*plan
@@ -58,6 +59,6 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	files, err := write(prog, plans)
+	files, err := write(g.Index, plans)
 	return files, outcomes, err
 }

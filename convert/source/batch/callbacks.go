@@ -3,10 +3,13 @@ package batch
 import (
 	"go/ast"
 	"go/types"
+	"slices"
+
+	"github.com/molt/molt/convert/source/index"
 )
 
 // addCallbacks adds to c the functions and methods that it hands to a function without source.
-func (g *graph) addCallbacks(c *call, info *types.Info, callee *types.Func, expr *ast.CallExpr) {
+func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 	if isGameLoop(callee) {
 		return
 	}
@@ -19,13 +22,13 @@ func (g *graph) addCallbacks(c *call, info *types.Info, callee *types.Func, expr
 		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
 			param = rest.Elem()
 		}
-		if isFunction(info.TypeOf(arg)) {
-			g.addValue(c, info, arg)
-		} else if wanted, ok := underlying(param).(*types.Interface); ok && !isMolt(callee) {
-			g.addMethodsOf(c, info.TypeOf(arg), wanted, isPrinter(callee))
+		if index.Is[*types.Signature](g.TypeOf(arg)) {
+			g.addValue(c, arg)
+		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) {
+			g.addMethodsOf(c, g.TypeOf(arg), wanted, isPrinter(callee))
 		}
 	}
-	if pathOf(callee) == "log" { // the log may go to a console on the screen
+	if index.PackageOf(callee) == "log" { // the log may go to a console on the screen
 		g.addMethodsNamed(c, "Write")
 	}
 	c.callsBack = true
@@ -35,11 +38,14 @@ func (g *graph) addCallbacks(c *call, info *types.Info, callee *types.Func, expr
 }
 
 func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, printed bool) {
-	if _, basic := arg.(*types.Basic); basic || arg == nil {
+	if _, basic := arg.(*types.Basic); basic {
 		return
 	}
 	for method := range wanted.Methods() {
-		g.addMethod(c, dispatch{arg, method})
+		found, _, _ := types.LookupFieldOrMethod(arg, true, method.Pkg(), method.Name())
+		if own, ok := found.(*types.Func); ok {
+			g.addNamed(c, arg, own)
+		}
 	}
 	if printed && wanted.Empty() {
 		g.addMethodsNamed(c, "String", "Error", "Format", "GoString")
@@ -49,7 +55,7 @@ func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, p
 // addMethodsNamed adds the game's methods of some names, whatever their types.
 func (g *graph) addMethodsNamed(c *call, names ...string) {
 	for _, f := range g.functions {
-		if decl, ok := f.at.Node().(*ast.FuncDecl); ok && f.editable && decl.Recv != nil && isAmong(decl.Name.Name, names...) {
+		if decl, ok := f.at.Node().(*ast.FuncDecl); ok && f.inGame && decl.Recv != nil && slices.Contains(names, decl.Name.Name) {
 			c.add(f)
 		}
 	}

@@ -8,10 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/packages"
-	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/source/index"
 )
 
 // An effect is what a call may do that bears on draws being held back.
@@ -27,13 +25,13 @@ const (
 // A function is a declaration, a literal or a package variable's initialiser, of the game or of a
 // library that it uses.
 type function struct {
-	name     string
-	info     *types.Info
-	at       inspector.Cursor
-	editable bool
-	calls    []*call
-	effect   effect // of its calls, at any depth
-	recovers bool
+	name string
+	at   inspector.Cursor
+	// editable is set for the game's functions, but for those that a generator would write again.
+	inGame, editable bool
+	calls            []*call
+	effect           effect // of its calls, at any depth
+	recovers         bool
 }
 
 // A call is a call expression, a channel operation, or a range over a channel or a function.
@@ -56,30 +54,29 @@ func (c *call) effect() effect {
 
 // A graph holds every function, and for each call all that it might run.
 type graph struct {
-	prog      *load.Program
+	*index.Index
 	functions []*function
-	declared  map[*types.Func]*function
-	literals  map[*ast.FuncLit]*function
+	byNode    map[ast.Node]*function
 	// concurrent are the calls whose callees may run on another goroutine.
 	concurrent []*call
 	// hooked is set when the game has given a world hooks, which many of molt's calls then run.
 	hooked bool
-
-	types   []types.Type // every type with methods that an expression has
-	values  []funcValue
-	methods map[dispatch][]*types.Func
+	// opaque are the signatures of the functions that code without source returns, and that may do anything.
+	opaque []*types.Signature
 }
 
-func newGraph(prog *load.Program) *graph {
-	g := &graph{
-		prog: prog, declared: map[*types.Func]*function{}, literals: map[*ast.FuncLit]*function{},
-		methods: map[dispatch][]*types.Func{},
+func newGraph(ix *index.Index) *graph {
+	g := &graph{Index: ix, byNode: map[ast.Node]*function{}}
+	names := map[ast.Node]string{}
+	for _, fn := range ix.Funcs {
+		names[fn.Node] = ix.ProfileName(fn)
 	}
-	for _, pkg := range slices.Concat(prog.Packages, prog.Libraries) {
-		files := slices.DeleteFunc(slices.Clone(pkg.Syntax), func(f *ast.File) bool { return load.IsTest(prog.Filename(f.Package)) })
-		root := inspector.New(files).Root()
-		g.addFunctions(pkg, root)
-		g.addTargets(pkg.TypesInfo, root)
+	for _, pkg := range slices.Concat(ix.Packages, ix.Libraries) {
+		for file := range inspector.New(pkg.Syntax).Root().Children() {
+			if !ix.InTest(file.Node().Pos()) {
+				g.addFile(file, names, ix.Own(pkg.Types) != nil)
+			}
+		}
 	}
 	for _, f := range g.functions {
 		g.addCalls(f)
@@ -88,42 +85,18 @@ func newGraph(prog *load.Program) *graph {
 	return g
 }
 
-func (g *graph) addFunctions(pkg *packages.Package, root inspector.Cursor) {
-	editable := slices.Contains(g.prog.Packages, pkg)
-	for at := range root.Preorder((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil), (*ast.GenDecl)(nil)) {
-		f := &function{name: pkg.Name + "." + nameOf(at), info: pkg.TypesInfo, at: at, editable: editable}
-		switch node := at.Node().(type) {
-		case *ast.GenDecl:
-			if node.Tok != token.VAR || !under(at, edge.File_Decls) {
-				continue
-			}
-		case *ast.FuncLit:
-			g.literals[node] = f
-		case *ast.FuncDecl:
-			object, ok := pkg.TypesInfo.Defs[node.Name].(*types.Func)
-			if !ok || node.Body == nil {
-				continue
-			}
-			g.declared[object] = f
+func (g *graph) addFile(file inspector.Cursor, names map[ast.Node]string, inGame bool) {
+	editable := inGame && !ast.IsGenerated(file.Node().(*ast.File))
+	for at := range file.Preorder() {
+		if expr, ok := at.Node().(*ast.CallExpr); ok {
+			g.noteLibraryCall(expr)
 		}
-		g.functions = append(g.functions, f)
+		name, isFunction := names[at.Node()]
+		if decl, ok := at.Node().(*ast.GenDecl); isFunction || ok && decl.Tok == token.VAR && under(at, edge.File_Decls) {
+			f := &function{name: name, at: at, inGame: inGame, editable: editable}
+			g.functions, g.byNode[at.Node()] = append(g.functions, f), f
+		}
 	}
-}
-
-// nameOf names the declaration that holds at, as a CPU profile does.
-func nameOf(at inspector.Cursor) string {
-	for outer := range at.Enclosing((*ast.FuncDecl)(nil)) {
-		decl := outer.Node().(*ast.FuncDecl)
-		if decl.Recv == nil || len(decl.Recv.List) == 0 {
-			return decl.Name.Name
-		}
-		receiver := types.ExprString(decl.Recv.List[0].Type)
-		if receiver[0] == '*' {
-			receiver = "(" + receiver + ")"
-		}
-		return receiver + "." + decl.Name.Name
-	}
-	return "init"
 }
 
 func (g *graph) addCalls(f *function) {
@@ -139,12 +112,12 @@ func (g *graph) addCalls(f *function) {
 				c.own = waits
 			}
 		case *ast.RangeStmt:
-			switch underlying(f.info.TypeOf(node.X)).(type) {
+			switch g.TypeOf(node.X).Underlying().(type) {
 			case *types.Chan:
 				c.own = waits
 			case *types.Signature:
 				c.name, c.callsBack = types.ExprString(node.X), true
-				g.addValue(c, f.info, node.X)
+				g.addValue(c, node.X)
 			}
 		}
 		if c.own != 0 || len(c.callees) > 0 {
@@ -166,24 +139,20 @@ func (f *function) inspect(from inspector.Cursor, visit func(inspector.Cursor)) 
 
 func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 	c.name = types.ExprString(expr.Fun)
-	switch callee := typeutil.Callee(f.info, expr).(type) {
-	case *types.Builtin:
-		f.recovers = f.recovers || callee.Name() == "recover"
-		if callee.Name() == "close" {
-			c.own = waits
-		}
-	case *types.Func:
-		if f.editable && isDrawStatement(f.info, c.at) {
-			c.own = draws
-			return
-		}
-		g.addValue(c, f.info, expr.Fun)
-		if g.declared[callee.Origin()] == nil && !isAbstract(callee) {
-			g.addCallbacks(c, f.info, callee, expr)
-		}
+	switch callee := g.Callee(expr); {
+	case g.Builtin(expr, "recover") != nil:
+		f.recovers = true
+	case g.Builtin(expr, "close") != nil:
+		c.own = waits
+	case g.Types[expr.Fun].IsType(), g.Types[expr.Fun].IsBuiltin():
+	case callee == nil:
+		g.addValue(c, expr.Fun)
+	case f.editable && g.isDrawStatement(c.at):
+		c.own = draws
 	default:
-		if !f.info.Types[expr.Fun].IsType() {
-			g.addValue(c, f.info, expr.Fun)
+		g.addNamed(c, g.Receiver(expr.Fun), callee)
+		if g.FuncOf(callee) == nil && !index.IsAbstract(callee) {
+			g.addCallbacks(c, callee, expr)
 		}
 	}
 	if under(c.at, edge.GoStmt_Call) {
@@ -192,11 +161,11 @@ func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 }
 
 // isDrawStatement reports whether the call is a statement of the form dst.DrawImage(src, options).
-func isDrawStatement(info *types.Info, at inspector.Cursor) bool {
+func (g *graph) isDrawStatement(at inspector.Cursor) bool {
 	expr := at.Node().(*ast.CallExpr)
 	method, ok := expr.Fun.(*ast.SelectorExpr)
 	return ok && method.Sel.Name == "DrawImage" && len(expr.Args) == 2 && under(at, edge.ExprStmt_X) &&
-		!info.Types[method.X].IsType() && isImagePointer(info.TypeOf(method.X))
+		!g.Types[method.X].IsType() && isImagePointer(g.TypeOf(method.X))
 }
 
 // under reports whether at hangs from its parent by one of the edges.

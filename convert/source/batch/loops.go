@@ -3,6 +3,7 @@ package batch
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type loop struct {
 func drawLoops(g *graph) (loops []loop) {
 	drawing := map[*function]bool{}
 	for _, f := range g.functions {
-		if isDrawMethod(f) {
+		if g.isDrawMethod(f) {
 			mark(drawing, true, f)
 		}
 	}
@@ -38,10 +39,10 @@ func drawLoops(g *graph) (loops []loop) {
 	return loops
 }
 
-func isDrawMethod(f *function) bool {
+func (g *graph) isDrawMethod(f *function) bool {
 	decl, ok := f.at.Node().(*ast.FuncDecl)
 	return ok && strings.EqualFold(decl.Name.Name, "Draw") && slices.ContainsFunc(decl.Type.Params.List, func(param *ast.Field) bool {
-		return isImagePointer(f.info.TypeOf(param.Type))
+		return isImagePointer(g.TypeOf(param.Type))
 	})
 }
 
@@ -60,14 +61,14 @@ func (l loop) calls() []*call {
 }
 
 // exits returns the statements that leave the loop other than by its end.
-func (l loop) exits() (exits []ast.Node) {
+func (l loop) exits(info *types.Info) (exits []ast.Node) {
 	whole := statementOf(l.at).Node() // with its labels
 	l.in.inspect(l.at, func(at inspector.Cursor) {
 		switch node := at.Node().(type) {
 		case *ast.ReturnStmt:
 			exits = append(exits, node)
 		case *ast.BranchStmt:
-			if node.Label != nil && l.in.info.Uses[node.Label].Pos() < whole.Pos() {
+			if node.Label != nil && info.Uses[node.Label].Pos() < whole.Pos() {
 				exits = append(exits, node)
 			}
 		}

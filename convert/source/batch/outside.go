@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
 )
 
@@ -24,37 +25,58 @@ const fonts = "golang.org/x/image/font"
 
 // outsideEffect returns the effect of a function without source, apart from its callbacks'.
 func outsideEffect(function *types.Func) effect {
-	path, name := pathOf(function), function.Name()
-	var receiver types.Type
+	path, name := index.PackageOf(function), function.Name()
+	var receiver types.Type = types.Typ[types.Invalid]
 	if recv := function.Signature().Recv(); recv != nil {
-		receiver = pointee(recv.Type())
+		receiver = index.Deref(recv.Type())
 	}
 	switch {
 	case path == "" || isAmong(path, computing...):
 		return 0
-	case strings.HasPrefix(path, fonts) && !isNamed(receiver, fonts, "Drawer"):
+	case strings.HasPrefix(path, fonts) && !index.IsNamed(receiver, fonts, "Drawer"):
 		return 0
-	case isAmong(path, "sync", "sync/atomic") && !isNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
+	case isAmong(path, "sync", "sync/atomic") && !index.IsNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
 		return waits
-	case isNamed(receiver, load.Ebitengine, "Image") && isAmong(name, "Bounds", "Size", "SubImage", "ColorModel"):
+	case index.IsNamed(receiver, load.Ebitengine, "Image") && isAmong(name, "Bounds", "Size", "SubImage", "ColorModel"):
 		return 0
 	case isGameLoop(function):
 		return hidden
 	case load.IsEngine(path) && path != load.Ebitengine+"/mobile":
-		if reaches(function.Signature(), isPicture, deep) || reaches(receiver, isPicture, deep) {
+		if leadsToPicture(function.Signature()) || leadsToPicture(receiver) {
 			return touches
 		}
 		return 0
-	case isNamed(receiver, Render, "Batch"):
+	case index.IsNamed(receiver, Render, "Batch"):
 		return touches
-	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !isNamed(receiver, load.Bridge, "Bridge"):
+	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !index.IsNamed(receiver, load.Bridge, "Bridge"):
 		return 0
 	}
 	return hidden
 }
 
-func isPicture(t types.Type) bool {
-	return isNamed(t, load.Ebitengine, "Image") || isNamed(t, "image", "Image")
+// leadsToPicture reports whether an image is among the parts of t, at any depth.
+func leadsToPicture(t types.Type) bool {
+	seen := map[types.Type]bool{}
+	var leads func(types.Type) bool
+	leads = func(t types.Type) bool {
+		if seen[t] {
+			return false
+		}
+		seen[t] = true
+		switch t := t.(type) {
+		case *types.Named:
+			return index.IsNamed(t, load.Ebitengine, "Image") || index.IsNamed(t, "image", "Image") || index.Mentions(t.Underlying(), leads)
+		case *types.Interface:
+			return slices.ContainsFunc(slices.Collect(t.Methods()), func(m *types.Func) bool { return index.Mentions(m.Type(), leads) })
+		}
+		return false
+	}
+	return index.Mentions(t, leads)
+}
+
+func isImagePointer(t types.Type) bool {
+	pointer, ok := types.Unalias(t).(*types.Pointer)
+	return ok && index.IsNamed(pointer.Elem(), load.Ebitengine, "Image")
 }
 
 // runsSystems reports whether a function of molt's by that name may run the game's systems or objects.
@@ -66,35 +88,21 @@ func runsSystems(name string) bool {
 
 // isGameLoop reports whether function is RunGame, which runs the frames on one goroutine.
 func isGameLoop(function *types.Func) bool {
-	return load.IsEngine(pathOf(function)) && (strings.HasPrefix(function.Name(), "RunGame") || function.Name() == "SetGame")
+	return load.IsEngine(index.PackageOf(function)) && (strings.HasPrefix(function.Name(), "RunGame") || function.Name() == "SetGame")
 }
 
 func runsCallbacksAtOnce(function *types.Func) bool {
-	path := pathOf(function)
+	path := index.PackageOf(function)
 	return isAmong(path, computing...) && function.Name() != "AfterFunc" || path == "sync" && function.Name() == "Do" ||
 		load.IsEngine(path) && !strings.HasPrefix(path, load.Ebitengine+"/audio")
 }
 
-func isPrinter(function *types.Func) bool { return isAmong(pathOf(function), "fmt", "log") }
+func isPrinter(function *types.Func) bool { return isAmong(index.PackageOf(function), "fmt", "log") }
 
-func isMolt(function *types.Func) bool { return load.IsMolt(pathOf(function)) }
+func isMolt(function *types.Func) bool { return load.IsMolt(index.PackageOf(function)) }
 
-// isOpaque reports whether a function value that function returns may do anything.
-func isOpaque(prog *load.Program, function *types.Func) bool {
-	return !hasSource(prog, function) && outsideEffect(function) != 0
-}
-
-func hasSource(prog *load.Program, function *types.Func) bool {
-	declares := func(pkg *packages.Package) bool { return pkg.Types == function.Pkg() }
-	return slices.ContainsFunc(prog.Packages, declares) || slices.ContainsFunc(prog.Libraries, declares)
-}
-
-// pathOf returns the import path of function's package, which is empty for error's method.
-func pathOf(function *types.Func) string {
-	if function.Pkg() == nil {
-		return ""
-	}
-	return function.Pkg().Path()
+func (g *graph) hasSource(function *types.Func) bool {
+	return g.Own(function.Pkg()) != nil || slices.ContainsFunc(g.Libraries, func(pkg *packages.Package) bool { return pkg.Types == function.Pkg() })
 }
 
 func isAmong(name string, names ...string) bool { return slices.Contains(names, name) }

@@ -93,7 +93,7 @@ func (p *plan) enter(c *call) (gathers bool, no *refusal) {
 	for _, callee := range c.callees {
 		if _, entered := p.gathers[callee]; !entered && callee.effect&(draws|touches) != 0 {
 			if !callee.editable {
-				return false, &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library", "draw from the game's own code"}
+				return false, &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library or a generated file", "draw from the game's own code"}
 			}
 			p.gathers[callee] = false
 			if p.gathers[callee], no = p.cover(callee, callee.calls); no != nil {

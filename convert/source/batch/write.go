@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/molt/molt/convert/source/edit"
+	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
 )
 
@@ -22,12 +23,12 @@ var %[1]s %[2]sBatch
 
 `
 
-func write(prog *load.Program, plans []*plan) (map[string][]byte, error) {
+func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 	var calls []*ast.CallExpr
 	var loops, flushes, exits []ast.Node
 	var places []token.Pos
 	for _, p := range plans {
-		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits()...)
+		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits(ix.Info)...)
 		for _, draw := range p.draws {
 			calls, places = appendNew(calls, draw), append(places, draw.Pos())
 		}
@@ -40,11 +41,11 @@ func write(prog *load.Program, plans []*plan) (map[string][]byte, error) {
 	for _, node := range slices.Concat(loops, flushes) {
 		places = append(places, node.Pos())
 	}
-	b := edit.NewBuffer(prog)
+	b := edit.NewBuffer(ix.Program)
 	if len(places) == 0 {
 		return b.Files()
 	}
-	batch := declare(prog, b, places)
+	batch := declare(ix.Program, b, places)
 	for _, loop := range loops {
 		b.Insert(loop.End(), "\n"+batch(loop.Pos())+".End()")
 	}
