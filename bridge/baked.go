@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"bytes"
 	"reflect"
 	"unsafe"
 
@@ -10,8 +9,8 @@ import (
 )
 
 // BakedSystem returns what molt port makes of the Update of a component T. Each
-// frame it bakes every T into an entity's C, runs the system over the columns,
-// and then gives each result to finish, in the tree's order.
+// frame it goes through the tree's Ts a chunk at a time: it bakes each into an
+// entity's C, runs the system on that column, and gives the results to finish.
 //
 // The outcome is always that of calling each Update in turn, provided that
 // Update is bake, the system's pure function and finish. For if finishing one
@@ -23,108 +22,158 @@ import (
 func BakedSystem[T, C any, P interface {
 	*T
 	gameobject.Updater
-}](w *ecs.World, bake func(P, *gameobject.Object) C, system func(Rows, float64), finish func(P, *gameobject.Object, C, float64)) gameobject.System {
+}](w *ecs.World, bake func(P, *gameobject.Object) C, system func([]C, float64), finish func(P, *gameobject.Object, C, float64)) gameobject.System {
 	s := &bakedSystem[T, C, P]{
-		set:  NewSet(w, Bind(Copy(func(c *C) *C { return c }))),
-		bake: bake, system: system, finish: finish,
-		data: dataRanges(nil, reflect.TypeFor[C](), 0),
+		world: w, bake: bake, system: system, finish: finish,
+		spawner: ecs.NewSpawner(w, *new(C), standIn[T]{}),
+		query:   ecs.NewQuery(w, ecs.Writes[C](), ecs.With[standIn[T]]()),
+		mask:    dataMask[C](),
 	}
 	return gameobject.SystemFor(s.run)
 }
+
+// standIn tags the entities of a baked system, which leaves all others with a C alone.
+type standIn[T any] struct{}
 
 type bakedSystem[T, C any, P interface {
 	*T
 	gameobject.Updater
 }] struct {
-	set    *Set
-	bake   func(P, *gameobject.Object) C
-	system func(Rows, float64)
-	finish func(P, *gameobject.Object, C, float64)
-	data   []byteRange
+	world   *ecs.World
+	spawner *ecs.Spawner
+	query   *ecs.Query
+	bake    func(P, *gameobject.Object) C
+	system  func([]C, float64)
+	finish  func(P, *gameobject.Object, C, float64)
+	mask    []uintptr
 
-	// For each baked member: its place, what it baked, and the system's result.
-	places            []int
-	before, after     []C
-	running, bakedAll bool
+	columns [][]C
+	baked   []bakedMember[C] // of the column in hand
+	running bool
+}
+
+type bakedMember[C any] struct {
+	place int
+	from  words[C]
 }
 
 func (s *bakedSystem[T, C, P]) run(members gameobject.Members[T], dt float64) {
-	var places []int
-	var failure any
-	if !s.running { // a hook may step another tree
+	next := 0
+	if !s.running && !s.world.Locked() { // a hook or a system may step another tree
 		s.running = true
 		defer func() { s.running = false }()
-		failure = s.runAhead(members, dt)
-		places = s.places
+		s.resize(members.Count())
+		// The columns are taken first, because finish may spawn and despawn.
+		s.columns = s.columns[:0]
+		for chunk := range s.query.Chunks() {
+			s.columns = append(s.columns, ecs.Write[C](chunk))
+		}
+		for _, column := range s.columns {
+			next = s.runColumn(members, next, column, dt)
+		}
 	}
-	next, unchanged := 0, 0
-	for i := range members.Len() {
-		row := -1
-		if next < len(places) && places[next] == i {
-			row, next = next, next+1
+	for ; next < members.Len(); next++ {
+		if component, o := members.At(next); component != nil {
+			P(component).Update(o, dt)
 		}
-		component, o := members.At(i)
-		if component == nil {
-			continue
-		}
-		if row >= 0 && s.same(s.bake(component, o), &s.before[row]) {
-			if unchanged++; failure == nil {
-				s.finish(component, o, s.after[row], dt)
-				continue
-			}
-		}
-		P(component).Update(o, dt)
-	}
-	if failure != nil && unchanged == len(places) && s.bakedAll {
-		panic(failure) // running ahead was not the cause, so the system is at fault
 	}
 }
 
-// runAhead runs the system. It returns a panic, since a member may fail now that would not in its turn.
-func (s *bakedSystem[T, C, P]) runAhead(members gameobject.Members[T], dt float64) (failure any) {
-	defer func() { failure = recover() }()
-	s.places, s.before, s.bakedAll = s.places[:0], s.before[:0], false
-	for i := range members.Len() {
-		if component, o := members.At(i); component != nil {
-			s.before = append(s.before, s.bake(component, o))
-			s.places = append(s.places, i)
+// runColumn updates members from the given place on, as many as the column has rows for, and returns the next place.
+func (s *bakedSystem[T, C, P]) runColumn(members gameobject.Members[T], place int, column []C, dt float64) int {
+	bakedAll, failure := s.runAhead(members, place, column, dt)
+	var now words[C]
+	held := 0
+	for row := 0; row < len(s.baked); place++ {
+		baked := &s.baked[row]
+		component, o := members.At(place)
+		holds := baked.place == place && component != nil
+		if holds {
+			now.value = s.bake(component, o)
+			if holds = same(unsafe.Pointer(&now), unsafe.Pointer(&baked.from), s.mask); holds {
+				held++
+			}
+		}
+		if holds && failure == nil {
+			s.finish(component, o, column[row], dt)
+		} else if component != nil {
+			P(component).Update(o, dt)
+		}
+		if baked.place == place {
+			row++
 		}
 	}
-	s.after, s.bakedAll = append(s.after[:0], s.before...), true
-	for batch := range TrackValues(s.set, s.after) {
-		s.system(batch, dt)
+	if failure != nil && bakedAll && held == len(s.baked) {
+		panic(failure) // running ahead was not the cause, so the system is at fault
 	}
-	return nil
+	return place
+}
+
+// runAhead bakes members into the column and runs the system. It returns a panic, since a member may
+// fail now that would not in its turn.
+func (s *bakedSystem[T, C, P]) runAhead(members gameobject.Members[T], place int, column []C, dt float64) (bakedAll bool, failure any) {
+	defer func() { failure = recover() }()
+	for s.baked = s.baked[:0]; place < members.Len() && len(s.baked) < len(column); place++ {
+		if component, o := members.At(place); component != nil {
+			value := s.bake(component, o)
+			column[len(s.baked)], s.baked = value, append(s.baked, bakedMember[C]{place, words[C]{value: value}})
+		}
+	}
+	bakedAll = true
+	s.system(column[:len(s.baked)], dt)
+	return true, nil
+}
+
+// resize gives the query n entities. Those that go are the youngest, so no row moves.
+func (s *bakedSystem[T, C, P]) resize(n int) {
+	var surplus []ecs.Entity
+	count := s.query.Count()
+	for i := n; i < count; i++ {
+		surplus = append(surplus, s.query.At(i))
+	}
+	for _, e := range surplus {
+		s.world.Despawn(e)
+	}
+	s.spawner.SpawnBatch(max(n-count, 0), nil)
+}
+
+// words is a C that fills whole words.
+type words[C any] struct {
+	_     [0]uintptr
+	value C
 }
 
 // same compares bits, because == takes -0 for 0.
-func (s *bakedSystem[T, C, P]) same(a C, b *C) bool {
-	x, y := unsafe.Slice((*byte)(unsafe.Pointer(&a)), unsafe.Sizeof(a)), unsafe.Slice((*byte)(unsafe.Pointer(b)), unsafe.Sizeof(a))
-	for _, r := range s.data {
-		if !bytes.Equal(x[r.start:r.end], y[r.start:r.end]) {
-			return false
-		}
+func same(a, b unsafe.Pointer, mask []uintptr) bool {
+	var differences uintptr
+	for i, data := range mask {
+		offset := uintptr(i) * unsafe.Sizeof(data)
+		differences |= (*(*uintptr)(unsafe.Add(a, offset)) ^ *(*uintptr)(unsafe.Add(b, offset))) & data
 	}
-	return true
+	return differences == 0
 }
 
-type byteRange struct{ start, end uintptr }
+// dataMask returns the bits of a C that are not padding.
+func dataMask[C any]() []uintptr {
+	size := unsafe.Sizeof(words[C]{})
+	mask := make([]uintptr, size/unsafe.Sizeof(uintptr(0)))
+	markData(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(mask))), size), reflect.TypeFor[C]())
+	return mask
+}
 
-// dataRanges appends the bytes of a t at the offset that are not padding.
-func dataRanges(ranges []byteRange, t reflect.Type, offset uintptr) []byteRange {
-	switch last := len(ranges) - 1; {
-	case t.Kind() == reflect.Struct:
+func markData(mask []byte, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Struct:
 		for i := range t.NumField() {
-			ranges = dataRanges(ranges, t.Field(i).Type, offset+t.Field(i).Offset)
+			markData(mask[t.Field(i).Offset:], t.Field(i).Type)
 		}
-	case t.Kind() == reflect.Array:
-		for i := range t.Len() {
-			ranges = dataRanges(ranges, t.Elem(), offset+uintptr(i)*t.Elem().Size())
+	case reflect.Array:
+		for i := range uintptr(t.Len()) {
+			markData(mask[i*t.Elem().Size():], t.Elem())
 		}
-	case last >= 0 && ranges[last].end == offset:
-		ranges[last].end += t.Size()
 	default:
-		ranges = append(ranges, byteRange{offset, offset + t.Size()})
+		for i := range t.Size() {
+			mask[i] = 0xff
+		}
 	}
-	return ranges
 }

@@ -28,6 +28,9 @@ type Members[T any] struct {
 // Len returns the number of places, some of which may be empty.
 func (m Members[T]) Len() int { return m.len }
 
+// Count returns the number of components that are to be updated now.
+func (m Members[T]) Count() int { return m.group.inMode[updating] }
+
 // At returns the component in place i and its object. Both are nil if it is not
 // to be updated now, which updating an earlier one may change.
 func (m Members[T]) At(i int) (*T, *Object) {

@@ -102,7 +102,7 @@ func (w *writer) write() {
 	}
 	declarations := []string{
 		w.componentType(),
-		fmt.Sprintf("// %s copies out what %s needs.\nfunc %[1]s(%[3]s, %[4]s %[5]s) %[6]s {\nreturn %[6]s{\n%[7]s}\n}",
+		fmt.Sprintf("// %s is the baker: it copies out what %s needs.\nfunc %[1]s(%[3]s, %[4]s %[5]s) %[6]s {\nreturn %[6]s{\n%[7]s}\n}",
 			w.baker, w.function, self, w.o, object, w.component, w.bakedFields()),
 		fmt.Sprintf("// %s is the part of an update that only computes.\nfunc %[1]s(%s %s, %s float64) %[3]s {%[5]s\n%[6]sreturn %[2]s\n}",
 			w.function, w.state, w.component, w.delta, strings.TrimRight(w.out.Text(start, middle, w.pureEdits()...), " \t\n"), w.handedStores()),
@@ -178,11 +178,9 @@ func (w *writer) stores() string {
 
 func (w *writer) systemText() string {
 	return fmt.Sprintf(`// %[1]s is the system.
-func %[1]s(rows %[2]sRows, dt float64) {
-	for column := range %[2]sColumn[%[3]s](rows) {
-		for i := range column {
-			column[i] = %[4]s(column[i], dt)
-		}
+func %[1]s(column []%[3]s, dt float64) {
+	for i := range column {
+		column[i] = %[4]s(column[i], dt)
 	}
 }
 
