@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
@@ -182,19 +183,22 @@ func (t *tree) access() (reads, writes []string) {
 	return slices.Compact(reads), slices.Compact(writes)
 }
 
+var coordinate = regexp.MustCompile(`(\.[xyXY]|[a-z][XY])$`)
+
 // role returns a word for what the nodes' component holds.
 func (t *tree) role(nodes []*Node) string {
+	moves := func(n *Node) bool {
+		return t.addsField(n) && movesFloat(n) || n.effects.Find(func(e effects.Effect) bool {
+			part := e.PartType()
+			return e.IsOwn() && e.Mode != effects.Read && part != nil &&
+				(coordinate.MatchString(t.Describe(e.Place)) || index.Is[*types.Struct](part) && fusion.HasFloat(part))
+		}) != nil
+	}
 	switch {
-	case slices.ContainsFunc(nodes, t.addsField):
+	case slices.ContainsFunc(nodes, moves):
 		return "Motion"
 	case t.onlyCounts(nodes):
 		return "Timer"
-	case slices.ContainsFunc(nodes, func(n *Node) bool {
-		return n.effects.Find(func(e effects.Effect) bool {
-			return e.Base == effects.Own && e.Mode != effects.Read && e.PartType() != nil && index.Is[*types.Struct](e.PartType()) && fusion.HasFloat(e.PartType())
-		}) != nil
-	}):
-		return "Motion"
 	}
 	return "State"
 }
