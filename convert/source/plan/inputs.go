@@ -40,6 +40,7 @@ func (s span) holds(pos token.Pos) bool { return s.start <= pos && pos < s.end }
 // in. With narrow set, it passes the fields that are read through a pointer in place of the pointer.
 func (t *tree) findInputs(f *Function, scope span, globals, narrow bool) {
 	u := f.Unit
+	narrow = narrow && !t.writesThroughPointer()
 	var locals []*types.Var
 	uses := map[*types.Var][]ast.Expr{}
 	var outer []*Input
@@ -82,6 +83,14 @@ func (t *tree) findInputs(f *Function, scope span, globals, narrow bool) {
 	if len(outer) <= mostInputs {
 		f.Inputs = append(f.Inputs, outer...)
 	}
+}
+
+// writesThroughPointer reports whether the pure function writes to an object other than the element, as
+// it may to one that this turn has made. A field that was passed by value would miss that.
+func (t *tree) writesThroughPointer() bool {
+	return slices.ContainsFunc(t.in(Pure), func(n *Node) bool {
+		return n.effects.Find(func(e effects.Effect) bool { return e.Mode != effects.Read && e.Base == effects.Heap && !e.Owned }) != nil
+	})
 }
 
 func (t *tree) isGetter(call *ast.CallExpr) bool {
