@@ -88,8 +88,8 @@ func (d *document) contents(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // it is only read
-	data, err := io.ReadAll(io.LimitReader(f, int64(MaxBytes-d.bytes+1)))
-	if d.bytes += len(data); d.bytes > MaxBytes {
+	data, err := io.ReadAll(io.LimitReader(f, int64(maxBytes-d.bytes+1)))
+	if d.bytes += len(data); d.bytes > maxBytes {
 		return nil, errTooBig
 	}
 	return data, err
@@ -106,12 +106,12 @@ func checkVersion(top *value) error {
 			continue
 		}
 		version, err := e.integer(reflect.TypeFor[int64](), true)
-		if err == nil && version != int64(Version) {
-			return e.failf("the file is in format version %d, and this program reads version %d", version, Version)
+		if err == nil && version != int64(formatVersion) {
+			return e.failf("the file is in format version %d, and this program reads version %d", version, formatVersion)
 		}
 		return err
 	}
-	return top.failf(`the format version is missing: add "version: %d"`, Version)
+	return top.failf(`the format version is missing: add "version: %d"`, formatVersion)
 }
 
 func (d *document) readImports(v *value) error {

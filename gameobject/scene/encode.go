@@ -17,7 +17,7 @@ import (
 
 // value encodes v, which path leads to from a component, depth levels down.
 func (e *encoder) value(v reflect.Value, path string, depth int) (*yaml.Node, error) {
-	if depth > MaxNesting {
+	if depth > maxNesting {
 		return nil, fmt.Errorf("%s: %w", clip(path, 60), errTooNested)
 	}
 	if t := v.Type(); !isReference(t) && !isText(t) {

@@ -6,29 +6,29 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Version is the format version that files state and this package reads.
-const Version = 1
+// formatVersion is the one that files state and this package reads.
+const formatVersion = 1
 
 // The limits of one load. A scene past one is refused before it is built.
 const (
-	// MaxBytes is the size of a file together with those it imports.
-	MaxBytes = 64 << 20
-	// MaxNesting is how deep lists and mappings nest, aliases expanded.
-	MaxNesting = 500
-	// MaxDepth is how deep objects nest. Each use of a prefab is a level too.
-	MaxDepth = 200
-	// MaxObjects is the number of objects, prefabs and aliases expanded.
-	MaxObjects = 1_000_000
-	// MaxValues is the number of keys and values, prefabs and aliases expanded.
-	MaxValues = 20_000_000
+	// maxBytes is the size of a file together with those it imports.
+	maxBytes = 64 << 20
+	// maxNesting is how deep lists and mappings nest, aliases expanded.
+	maxNesting = 500
+	// maxDepth is how deep objects nest. Each use of a prefab is a level too.
+	maxDepth = 200
+	// maxObjects is the number of objects, prefabs and aliases expanded.
+	maxObjects = 1_000_000
+	// maxValues is the number of keys and values, prefabs and aliases expanded.
+	maxValues = 20_000_000
 )
 
 var (
-	errTooBig         = fmt.Errorf("the scene is larger than the limit of %d MiB", MaxBytes>>20)
-	errTooNested      = fmt.Errorf("lists and mappings nest deeper than the limit of %d", MaxNesting)
-	errTooDeep        = fmt.Errorf("objects and prefabs nest deeper than the limit of %d", MaxDepth)
-	errTooManyObjects = fmt.Errorf("the scene expands to more than the limit of %d objects", MaxObjects)
-	errTooManyValues  = fmt.Errorf("the scene expands to more than the limit of %d values", MaxValues)
+	errTooBig         = fmt.Errorf("the scene is larger than the limit of %d MiB", maxBytes>>20)
+	errTooNested      = fmt.Errorf("lists and mappings nest deeper than the limit of %d", maxNesting)
+	errTooDeep        = fmt.Errorf("objects and prefabs nest deeper than the limit of %d", maxDepth)
+	errTooManyObjects = fmt.Errorf("the scene expands to more than the limit of %d objects", maxObjects)
+	errTooManyValues  = fmt.Errorf("the scene expands to more than the limit of %d values", maxValues)
 )
 
 // extent is how large something is once expanded.
@@ -43,9 +43,9 @@ func (e *extent) include(part extent) {
 
 func (e *extent) checkCounts() error {
 	switch {
-	case e.objects > MaxObjects:
+	case e.objects > maxObjects:
 		return errTooManyObjects
-	case e.values > MaxValues:
+	case e.values > maxValues:
 		return errTooManyValues
 	}
 	return nil
@@ -55,7 +55,7 @@ func (e *extent) checkCounts() error {
 // small file which stands for a huge one costs no more than its size.
 func (f *file) measure(n *yaml.Node, level int) (extent, error) {
 	fail := func(err error) (extent, error) { return extent{}, &Error{File: f.name, Line: n.Line, Err: err} }
-	if level > MaxNesting {
+	if level > maxNesting {
 		return fail(errTooNested)
 	}
 	if n.Kind == yaml.AliasNode {
@@ -64,7 +64,7 @@ func (f *file) measure(n *yaml.Node, level int) (extent, error) {
 		if !ok {
 			return fail(fmt.Errorf("the alias %s contains itself", quote(n.Value)))
 		}
-		if level+e.depth > MaxNesting {
+		if level+e.depth > maxNesting {
 			return fail(errTooNested)
 		}
 		return e, nil

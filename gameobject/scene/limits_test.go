@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/gameobject"
-	"github.com/molt/molt/gameobject/scene"
 	"github.com/molt/molt/internal/heaptest"
 )
 
@@ -45,7 +44,7 @@ func TestSmallFilesThatExpandAreRefusedCheaply(t *testing.T) {
 }
 
 func TestOversizedFilesAreRefused(t *testing.T) {
-	_, err := newRegistry().File(fstest.MapFS{"a.yaml": {Data: make([]byte, scene.MaxBytes+1)}}, "a.yaml")()
+	_, err := newRegistry().File(fstest.MapFS{"a.yaml": {Data: make([]byte, 64<<20+1)}}, "a.yaml")()
 	require.EqualError(t, err, "a.yaml: the scene is larger than the limit of 64 MiB")
 	_, err = load("a.json", strings.Repeat("[", 100_000))
 	require.ErrorContains(t, err, "exceeded max depth")

@@ -48,7 +48,7 @@ func (r *Registry) Marshal(format Format, roots iter.Seq[*gameobject.Object]) ([
 	if _, err := (&file{name: "output"}).measure(top, 0); err != nil {
 		return nil, fmt.Errorf("scene: cannot save: %w", errors.Unwrap(err))
 	}
-	if out.Len() > MaxBytes {
+	if out.Len() > maxBytes {
 		return nil, fmt.Errorf("scene: cannot save: %w", errTooBig)
 	}
 	return out.Bytes(), nil
@@ -102,7 +102,7 @@ func (e *encoder) document(roots []*gameobject.Object) (*yaml.Node, error) {
 		e.nodes[o].Content = slices.Insert(e.nodes[o].Content, 2, textNode("id"), textNode(id))
 	}
 	top := mappingNode()
-	put(top, "version", literalNode(strconv.Itoa(Version)))
+	put(top, "version", literalNode(strconv.Itoa(formatVersion)))
 	putUnlessEmpty(top, "assets", e.assetNodes)
 	putUnlessEmpty(top, "prefabs", e.prefabNodes)
 	put(top, "objects", objects)
@@ -123,7 +123,7 @@ func (e *encoder) enlist(root, home *gameobject.Object) error {
 			e.owners[c] = o
 		}
 	}
-	if len(e.nodes) > MaxObjects {
+	if len(e.nodes) > maxObjects {
 		return fmt.Errorf("%q: %w", root, errTooManyObjects)
 	}
 	return nil
@@ -141,7 +141,7 @@ func (e *encoder) objects(objects iter.Seq[*gameobject.Object], depth int) (*yam
 }
 
 func (e *encoder) object(o *gameobject.Object, depth int) error {
-	if depth > MaxDepth {
+	if depth > maxDepth {
 		return fmt.Errorf("%q: %w", o.Name, errTooDeep)
 	}
 	n := e.nodes[o]

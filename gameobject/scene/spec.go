@@ -58,7 +58,7 @@ func (d *document) readSpecs(v *value) ([]*spec, error) {
 
 func (d *document) readSpec(v *value, keys keySet) (*spec, error) {
 	// Counting here too stops aliases from making a spec for each of millions.
-	if d.specCount++; d.specCount > MaxObjects {
+	if d.specCount++; d.specCount > maxObjects {
 		return nil, v.fail(errTooManyObjects)
 	}
 	// An override is known by its key, so it cannot be shared.
@@ -158,7 +158,7 @@ func (d *document) expand(s *spec, chain []*spec) error {
 	if s.expanded {
 		return nil
 	}
-	if len(chain) > MaxDepth {
+	if len(chain) > maxDepth {
 		return s.at.fail(errTooDeep)
 	}
 	chain = append(chain, s)
@@ -180,7 +180,7 @@ func (d *document) expand(s *spec, chain []*spec) error {
 			return s.at.fail(err)
 		}
 	}
-	if s.extent.depth > MaxDepth {
+	if s.extent.depth > maxDepth {
 		return s.at.fail(errTooDeep)
 	}
 	s.expanded = true
