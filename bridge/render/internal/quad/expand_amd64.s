@@ -1,4 +1,4 @@
-//go:build !amd64.v3
+//go:build !amd64.v3 && !purego
 
 #include "go_asm.h"
 #include "textflag.h"
