@@ -49,7 +49,8 @@ func (b *Baking) Entity(o *gameobject.Object) ecs.Entity {
 }
 
 // Owner is [Baking.Entity] for the object that has the component. It searches
-// the whole tree unless that object is being converted too.
+// the whole tree unless that object is being converted too. Components with no
+// fields all have one address, so it fails if several objects have that type.
 func (b *Baking) Owner(component any) ecs.Entity {
 	if v := reflect.ValueOf(component); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return ecs.Entity{}
