@@ -41,6 +41,13 @@ func (p *porter) finish(ctx context.Context, keys []typeKey) (err error) {
 
 func (p *porter) removeObjects(s *survey, key typeKey, described *report.Type) error {
 	named := s.lookup(key)
+	if s.isComponent(named) {
+		described.NoFull = &report.Blocker{
+			Position: s.Position(named.Obj().Pos()), Reason: "a tree of GameObjects owns each " + key.name,
+			Remedy: "bake its objects into entities with package convert",
+		}
+		return nil
+	}
 	if !slices.Contains(s.Bound(), named) {
 		described.Stage = string(Split)
 		return nil

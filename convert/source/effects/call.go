@@ -205,10 +205,8 @@ func (w *walker) callUnseen(fn *types.Func, recv types.Type, pos token.Pos) {
 
 // checkOtherPlatforms gives up on a function that another platform's file declares differently.
 func (w *walker) checkOtherPlatforms(fn *types.Func, pos token.Pos) {
-	for _, u := range w.Unseen {
-		if u.Declares[fn.Name()].IsValid() && !w.InTest(u.Syntax.Pos()) && (u.Package == index.PackageOf(fn) || index.IsAbstract(fn)) {
-			w.set.giveUp(pos, "calls "+fn.Name()+", which "+w.Position(u.Syntax.Package).File+" declares for another build")
-		}
+	if u := w.OtherBuild(fn); u != nil {
+		w.set.giveUp(pos, "calls "+fn.Name()+", which "+w.Position(u.Syntax.Package).File+" declares for another build")
 	}
 }
 

@@ -33,7 +33,7 @@ func newCalls() calls {
 // FuncValue is a function that is stored or passed, so that a call through a variable may reach it.
 type FuncValue struct {
 	Expr    ast.Expr
-	Literal *Func       // set for a function literal
+	Literal *Func       // set for a function literal, and for a loop that an iterator yields to
 	Object  *types.Func // set otherwise
 }
 
@@ -44,7 +44,7 @@ type Implementation struct {
 	Path   []int // the embedded fields that lead to the method's receiver
 }
 
-func (ix *Index) noteCalls(node ast.Node) {
+func (ix *Index) noteCalls(pkg *packages.Package, node ast.Node) {
 	switch n := node.(type) {
 	case *ast.TypeSpec:
 		if name, ok := ix.Defs[n.Name].(*types.TypeName); ok && !name.IsAlias() && !types.IsInterface(name.Type()) {
@@ -58,6 +58,8 @@ func (ix *Index) noteCalls(node ast.Node) {
 		if ix.CallOf(n) == nil && ix.byNode[n] != nil {
 			ix.values = append(ix.values, FuncValue{Expr: n, Literal: ix.byNode[n]})
 		}
+	case *ast.RangeStmt:
+		ix.noteYield(pkg, n)
 	case *ast.Ident:
 		ix.noteCrossing(n)
 		if obj, ok := ix.Uses[n].(*types.Func); ok {

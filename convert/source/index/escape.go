@@ -16,9 +16,9 @@ func (ix *Index) AddressEscapes(place ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return parent.Op == token.AND && ix.PointerEscapes(parent)
 	case *ast.SliceExpr:
-		return ast.Unparen(parent.X) == place && Is[*types.Array](ix.TypeOf(place))
+		return ast.Unparen(parent.X) == place && mayBeArray(ix.TypeOf(place))
 	case *ast.IndexExpr:
-		return ix.Whole(parent) != nil && ast.Unparen(parent.X) == place && ix.AddressEscapes(parent)
+		return ast.Unparen(parent.X) == place && mayBeArray(ix.TypeOf(place)) && ix.AddressEscapes(parent)
 	case *ast.SelectorExpr:
 		if ix.TakesAddress(parent) {
 			return ix.receiverEscapes(parent)
@@ -26,6 +26,11 @@ func (ix *Index) AddressEscapes(place ast.Expr) bool {
 		return ix.Whole(parent) != nil && ix.AddressEscapes(parent)
 	}
 	return false
+}
+
+func mayBeArray(t types.Type) bool {
+	_, parameter := types.Unalias(t).(*types.TypeParam)
+	return parameter || Is[*types.Array](t)
 }
 
 // PointerEscapes reports whether this mention of a pointer lets it, or a pointer into what it
@@ -74,10 +79,13 @@ func (ix *Index) runsLater(call *ast.CallExpr) bool {
 
 // Keeps reports whether fn may keep or return the pointer that it gets as param.
 func (ix *Index) Keeps(fn *types.Func, param *types.Var) bool {
+	if Pointee(param.Type()) == nil {
+		return true // in an interface or a type parameter, it cannot be followed
+	}
 	body := ix.FuncOf(fn)
 	if body == nil {
 		// Ebitengine copies options and matrices, and keeps only images, shaders and streams.
-		return !load.IsEngine(PackageOf(fn)) && PackageOf(fn) != load.Bridge+"/render" || Pointee(param.Type()) == nil
+		return !load.IsEngine(PackageOf(fn)) && PackageOf(fn) != load.Bridge+"/render"
 	}
 	keeps, ok := ix.escaping[param]
 	if !ok {

@@ -61,9 +61,9 @@ func New(prog *load.Program) *Index {
 		ix.own[pkg.Types] = pkg
 	}
 	ix.eachNode(ix.addNode)
-	ix.eachNode(func(_ *packages.Package, node ast.Node, _ []ast.Node) {
+	ix.eachNode(func(pkg *packages.Package, node ast.Node, _ []ast.Node) {
 		ix.noteVariables(node)
-		ix.noteCalls(node)
+		ix.noteCalls(pkg, node)
 	})
 	ix.eachNode(func(_ *packages.Package, node ast.Node, _ []ast.Node) { ix.noteFlows(node) })
 	for pair := range ix.isStored { // an interface may call any promoted method

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // Values returns the functions that the function-typed expression e may stand for. If exact is
@@ -38,6 +40,31 @@ func (ix *Index) ValuesOfType(t types.Type, at ast.Node) []FuncValue {
 		return all
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(v FuncValue) bool { return ix.inGame(v.Expr.Pos()) != ix.inGame(at.Pos()) })
+}
+
+// noteYield notes a range over a function as the function value that it passes to the iterator.
+func (ix *Index) noteYield(pkg *packages.Package, loop *ast.RangeStmt) {
+	iterator, ok := ix.TypeOf(loop.X).Underlying().(*types.Signature)
+	if !ok || ix.OpaqueIterator(loop.X) != nil {
+		return
+	}
+	if yield, ok := iterator.Params().At(0).Type().Underlying().(*types.Signature); ok {
+		body := &ast.BlockStmt{Lbrace: loop.Pos(), List: []ast.Stmt{loop}, Rbrace: loop.Body.Rbrace}
+		ix.values = append(ix.values, FuncValue{Expr: loop.X, Literal: &Func{Node: loop, Body: body, Signature: yield, Package: pkg}})
+	}
+}
+
+// OpaqueIterator returns the function that e calls, if that makes an iterator which cannot hand its yield
+// to known code, as slices.Values does.
+func (ix *Index) OpaqueIterator(e ast.Expr) *types.Func {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return Is[*types.Signature](ix.TypeOf(arg)) }) {
+		return nil
+	}
+	if callee := ix.Callee(call); callee != nil && !IsAbstract(callee) && ix.FuncOf(callee) == nil {
+		return callee
+	}
+	return nil
 }
 
 func (ix *Index) inGame(pos token.Pos) bool { return ix.Source(ix.Filename(pos)) != nil }
@@ -74,6 +101,9 @@ func (ix *Index) valuesOfType(t types.Type) []FuncValue {
 	found := []FuncValue{}
 	for _, v := range ix.values {
 		other, ok := ix.TypeOf(v.Expr).Underlying().(*types.Signature)
+		if v.Literal != nil {
+			other, ok = v.Literal.Signature, true
+		}
 		if ok && other.Params().Len() == sig.Params().Len() && other.Results().Len() == sig.Results().Len() &&
 			(types.Identical(sig, other) || IsGeneric(sig) || IsGeneric(other)) {
 			found = append(found, v)

@@ -361,3 +361,10 @@ actor-forwards:
   weight: 8
   decls: type Proxy struct{ Actor }
   init: g.Mobs = slices.Insert(g.Mobs, 0, Actor(Proxy{g.Pick(3)}))
+pointer-kept-through-interface:
+  needs: [identity]
+  weight: 3
+  decls: "var Watched []*Vec\n\nfunc (v *Vec) Watch() { Watched = append(Watched, v) }\n\nfunc Enrol(w interface{ Watch() }) { w.Watch() }"
+  init: Enrol(&g.Pick(1).Pos)
+  body: m.Pos.X += m.$a / 8
+  draw: s.Add(Watched[0].X)

@@ -154,3 +154,7 @@ swap-and-step-back:
   needs: [pointers]
   weight: 2
   loop: "for i := 0; i < len(g.Mobs); i++ {\nm := g.Mobs[i]\n$each\nif m.Gone(g.Tick + 2) {\ng.Score = g.Score*3%1000 + m.ID\ng.Mobs[i] = g.Mobs[len(g.Mobs)-1]\ng.Mobs = g.Mobs[:len(g.Mobs)-1]\ni--\n}\n}"
+in-iterator:
+  needs: [pointers]
+  loop: "for id := range Turns(g, dt) {\nif m := g.Pick(id); m != nil {\nm.$f += 0.5\n}\n}"
+  outer: "func Turns(g *Game, dt float64) func(func(int) bool) {\nreturn func(yield func(int) bool) {\n$locals\nfor _, m := range g.Mobs {\n$each\nyield(g.Tick)\n}\n$finish\n}\n}"
