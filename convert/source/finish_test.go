@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/internal/fixture"
 )
@@ -118,6 +120,19 @@ func TestAPassInsideALoopOverAQueryIsNotLifted(t *testing.T) {
 	_, r := sparksGone.port(t, Options{Types: []string{"Smoke"}})
 	assert.Equal(t, report.Split, r.Types[0].Outcome)
 	assert.Contains(t, r.Types[0].Blockers[0].Reason, "allows no structural change")
+}
+
+func TestAFunctionOfAnotherBuildMayChangeTheContainer(t *testing.T) {
+	g := fullGames(t)["splices_and_pairs"]
+	g["game.go"] = strings.Replace(g["game.go"], "s.show(); s.x > 2", "tick(); s.x > 2", 1) + "\nfunc tick() {}\n"
+	hybrid, _ := g.port(t, Options{})
+	prog := hybrid.load(t)
+	file := prog.Target.Syntax[0]
+	prog.Unseen = []load.Unseen{{Package: prog.Target.PkgPath, Syntax: file, Declares: map[string]token.Pos{"tick": file.Package}}}
+	p, err := port(t.Context(), prog, toFull)
+	require.NoError(t, err)
+	require.NotNil(t, p.report.Types[0].NoFull)
+	assert.Contains(t, p.report.Types[0].NoFull.Reason, "goes on over its old elements")
 }
 
 // Every game and its port become packages of one program, so that one build runs them all.

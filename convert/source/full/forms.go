@@ -2,6 +2,7 @@ package full
 
 import (
 	"go/ast"
+	"go/types"
 	"go/token"
 	"slices"
 
@@ -21,14 +22,26 @@ func (p *porter) chooseLoopForms() {
 	for _, l := range p.loops {
 		p.checkChanges(l)
 		p.bindSelf(l)
-		if l.bound == nil && !l.backward && !p.usesKey(l) && !p.carriesProduct(l) && len(p.inside(p.likely, l.body, l)) == 0 {
-			l.form = inOrder
-			if !p.dependsOnOrder(l) {
-				l.form = unordered
+		switch {
+		case l.backward || p.usesKey(l) || p.carriesProduct(l) || len(p.inside(p.likely, l.body, l)) > 0:
+		case l.bound != nil:
+			if p.fitsChunks(l) {
+				l.form = byChunk
 			}
+		case p.dependsOnOrder(l):
+			l.form = inOrder
+		default:
+			l.form = unordered
 		}
 		p.later(l.stmt, func() { p.writeLoop(l) })
 	}
+}
+
+// fitsChunks reports whether a loop over the first elements of a pool can become two nested ones.
+func (p *porter) fitsChunks(l *loop) bool {
+	_, exits := p.jumps(l.stmt)
+	return len(exits) == 0 && p.labelled(l.stmt) == l.stmt && p.resizing(l.container) == nil &&
+		(!l.counts || p.Conflict(p.Of(effects.Scope{}, l.bound), p.Of(effects.Scope{}, l.body), effects.SameElement) == nil)
 }
 
 // ownChanges returns what may change the loop's container while it runs.
@@ -86,7 +99,7 @@ func (p *porter) bindSelf(l *loop) {
 		if index.Pointee(l.value.Type()) == nil && !l.despawns && !p.onlyReads(l) {
 			self.form, l.aliased = copied, false
 		}
-		if self.form == copied && l.isArray && p.writesElements(l.body) {
+		if s, ok := l.stmt.(*ast.RangeStmt); ok && self.form == copied && index.Is[*types.Array](p.TypeOf(s.X)) && p.writesElements(l.body) {
 			p.refuse(l.stmt.Pos(), "range over the indices", "this loop goes over a copy of the array while it changes the array")
 		}
 		if index.Pointee(l.value.Type()) != nil && !p.Stable(l.value) {

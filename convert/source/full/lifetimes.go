@@ -188,12 +188,8 @@ func (p *porter) checkSpent(spent *use) {
 
 // checkWindows refuses c[:n] where n may reach past the length, to elements that were removed or never added.
 func (p *porter) checkWindows(c *container) {
-	for _, change := range p.changes {
-		stmt, _ := change.node.(*ast.AssignStmt)
-		remakes := stmt != nil && len(p.Builtin(stmt.Rhs[0], "make")) == 2
-		if len(c.windows) > 0 && change.container == c && !remakes && (change.kind == despawns || c.kind == values) {
-			p.refuse(c.windows[0].Pos(), "use the whole slice, or keep its length fixed", "this part of %s may reach past its length, which %s changes", c.holder.Name(), p.Position(change.node.Pos()))
-		}
+	if change := p.resizing(c); change != nil && len(c.windows) > 0 {
+		p.refuse(c.windows[0].Pos(), "use the whole slice, or keep its length fixed", "this part of %s may reach past its length, which %s changes", c.holder.Name(), p.Position(change.Pos()))
 	}
 	if c.kind == linked && slices.ContainsFunc(p.changes, func(a change) bool { return a.container == c && a.kind == deferred }) {
 		for _, change := range p.changes {
@@ -202,4 +198,16 @@ func (p *porter) checkWindows(c *container) {
 			}
 		}
 	}
+}
+
+// resizing returns a change that may leave elements past the end of c, or nil if c is a pool.
+func (p *porter) resizing(c *container) ast.Node {
+	for _, change := range p.changes {
+		stmt, _ := change.node.(*ast.AssignStmt)
+		remakes := stmt != nil && len(p.Builtin(stmt.Rhs[0], "make")) == 2
+		if change.container == c && !remakes && (change.kind == despawns || c.kind == values) {
+			return change.node
+		}
+	}
+	return nil
 }

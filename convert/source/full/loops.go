@@ -1,7 +1,6 @@
 package full
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -36,6 +35,7 @@ type loopForm uint8
 const (
 	byIndex   loopForm = iota // may spawn and despawn as it goes
 	inOrder                   // a query in spawn order
+	byChunk                   // the first entities in spawn order, as runs of rows
 	unordered                 // a query in storage order
 )
 
@@ -101,7 +101,8 @@ func (p *porter) keepsKey(l *loop) bool {
 	return l.key == nil || !slices.ContainsFunc(p.mentionsIn(l.key, l.body), func(id *ast.Ident) bool { return p.isWritten(id) })
 }
 
-// readCount accepts for i := 0; i < len(c); i++. Any other loop over indices needs no change.
+// readCount accepts for i := 0; i < len(c); i++, and a loop to another bound that starts with s := c[i].
+// Any other loop over indices needs no change.
 func (p *porter) readCount(s *ast.ForStmt) *loop {
 	key, start := assignment(s.Init, token.DEFINE)
 	test, _ := s.Cond.(*ast.BinaryExpr)
@@ -115,6 +116,15 @@ func (p *porter) readCount(s *ast.ForStmt) *loop {
 			l.window = window{container: p.containerOf(element.X), mention: ast.Unparen(element.X)}
 			return l
 		}
+	}
+	if len(s.Body.List) == 0 || !p.keepsKey(l) || p.hasCalls(test.Y) || p.MentionedIn(l.key, test.Y) {
+		return nil
+	}
+	_, first := assignment(s.Body.List[0], token.DEFINE)
+	first, _ = unwrap(first)
+	if element, ok := first.(*ast.IndexExpr); ok && p.containerOf(element.X) != nil && p.Var(element.Index) == l.key {
+		l.window = window{p.containerOf(element.X), ast.Unparen(element.X), test.Y}
+		return l
 	}
 	return nil
 }
@@ -180,92 +190,4 @@ func (p *porter) isCurrent(l *loop, e ast.Expr) bool {
 			types.Identical(p.TypeOf(e), types.NewPointer(p.named))
 	}
 	return false
-}
-
-// writeLoop gives a loop its new header.
-func (p *porter) writeLoop(l *loop) {
-	header, prelude := p.loopStart(l)
-	if l.predicate != nil {
-		p.writeDeleteFunc(l, header, prelude)
-		return
-	}
-	p.prepend(l.body, prelude)
-	if header != "" {
-		p.replaceRange(l.stmt, l.stmt.Pos(), l.body.Lbrace, header+" ")
-	}
-	if l.despawns && l.kind == linked {
-		p.buf.Replace(l.body.Rbrace, l.body.End(), "}\n"+p.commandsAt(l.stmt.Pos(), l.container)+".Apply()")
-	}
-}
-
-// loopStart returns a loop's header, or "" if the old one stays, and the statements that start each turn.
-func (p *porter) loopStart(l *loop) (header, prelude string) {
-	pos, self := l.stmt.Pos(), l.self
-	query := p.queryAt(pos, l.container)
-	declare := func(entity string) string {
-		if self.needs == 0 {
-			return ""
-		}
-		return p.namesOf(self) + " := " + p.supply(&object{kind: entityObject, pos: pos, entity: func() string { return entity }}, self)
-	}
-	if l.form == byIndex {
-		header, i := p.indexHeader(l)
-		return header, declare(query + ".At(" + i + ")")
-	}
-	all, entities := "All", "Entities"
-	if l.form == inOrder {
-		all, entities = "InOrder", "EntitiesInOrder"
-	}
-	var yields []parts
-	switch needed := p.among(self.needs); {
-	case self.needs&^theEntity == 0:
-	case len(p.components) == 1:
-		yields = []parts{theEntity, p.components[0].bit}
-	case len(p.components) == 2 && self.needs&theEntity == 0:
-		yields = []parts{p.components[0].bit, p.components[1].bit}
-	case len(needed) == 1 && l.form == unordered && len(p.containers) == 1:
-		query, yields = p.refer(pos, &needed[0].query, l.container, needed[0].name+"Query"), []parts{theEntity, needed[0].bit}
-	}
-	switch {
-	case self.needs == 0:
-		return fmt.Sprintf("for range %s.Count()", query), ""
-	case yields == nil && self.needs&theEntity == 0:
-		entity := p.local(l.stmt, "entity")
-		return fmt.Sprintf("for %s := range %s.%s()", entity, query, entities), declare(entity)
-	case yields == nil:
-		rows := *self
-		if rows.needs &^= theEntity; rows.needs != 0 {
-			prelude = p.namesOf(&rows) + " := " + p.supply(&object{kind: entityObject, pos: pos, entity: func() string { return self.entity }}, &rows)
-		}
-		return fmt.Sprintf("for %s := range %s.%s()", self.entity, query, entities), prelude
-	}
-	variables := p.nameOf(self, yields[0])
-	if self.needs&yields[1] != 0 {
-		variables += ", " + p.nameOf(self, yields[1])
-	}
-	if self.form == copied {
-		rows := *self
-		rows.form = borrowed
-		prelude = p.namesOf(self) + " := " + p.supply(&object{kind: variableObject, pos: pos, variable: &rows}, self)
-	}
-	return fmt.Sprintf("for %s := range %s.%s()", variables, query, all), prelude
-}
-
-func (p *porter) indexHeader(l *loop) (header, i string) {
-	pos := l.stmt.Pos()
-	if l.key != nil && l.kind != linked {
-		i = l.key.Name()
-	} else if l.self.needs != 0 || l.backward {
-		i = p.local(l.stmt, "i")
-	}
-	switch length := p.lengthText(pos, l.window); {
-	case l.counts && l.key != nil:
-		return "", i
-	case l.backward:
-		return fmt.Sprintf("for %s := %s - 1; %[1]s >= 0; %[1]s--", i, length), i
-	case i == "" || l.self.needs == 0 && !p.usesKey(l):
-		return "for range " + length, i
-	default:
-		return "for " + i + " := range " + length, i
-	}
 }
