@@ -20,6 +20,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/molt/molt/convert/source/edit"
+	"github.com/molt/molt/convert/source/index"
 	"github.com/molt/molt/convert/source/load"
 )
 
@@ -33,7 +34,7 @@ func Keep(prog *load.Program, goVersion string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	escapes := newEscapes(prog)
+	ix := index.New(prog)
 	edits := edit.NewBuffer(prog)
 	for _, pkg := range prog.Packages {
 		for file := range inspector.New(pkg.Syntax).Root().Children() {
@@ -42,7 +43,7 @@ func Keep(prog *load.Program, goVersion string) (map[string][]byte, error) {
 				continue // its build line sets its language, whatever the go line says
 			}
 			attempt := edits.Clone()
-			if newHoister(attempt, pkg).hoistAll(escapes.sharedLoops(pkg.TypesInfo, file)) {
+			if newHoister(attempt, pkg).hoistAll(sharedLoops(ix, file)) {
 				edits = attempt
 				continue
 			}
