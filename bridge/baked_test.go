@@ -118,7 +118,9 @@ func TestABakedSystemComparesSmallFieldsAndNoPadding(t *testing.T) {
 		count int16
 	}
 	tree := gameobject.NewTree()
-	bake := func(g *glider, _ *gameobject.Object) state { return state{fast: [3]bool{2: g.speed > 1}, x: 1, count: 2} }
+	bake := func(g *glider, _ *gameobject.Object) state {
+		return state{fast: [3]bool{2: g.speed > 1}, x: 1, count: 2}
+	}
 	gliderSystem = bridge.BakedSystem(ecs.NewWorld(), bake, func([]state, float64) {}, func(g *glider, _ *gameobject.Object, _ state, _ float64) { callIfSet(g.then) })
 	gliders, _ := addGliders(tree, 3)
 	gliders[0].then = func() { gliders[2].speed = 2 }

@@ -65,7 +65,7 @@ func (g *graph) isPlainIterator(expr ast.Expr) bool {
 		!slices.ContainsFunc(maker.Args, func(arg ast.Expr) bool { return index.Is[*types.Signature](g.TypeOf(arg)) })
 }
 
-// add leaves out a nil callee, which is one in a test.
+// add leaves out a nil callee, which is in a test, or is the body of a range statement and so part of its function.
 func (c *call) add(callee *function) {
 	if callee != nil {
 		c.callees = appendNew(c.callees, callee)

@@ -46,8 +46,8 @@ func sharedLoops(ix *index.Index, file inspector.Cursor) []inspector.Cursor {
 
 // outlivesATurn reports whether a pointer to a loop's variable, or a closure over it, may be kept.
 func outlivesATurn(ix *index.Index, loop inspector.Cursor, v types.Object) bool {
-	// The parts of a C type and of a type parameter are not known, so only the syntax can tell.
-	opaque := index.IsGeneric(v.Type()) || v.Type().Underlying() == types.Typ[types.Invalid]
+	// The parts of a C type are not known, so only the syntax can tell.
+	opaque := v.Type().Underlying() == types.Typ[types.Invalid]
 	for use := range loop.Preorder((*ast.Ident)(nil)) {
 		id := use.Node().(*ast.Ident)
 		if ix.Uses[id] != v {
