@@ -30,7 +30,7 @@ func (g *graph) noteLibraryCall(expr *ast.CallExpr) {
 
 // addValue adds to c whatever calling the value of expr may run.
 func (g *graph) addValue(c *call, expr ast.Expr) {
-	if g.isPlainIterator(expr) {
+	if maker := g.OpaqueIterator(expr); maker != nil && outsideEffect(maker) == 0 {
 		return
 	}
 	values, exact := g.Values(expr)
@@ -52,17 +52,6 @@ func (g *graph) addValue(c *call, expr ast.Expr) {
 	})) {
 		c.own |= hidden
 	}
-}
-
-// isPlainIterator reports whether expr is a call such as slices.Values(s), whose result runs nothing but a loop's body.
-func (g *graph) isPlainIterator(expr ast.Expr) bool {
-	maker, ok := ast.Unparen(expr).(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	callee := g.Callee(maker)
-	return callee != nil && g.FuncOf(callee) == nil && !index.IsAbstract(callee) && outsideEffect(callee) == 0 &&
-		!slices.ContainsFunc(maker.Args, func(arg ast.Expr) bool { return index.Is[*types.Signature](g.TypeOf(arg)) })
 }
 
 // add leaves out a nil callee, which is in a test, or is the body of a range statement and so part of its function.
