@@ -67,7 +67,7 @@ func TestLibraryAddsWhatAGameImports(t *testing.T) {
 	fixture.Write(t, filepath.Join(game, "imports.go"), imports)
 	fixture.Commit(t, game)
 
-	assert.NotEqual(t, "0 files changed.\n", mustMolt(t, game, "library", "."))
+	assert.Contains(t, mustMolt(t, game, "library"), "Brought third_party/molt up to date.")
 	assert.Equal(t, want, play(t, game))
-	assert.Equal(t, "0 files changed.\n", mustMolt(t, game, "library", "."))
+	assert.Equal(t, "Nothing to change.\n", mustMolt(t, game, "library", "."))
 }

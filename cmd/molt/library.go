@@ -10,19 +10,25 @@ import (
 
 func newLibraryCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "library FOLDER",
+		Use:   "library [FOLDER]",
 		Short: "Copy the packages of molt that a game imports into it",
 		Long: `Library brings a game's third_party/molt in line with the game's imports, and
 with this version of molt. Port does that too; run this after you import another of
 molt's packages by hand. It replaces only files that git holds unchanged.`,
-		Example:           `  molt library .`,
-		Args:              oneTarget,
+		Example: `  molt library
+  molt library ./mygame`,
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			changes, err := migrate.Library(cmd.Context(), args[0])
-			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%d files changed.\n", len(changes))
+			changes, err := migrate.Library(cmd.Context(), targetOrHere(args))
+			if err != nil {
+				return err
 			}
+			summary := "Nothing to change."
+			if len(changes) > 0 {
+				summary = "Brought third_party/molt up to date. Commit it with the game."
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), summary)
 			return err
 		},
 	}

@@ -19,6 +19,13 @@ func oneTarget(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+func targetOrHere(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}
+
 var completeFolder = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 
 func printJSON(cmd *cobra.Command, value any) error {

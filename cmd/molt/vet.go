@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,18 +21,15 @@ func newVetCommand() *cobra.Command {
 			"It exits with 1 if it finds something. Its checks:\n" + listChecks(),
 		Example: `  molt vet ./mygame
   go vet -vettool="$(which molt)" ./...    the same checks, on the packages you name`,
-		Args: cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			target := "."
-			if len(args) > 0 {
-				target = strings.TrimSuffix(args[0], "/...")
-			}
-			findings, err := vet.Check(cmd.Context(), target)
+			findings, err := vet.Check(cmd.Context(), strings.TrimSuffix(targetOrHere(args), "/..."))
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				err = json.NewEncoder(cmd.OutOrStdout()).Encode(map[string][]vet.Finding{"findings": findings})
+				err = printJSON(cmd, map[string][]vet.Finding{"findings": findings})
 			} else {
 				for _, f := range findings {
 					f.File = shortPath(f.File)

@@ -29,7 +29,7 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 	defer ws.Close()
 	found, err := source.Analyze(ctx, ws, source.Options{Frame: opts.Frame})
 	if err != nil {
-		return nil, err
+		return nil, ws.Explain(err)
 	}
 	r := &Result{Target: opts.Target, Types: []Type{}}
 	for _, t := range found.Types {

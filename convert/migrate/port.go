@@ -40,6 +40,7 @@ type Result struct {
 	Next []string `json:"next,omitempty"`
 
 	request Request
+	library bool // the copy of molt's library changes too
 }
 
 // Port ports a game. If the request's verification does not find the result the
@@ -95,7 +96,7 @@ func Port(ctx context.Context, req Request) (*Result, error) {
 func edit(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, error) {
 	ported, err := source.Port(ctx, ws, req.Options)
 	if err != nil {
-		return nil, err
+		return nil, ws.Explain(err)
 	}
 	if err := ws.TrimMolt(); err != nil {
 		return nil, err
@@ -109,7 +110,7 @@ func edit(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	if !slices.ContainsFunc(changes, workspace.Change.IsGameSource) {
 		return r, nil
 	}
-	r.Files = names(changes)
+	r.Files, r.library = names(changes), slices.ContainsFunc(changes, workspace.Change.InLibrary)
 	if req.Diff {
 		r.Diff, err = ws.Diff()
 	}

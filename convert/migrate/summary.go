@@ -114,6 +114,8 @@ func (r *Result) fate() string {
 		return fmt.Sprintf("Nothing was written. Without --diff, the port changes %s.", files)
 	case r.Written == "":
 		return "Nothing was written, because the port was not shown to play the same. Without --verify, it is written unproven."
+	case r.request.Out == "" && r.library:
+		return fmt.Sprintf("Changed %s in %s.\nCommit third_party/molt too: it holds the packages of molt that the game imports.", files, r.Written)
 	case r.request.Out == "":
 		return fmt.Sprintf("Changed %s in %s.", files, r.Written)
 	}
@@ -131,6 +133,9 @@ func (r *Result) nextCommands(ws *workspace.Workspace) []string {
 		run = []string{"go", "run", strings.TrimSuffix("./"+folder, "/.")}
 	}
 	enter := shellquote.Join("cd", asOperand(r.Written)) + " && "
+	if isCurrent(r.Written) {
+		enter = ""
+	}
 	if r.request.Out != "" && underGoWork(r.Written) {
 		enter += "GOWORK=off "
 	}
@@ -147,6 +152,12 @@ func (r *Result) nextCommands(ws *workspace.Workspace) []string {
 		check = append(check, asOperand(filepath.Join(r.Written, folder)))
 	}
 	return slices.Insert(commands, 0, shellquote.Join(check...))
+}
+
+func isCurrent(dir string) bool {
+	here, _ := os.Stat(".")
+	there, _ := os.Stat(dir)
+	return os.SameFile(here, there)
 }
 
 // underGoWork reports whether the go command would take a new folder for part of a workspace that does not list it.

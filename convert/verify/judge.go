@@ -61,6 +61,8 @@ func (t *trial) doubts(r *Report) (doubts []string) {
 		add("the port bakes GameObjects, so their state cannot be matched (//molt:state functions in both versions can stand in)")
 	} else if keepsEntities(original) && !slices.ContainsFunc(original.Systems, isTracked) {
 		add("the original keeps its state in entities, which are not read (//molt:state functions in both versions can stand in)")
+	} else if t.unread != "" && !original.StandIns {
+		add("the ebiten.Game is a %s, whose state is not read (//molt:state functions in both versions can stand in)", t.unread)
 	}
 	var idle []string
 	for _, system := range r.Systems {

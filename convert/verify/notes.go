@@ -40,6 +40,8 @@ func (t *trial) notes() (notes []string) {
 		{pin.Network, "The game was refused a network connection%s."},
 		{pin.Program, "The game was not let start a program%s."},
 		{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
+		{pin.Gamepad, "The game asks about gamepads%s, and was given none: what only a gamepad does was not compared."},
+		{pin.Touch, "The game asks about touches%s, and was given none: what only a touch does was not compared."},
 		{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
 	} {
 		if places := sighted(t.before, n.event); len(places) > 0 {

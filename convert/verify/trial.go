@@ -21,6 +21,7 @@ type trial struct {
 	before, after *live.Process
 	twin          *live.Process // nil once it has parted from before
 	matching      *diff.Matching
+	unread        string           // the type of an ebiten.Game whose state cannot be read
 	ignored       []string         // see ignoreAddresses
 	generator     *input.Generator // nil for a recording
 
@@ -57,6 +58,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 	if err := games.await(); err != nil {
 		return err
 	}
+	t.unread = cmp.Or(t.before.Frame.Unread, t.after.Frame.Unread)
 
 	var source player
 	if t.Input == "" {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/molt/molt/convert/source/workspace"
 	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/input"
@@ -71,7 +72,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 	var names [2]string
 	if options.Before == "" {
 		names[diff.Before] = options.After + " as git's HEAD has it"
-		if options.Before, err = checkOutHead(ctx, options.After, scratch); err != nil {
+		if options.Before, err = workspace.CheckOutHead(ctx, options.After, scratch); err != nil {
 			return nil, err
 		}
 	}

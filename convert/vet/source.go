@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
@@ -163,7 +164,7 @@ func (s *source) definition(v *types.Var) (definition, bool) {
 
 // assignments yields the targets of a statement or declaration, each with its value. Of the targets of one
 // call, the first has the call and the rest have nil.
-func assignments(n ast.Node) func(yield func(target, value ast.Expr) bool) {
+func assignments(n ast.Node) iter.Seq2[ast.Expr, ast.Expr] {
 	var targets, values []ast.Expr
 	switch n := n.(type) {
 	case *ast.AssignStmt:
@@ -193,7 +194,7 @@ func assignments(n ast.Node) func(yield func(target, value ast.Expr) bool) {
 }
 
 // nodes yields the nodes of one type beneath a cursor.
-func nodes[N ast.Node](within inspector.Cursor) func(yield func(N) bool) {
+func nodes[N ast.Node](within inspector.Cursor) iter.Seq[N] {
 	return func(yield func(N) bool) {
 		var example N
 		for c := range within.Preorder(example) {

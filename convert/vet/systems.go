@@ -3,6 +3,7 @@ package vet
 import (
 	"go/ast"
 	"go/types"
+	"iter"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -137,7 +138,7 @@ func (s *source) results(function ast.Expr) (results []ast.Expr) {
 }
 
 // ownNodes yields a node and those beneath it, but not the bodies of function literals.
-func ownNodes(root ast.Node) func(yield func(ast.Node) bool) {
+func ownNodes(root ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
 		more := true
 		ast.Inspect(root, func(n ast.Node) bool {

@@ -45,7 +45,7 @@ func Check(ctx context.Context, target string) ([]Finding, error) {
 	defer ws.Close()
 	program, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env})
 	if err != nil {
-		return nil, err
+		return nil, ws.Explain(err)
 	}
 	graph, err := checker.Analyze(Analyzers(), withoutDependencies(program.Packages), nil)
 	if err != nil {

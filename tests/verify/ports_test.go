@@ -38,6 +38,16 @@ func TestWhatWasNotTriedIsUnknown(t *testing.T) {
 	assert.Contains(t, cause, "main.burnt never ran on an entity")
 }
 
+func TestMoltsOwnWrappersHideNoState(t *testing.T) {
+	t.Parallel()
+	inspected := []string{"game := ebitengame.New(b, 64, 48)", "game := inspector.Attach(ebitengame.New(b, 64, 48), b)", "// imports", `"github.com/molt/molt/bridge/inspector"`}
+	after := game(t, "hybrid", append(inspected, "c.ticks++", "c.ticks += 1 + c.ticks/6")...)
+	report := run(t, verify.Different, verify.Options{Before: game(t, "hybrid"), After: after})
+	assert.Equal(t, 7, report.Frame)
+	assert.Contains(t, report.Differences[0].String(), "components[0].ticks, 7 before and 8 after")
+	assert.Regexp(t, `(?s)asks about gamepads \(main.go:\d+\).*asks about touches \(main.go:\d+\)`, report.String())
+}
+
 func TestOneGameIsComparedWithHead(t *testing.T) {
 	t.Parallel()
 	dir := orbit(t, `"os"`, `if _, err := os.Stat("big.ogg"); err != nil { panic(err) }`, "")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os/exec"
 	"strings"
 )
@@ -24,6 +25,11 @@ func run(ctx context.Context, dir string, env []string, name string, args ...str
 		return out, fmt.Errorf("%s %s: %s", name, args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	return out, nil
+}
+
+// gitEntries splits what git prints under -z.
+func gitEntries(out []byte) iter.Seq[string] {
+	return strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 })
 }
 
 // goCommand runs the go command in Root.

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
-)
 
-const ebitenModule = "github.com/hajimehoshi/ebiten/v2"
+	"github.com/molt/molt/convert/source/load"
+)
 
 // extract makes a module of a package of somebody else's.
 //
@@ -32,7 +32,7 @@ func (w *Workspace) extract(ctx context.Context, from location) error {
 	if err != nil {
 		return err
 	}
-	isEngine := from.module.Path == ebitenModule || from.module.Path == libraryModule
+	isEngine := from.module.Path == load.Ebitengine || from.module.Path == libraryModule
 	if from.pkg == "." || !isEngine && importsBeyond(sources, importPath, from.module.Path) {
 		w.Module, w.Package = from.module.Path, importPath
 		err = copyTree(from.moduleDir, w.Root)

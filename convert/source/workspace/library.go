@@ -12,12 +12,14 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/molt/molt"
+	"github.com/molt/molt/convert/source/load"
 )
 
 const (
-	libraryModule = "github.com/molt/molt"
+	libraryModule = load.Molt
 	libraryDir    = "third_party/molt"
 	// libraryGo is the oldest Go that builds the library. A test holds the library to it.
 	libraryGo = "1.23.0"
@@ -93,6 +95,22 @@ func (w *Workspace) TrimMolt() error {
 	return w.writeLibrary(library)
 }
 
+// Explain returns the error of a game that did not compile, or a better one if
+// the game imports a package that its copy of the library lacks.
+func (w *Workspace) Explain(err error) error {
+	library, unreadable := libraryFiles()
+	if err == nil || unreadable != nil || !w.hasCopy() {
+		return err
+	}
+	had := packagesIn(w.opened)
+	for _, dir := range slices.Sorted(maps.Keys(neededPackages(w.opened, nil))) {
+		if slices.Contains(packagesIn(library), dir) && !slices.Contains(had, path.Join(libraryDir, dir)) {
+			return fmt.Errorf("the game imports %s/%s, which %s lacks; run \"molt library\" in the game's folder to add it", libraryModule, dir, libraryDir)
+		}
+	}
+	return err
+}
+
 // hasCopy reports whether the game holds a copy of the library that molt wrote.
 func (w *Workspace) hasCopy() bool {
 	goMod, _ := os.ReadFile(w.path(libraryDir + "/go.mod"))
@@ -111,9 +129,8 @@ func (w *Workspace) usesCopy(f *modfile.File) bool {
 
 func requireLibrary(f *modfile.File) error {
 	if !requires(f, libraryModule) {
-		f.AddNewRequire(libraryModule, zeroVersion(libraryModule), false)
-		// This moves the new line out of the block of indirect requirements.
-		f.SetRequireSeparateIndirect(f.Require)
+		library := &modfile.Require{Mod: module.Version{Path: libraryModule, Version: zeroVersion(libraryModule)}}
+		f.SetRequireSeparateIndirect(append(slices.Clone(f.Require), library))
 	}
 	return errors.Join(
 		f.AddReplace(libraryModule, "", "./"+libraryDir, ""),

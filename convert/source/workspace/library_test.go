@@ -90,6 +90,21 @@ func TestRaisingTheGoLineKeepsGodebugDefaults(t *testing.T) {
 	}
 }
 
+func TestAPackageThatTheCopyLacksIsExplained(t *testing.T) {
+	w := open(t, fixture.Folder(t, plainGame))
+	useLibrary(t, w, "gameobject")
+	assert.Equal(t, assert.AnError, open(t, w.Root).Explain(assert.AnError))
+	fixture.Write(t, filepath.Join(w.Root, "more.go"), "package main\n\nimport _ \""+library+"/ecs\"\n")
+	assert.ErrorContains(t, open(t, w.Root).Explain(assert.AnError), `molt/ecs, which third_party/molt lacks; run "molt library"`)
+}
+
+func TestTheLibraryIsADirectRequirement(t *testing.T) {
+	const direct, indirect = "require (\n\ta.org/a v1.0.0\n\tb.org/b v1.0.0\n", ")\n\nrequire (\n\tc.org/c v1.0.0 // indirect\n\tz.org/z v1.0.0 // indirect\n)\n"
+	w := open(t, fixture.Folder(t, "-- go.mod --\nmodule game\n\ngo 1.24\n\n"+direct+indirect))
+	require.NoError(t, w.RequireMolt())
+	assert.Contains(t, fixture.Read(t, w.Root, "go.mod"), direct+"\t"+library+" v0.0.0\n"+indirect)
+}
+
 func TestAnUnusedLibraryLeavesNoTrace(t *testing.T) {
 	dir := fixture.Folder(t, plainGame)
 	w := open(t, dir)

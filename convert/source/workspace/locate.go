@@ -34,7 +34,7 @@ func (w *Workspace) locate(ctx context.Context, target string) (location, error)
 	case err == nil && info.IsDir():
 		return locateFolder(ctx, target)
 	case err == nil:
-		return location{}, fmt.Errorf("%s is a file; name its folder, %s", target, filepath.Dir(target))
+		return location{}, fmt.Errorf("%s is a file; name its folder (%s) instead", target, filepath.Dir(target))
 	case strings.Contains(target, "..."):
 		return location{}, fmt.Errorf("%s is a pattern; name the folder of the game's main package", target)
 	}

@@ -184,7 +184,7 @@ replace example.com/lib => ../lib
 		"./missing":           "./missing: no such folder",
 		"missing":             "missing: no such folder",
 		"loose":               "loose is not in a Go module",
-		"loose/main.go":       "loose/main.go is a file; name its folder, loose",
+		"loose/main.go":       "loose/main.go is a file; name its folder (loose) instead",
 		"./...":               "is a pattern",
 		"broken":              "go.mod:3: unknown directive: requires",
 		"lost":                "module example.com/lib is to be found in",

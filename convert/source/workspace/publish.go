@@ -121,10 +121,10 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 	}
 	held, err := filesGitHolds(ctx, w.Origin)
 	if err != nil {
-		return nil, unsafef("git does not hold %s (%v)", w.Origin, err)
+		return nil, unsafef("%s is not in a git repository (%v)", w.Origin, err)
 	}
 	if unheld := slices.DeleteFunc(replaced, func(name string) bool { return held[filepath.Join(w.Origin, name)] }); len(unheld) > 0 {
-		return nil, unsafef("git does not hold %s unchanged", strings.Join(unheld, ", "))
+		return nil, unsafef("there are uncommitted changes in %s; commit them first", strings.Join(unheld, ", "))
 	}
 	return changes, nil
 }
@@ -152,17 +152,15 @@ func filesGitHolds(ctx context.Context, dir string) (map[string]bool, error) {
 		return nil, err
 	}
 	held := map[string]bool{}
-	for entry := range strings.SplitSeq(string(tracked), "\x00") {
+	for entry := range gitEntries(tracked) {
 		// Any other tag marks a file whose changes git has been told not to see.
 		if name, ok := strings.CutPrefix(entry, "H "); ok {
 			held[filepath.Join(top, name)] = true
 		}
 	}
 	const statusWidth = len("XY ")
-	for entry := range strings.SplitSeq(string(changed), "\x00") {
-		if entry != "" {
-			delete(held, filepath.Join(top, entry[statusWidth:]))
-		}
+	for entry := range gitEntries(changed) {
+		delete(held, filepath.Join(top, entry[statusWidth:]))
 	}
 	return held, nil
 }

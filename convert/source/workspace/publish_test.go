@@ -39,6 +39,16 @@ func TestGitAppliesTheDiff(t *testing.T) {
 	assert.Equal(t, fixture.Files(t, w.Root), fixture.Files(t, dir))
 }
 
+func TestHeadHasItsSubmodules(t *testing.T) {
+	dir := fixture.Folder(t, plainGame)
+	fixture.Commit(t, filepath.Join(dir, "assets"))
+	fixture.Commit(t, dir)
+	require.Contains(t, fixture.Run(t, dir, "git", "ls-files", "--stage", "assets"), "160000")
+	head, err := workspace.CheckOutHead(t.Context(), dir, t.TempDir())
+	require.NoError(t, err)
+	assert.Equal(t, "###\n", fixture.Read(t, head, "assets/map.txt"))
+}
+
 func TestExportNeedsAnEmptyFolder(t *testing.T) {
 	dir := fixture.Folder(t, plainGame)
 	w := open(t, dir)
@@ -58,12 +68,12 @@ func TestApplyReplacesOnlyWhatGitHoldsUnchanged(t *testing.T) {
 		return func(t *testing.T, dir string) { fixture.Run(t, dir, "git", args...) }
 	}
 	commit := func(t *testing.T, dir string) { fixture.Commit(t, dir) }
-	const unheld = "git does not hold main.go unchanged"
+	const unheld = "uncommitted changes in main.go;"
 	for name, c := range map[string]struct {
 		steps []func(*testing.T, string)
 		want  string
 	}{
-		"no repository":     {nil, "git does not hold"},
+		"no repository":     {nil, "is not in a git repository"},
 		"edited":            {[]func(*testing.T, string){commit, touch}, unheld},
 		"staged":            {[]func(*testing.T, string){commit, touch, git("add", ".")}, unheld},
 		"untracked":         {[]func(*testing.T, string){commit, git("rm", "--cached", "main.go")}, unheld},

@@ -15,7 +15,7 @@ func Triangles(before, after []canvas.Triangle) Change {
 		i++
 	}
 	if i == len(before) && i == len(after) {
-		return Change{Path: "the screen's fills, written pixels or layers", Values: [2]string{"one way", "another"}}
+		return Change{Path: "what Fill, Set, WritePixels or DrawFinalScreen put on the screen", Values: [2]string{"one picture", "another"}}
 	}
 	path := fmt.Sprintf("triangle %d on the screen", i+1)
 	if i == len(before) || i == len(after) {

@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -185,6 +186,12 @@ func TestGameObjectsAreState(t *testing.T) {
 	}
 	changes, _ := compare(t, watch(build(1)), watch(build(2)))
 	assert.Equal(t, []string{"g.root.first.next.components[0].life: 1, 2"}, changes)
+}
+
+func TestAGameThatCannotBeReadIsKnown(t *testing.T) {
+	w := watch(new(int))
+	assert.True(t, w.Reads(reflect.TypeFor[*world]()))
+	assert.False(t, w.Reads(reflect.TypeFor[*ecs.World]()))
 }
 
 func TestALongListNeedsNoDeepStackAndHasAShortPath(t *testing.T) {

@@ -19,15 +19,18 @@ var engineChanges = map[string][]patch.Change{
 	".": patch.Displace(
 		"RunGameWithOptions", "gameForUI.Layout", "gameForUI.UpdateInputState", "gameForUI.Update", "gameForUI.DrawOffscreen",
 		"SetWindowSize", "WindowSize", "SetWindowClosingHandled", "IsFocused", "SetRunnableOnUnfocused",
-		"MonitorType.DeviceScaleFactor", "MonitorType.Size", "ScreenSizeInFullscreen", "AppendGamepadIDs",
-		"IsKeyPressed", "IsMouseButtonPressed", "CursorPosition", "Wheel", "AppendInputChars",
+		"MonitorType.DeviceScaleFactor", "MonitorType.Size", "ScreenSizeInFullscreen",
+		"IsKeyPressed", "IsMouseButtonPressed", "CursorPosition", "Wheel", "AppendInputChars", "AppendTouchIDs",
 	),
 	"inpututil": patch.Displace(
 		"IsKeyJustPressed", "IsKeyJustReleased", "KeyPressDuration",
 		"IsMouseButtonJustPressed", "IsMouseButtonJustReleased", "MouseButtonPressDuration",
 		"AppendPressedKeys", "AppendJustPressedKeys", "AppendJustReleasedKeys",
+		"AppendJustConnectedGamepadIDs", "IsGamepadButtonJustPressed", "IsStandardGamepadButtonJustPressed",
+		"AppendJustPressedTouchIDs", "AppendJustReleasedTouchIDs",
 	),
-	"internal/clock": patch.Displace("UpdateFrame", "ActualFPS", "ActualTPS"),
+	"internal/gamepad": patch.Displace("AppendGamepadIDs", "Get"),
+	"internal/clock":   patch.Displace("UpdateFrame", "ActualFPS", "ActualTPS"),
 	uiDir: append(
 		patch.Displace("NewShader", "UserInterface.NewImage", "Image.Deallocate", "Image.Fill", "Image.WritePixels", "Image.ReadPixels", "Image.DrawTriangles"),
 		patch.AddField("Image", "Molt moltImage"),

@@ -68,7 +68,7 @@ func Build(ctx context.Context, target string, options Options) (*Game, error) {
 		err = (&builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}).build(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", cmp.Or(options.Name, target), err), game.Close())
+		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", cmp.Or(options.Name, target), ws.Explain(err)), game.Close())
 	}
 	return game, nil
 }

@@ -23,6 +23,9 @@ const (
 // disruptive matches the keys that mostly pause, restart or leave a game.
 var disruptive = regexp.MustCompile(`^(Escape|P|Q|R|Backspace|Tab|Pause|F\d+)$`)
 
+// menuKey matches the other keys that a menu, or a shortcut for the whole game, may ask about.
+var menuKey = regexp.MustCompile(`^(Enter|Space|(Alt|Control|Meta|Shift)(Left|Right))$`)
+
 // A Generator plays by chance, with the keys and buttons that the game asks about.
 type Generator struct {
 	rand   *rand.Rand
@@ -33,6 +36,7 @@ type Generator struct {
 	held    map[string]int // the frame in which each is let go
 	presses map[string]int
 	aim     image.Point
+	menu    menu
 	points  bool // the game has asked where the cursor is
 
 	now, before wire.Input
@@ -80,7 +84,7 @@ func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 // inMenu reports whether the game takes little but clicks.
 func (g *Generator) inMenu() bool {
 	for control := range g.asked {
-		if !isButton(control) && !disruptive.MatchString(control) && control != "Enter" && control != "Space" {
+		if !isButton(control) && !disruptive.MatchString(control) && !menuKey.MatchString(control) {
 			return false
 		}
 	}
@@ -91,10 +95,12 @@ func (g *Generator) inMenu() bool {
 func (g *Generator) clickAround(last wire.Frame) image.Point {
 	switch _, down := g.held[leftButton]; {
 	case down || slices.Contains(g.before.Held, leftButton):
-	case g.frame%6 == 0:
-		g.takeAim(last)
+	case g.frame%4 == 0:
+		if g.takeAim(last.Screen, g.menu.freshest(last)); slices.Contains(last.Spots, g.aim) {
+			g.menu.click(last, g.aim)
+		}
 		return g.aim
-	case g.frame%6 == 2:
+	case g.frame%4 == 1:
 		g.press(leftButton, g.now.Cursor, 1)
 	}
 	return g.now.Cursor
@@ -107,18 +113,17 @@ func (g *Generator) moveCursor(last wire.Frame) image.Point {
 		return at
 	}
 	if g.oneIn(8) {
-		g.takeAim(last)
+		g.takeAim(last.Screen, last.Spots)
 	}
 	return g.aim.Add(at.Sub(g.aim).Div(4))
 }
 
-// takeAim picks a place on the screen, most often one where something is drawn, such as a button.
-func (g *Generator) takeAim(last wire.Frame) {
-	screen := image.Rectangle{Max: last.Screen}
-	if !g.oneIn(3) && last.Spot != (image.Point{}) && last.Spot.In(screen) {
-		g.aim = last.Spot
-	} else if !screen.Empty() {
-		g.aim = image.Pt(g.rand.IntN(screen.Dx()), g.rand.IntN(screen.Dy()))
+// takeAim picks a place on the screen, most often one of the spots.
+func (g *Generator) takeAim(screen image.Point, spots []image.Point) {
+	if !g.oneIn(4) && len(spots) > 0 {
+		g.aim = spots[g.rand.IntN(len(spots))]
+	} else if screen.X > 0 && screen.Y > 0 {
+		g.aim = image.Pt(g.rand.IntN(screen.X), g.rand.IntN(screen.Y))
 	}
 }
 

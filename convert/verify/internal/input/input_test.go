@@ -91,8 +91,8 @@ func TestAFaultyRecordingNamesItsLine(t *testing.T) {
 		head + "5 end\n6 press A":          `play.txt:3: the recording goes on after its end`,
 		head + "5 jump":                    `play.txt:2: "jump" is none of`,
 		head + "5 press":                   `play.txt:2: press needs the name of one key`,
-		head + "5 press Up":                `play.txt:2: no key or button is called "Up"; the nearest is ArrowUp`,
-		head + "5 release Spcae":           `the nearest is Space`,
+		head + "5 press Up":                `play.txt:2: no key or button is called "Up"; did you mean ArrowUp?`,
+		head + "5 release Spcae":           `did you mean Space?`,
 		head + "5 cursor 1.5 2":            `play.txt:2: cursor needs two whole numbers`,
 		head + "5 wheel NaN 0":             `play.txt:2: wheel needs two numbers`,
 		head + "5 type abc":                `play.txt:2: type needs text in double quotes`,
@@ -145,6 +145,40 @@ func TestTheGeneratorUsesWhatTheGameAsksAbout(t *testing.T) {
 	other, _ := generate(t, input.NewGenerator(2, input.Taboos{}), game, 2000)
 	assert.Equal(t, inputs, again)
 	assert.NotEqual(t, inputs, other)
+}
+
+// The way to the game leads through the first button of two pages. The title's
+// others open a page of text, which only its last word leaves.
+func TestTheGeneratorFindsItsWayThroughMenus(t *testing.T) {
+	page := func(left, rows, columns int) (spots []image.Point) {
+		for i := range rows * columns {
+			spots = append(spots, image.Pt(left+i%columns*21, i/columns*42))
+		}
+		return spots
+	}
+	const title, lobby, text, playing = 0, 1, 2, 3
+	pages := [][]image.Point{title: page(0, 3, 1), lobby: page(100, 8, 1), text: page(200, 6, 20)}
+	for seed := range uint64(20) {
+		g, at, down := input.NewGenerator(seed, input.Taboos{}), title, false
+		for frame := 0; at != playing; frame++ {
+			require.Less(t, frame, 1000, "seed %d", seed)
+			in, err := g.Next(wire.Frame{Screen: image.Pt(640, 480), Spots: pages[at], Asked: wire.Asked{Controls: []string{"AltLeft", "MouseLeft"}, Cursor: true}})
+			require.NoError(t, err)
+			wasDown := down
+			down = slices.Contains(in.Held, "MouseLeft")
+			switch hit := slices.Index(pages[at], in.Cursor); {
+			case down || !wasDown || hit < 0:
+			case at == title && hit == 0:
+				at = lobby
+			case at == title:
+				at = text
+			case at == lobby && hit == 0:
+				at = playing
+			case at == text && hit >= len(pages[text])-3:
+				at = title
+			}
+		}
+	}
 }
 
 func TestTheGeneratorLearnsWhatEndsTheGame(t *testing.T) {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,11 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
+	"github.com/molt/molt/internal/suggest"
 )
 
 // MaxFrames is the longest recording, over a month of play.
@@ -184,15 +185,10 @@ func (r *Reader) control() (string, error) {
 	if i := slices.IndexFunc(r.controls, func(name string) bool { return strings.EqualFold(name, written) }); i >= 0 {
 		return r.controls[i], nil
 	}
-	distance := func(name string) int {
-		// Most often a part was left out, as in Up for ArrowUp.
-		if name = strings.ToLower(name); strings.Contains(name, written) {
-			return 0
-		}
-		return levenshtein.ComputeDistance(name, written)
-	}
-	nearest := slices.MinFunc(r.controls, func(a, b string) int { return distance(a) - distance(b) })
-	return "", r.errorf("no key or button is called %.40q; the nearest is %s", r.argument, nearest)
+	// Most often a part was left out, as in Up for ArrowUp.
+	likely := slices.DeleteFunc(slices.Clone(r.controls), func(name string) bool { return !strings.Contains(strings.ToLower(name), written) })
+	hint := cmp.Or(suggest.Hint(written, likely), suggest.Hint(written, r.controls))
+	return "", r.errorf("no key or button is called %.40q%s", r.argument, hint)
 }
 
 func (r *Reader) errorf(format string, args ...any) error {

@@ -80,6 +80,7 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 	for _, f := range in.files {
 		f.watchVariables()
 		f.markGoroutines()
+		f.detachInspector()
 		in.NamedKeys = append(in.NamedKeys, f.namedKeys()...)
 		err = errors.Join(err, in.markStandIns(f))
 	}
@@ -93,6 +94,7 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 		}
 		if len(f.edits) > 0 {
 			f.insert(f.Name.End(), "; import %s %q", probe, Probe)
+			f.insert(f.FileEnd, "\nvar _ = %s.End\n", probe)
 			overlay[f.name] = patch.Apply(in.fset.File(f.Pos()), f.src, f.edits)
 		}
 	}

@@ -3,6 +3,7 @@ package probe
 import (
 	"sync/atomic"
 
+	"github.com/molt/molt/convert/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"
 )
 
@@ -54,6 +55,18 @@ func AskWheel() { asked.wheel.Store(true) }
 
 // AskText says that the game asked what was typed.
 func AskText() { asked.text.Store(true) }
+
+// AskGamepad says that the game asked about gamepads, and found none.
+func AskGamepad() { askInVain(pin.Gamepad) }
+
+// AskTouch says that the game asked about touches, and found none.
+func AskTouch() { askInVain(pin.Touch) }
+
+func askInVain(event pin.Event) {
+	if playing.Load() {
+		note(event)
+	}
+}
 
 func takeAsked() wire.Asked {
 	a := wire.Asked{Cursor: asked.cursor.Swap(false), Wheel: asked.wheel.Swap(false), Text: asked.text.Swap(false)}

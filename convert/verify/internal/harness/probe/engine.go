@@ -20,6 +20,9 @@ func Start(game any, keyNames []string, parse func(name string) (key int, ok boo
 	root := reflect.New(reflect.TypeOf(game))
 	root.Elem().Set(reflect.ValueOf(game))
 	walker.Watch(state.GameRoot, root.Interface())
+	if t := reflect.TypeOf(game); !walker.Reads(t) {
+		frame.Unread = t.String()
+	}
 	frame.Keys = keyNames
 	learnKeys(keyNames, parse)
 	playing.Store(false)
@@ -85,7 +88,9 @@ func (v *view) describe(f *wire.Frame) {
 		return
 	}
 	f.Screen, f.Drawn = v.size, v.target.History
-	f.Spot = canvas.Spot(v.triangles, played.Load())
+	if f.Asked.Cursor {
+		f.Spots = canvas.Spots(v.triangles, v.size)
+	}
 	if v.final != nil {
 		f.Drawn.Ordered = mix.Pair(f.Drawn.Ordered, v.final.History.Ordered)
 		f.Drawn.Set = mix.Pair(f.Drawn.Set, v.final.History.Set)

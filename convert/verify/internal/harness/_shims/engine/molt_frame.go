@@ -37,7 +37,7 @@ func (i *Image) MoltFingerprint() uint64 {
 }
 
 // The game sees the same surroundings with any window or none: the size that
-// it asked for, the focus, one ordinary monitor and no gamepad.
+// it asked for, the focus and one ordinary monitor.
 
 var moltWindow atomic.Pointer[image.Point]
 
@@ -67,5 +67,3 @@ func (m *MonitorType) DeviceScaleFactor() float64 { return 1 }
 func (m *MonitorType) Size() (int, int) { return 1920, 1080 }
 
 func ScreenSizeInFullscreen() (int, int) { return Monitor().Size() }
-
-func AppendGamepadIDs(ids []GamepadID) []GamepadID { return ids }

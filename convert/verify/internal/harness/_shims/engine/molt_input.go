@@ -107,3 +107,8 @@ func AppendInputChars(runes []rune) []rune {
 	probe.AskText()
 	return real_AppendInputChars(runes)
 }
+
+func AppendTouchIDs(ids []TouchID) []TouchID {
+	probe.AskTouch()
+	return ids
+}

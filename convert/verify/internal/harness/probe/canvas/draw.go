@@ -106,15 +106,36 @@ func vertexHash(v []float32) uint64 {
 	return h
 }
 
-// Spot returns the middle of one of the triangles. The choice varies with
-// turn, and does not depend on their order.
-func Spot(triangles []Triangle, turn uint64) (spot image.Point) {
-	best := ^uint64(0)
+// cells is how many cells span the longer side of a screen.
+const cells = 32
+
+// Cell numbers the part of a screen that a point lies in. A button takes up a few.
+func Cell(point, screen image.Point) int {
+	side := max(screen.X, screen.Y)/cells + 1
+	return point.Y/side*cells + point.X/side
+}
+
+// Spots returns the middle of one triangle for each cell of the screen that has
+// any. The choice does not depend on their order.
+func Spots(triangles []Triangle, screen image.Point) (spots []image.Point) {
+	var chosen [cells * cells]*Triangle
 	for i := range triangles {
-		if rank := mix.Pair(triangles[i].Hash, turn); rank < best {
-			c := triangles[i].Corners
-			best, spot = rank, image.Pt(int(c[0][0]+c[1][0]+c[2][0])/3, int(c[0][1]+c[1][1]+c[2][1])/3)
+		t := &triangles[i]
+		if at := t.middle(); at.In(image.Rectangle{Max: screen}) {
+			if cell := &chosen[Cell(at, screen)]; *cell == nil || t.Hash < (*cell).Hash {
+				*cell = t
+			}
 		}
 	}
-	return spot
+	for _, t := range &chosen {
+		if t != nil {
+			spots = append(spots, t.middle())
+		}
+	}
+	return spots
+}
+
+func (t *Triangle) middle() image.Point {
+	c := &t.Corners
+	return image.Pt(int(c[0][0]+c[1][0]+c[2][0])/3, int(c[0][1]+c[1][1]+c[2][1])/3)
 }

@@ -75,7 +75,7 @@ func (w *Walker) membersOf(t reflect.Type) []member {
 			f := t.Field(i)
 			members = append(members, member{name: f.Name, typ: f.Type, embedded: f.Anonymous, offset: f.Offset})
 		}
-		if t.PkgPath() == gameObjects {
+		if w.isObjectState(t) {
 			members = w.objectMembers(t, members)
 		}
 	}

@@ -8,26 +8,28 @@ import (
 
 const gameObjects = "github.com/molt/molt/gameobject"
 
-// objectFields holds what is state in the structs of package gameobject. The
-// rest of them schedules hooks. A struct of numbers, such as Transform, counts whole.
+// objectFields holds what is state in those structs of molt's that lead to
+// GameObjects. A struct of numbers, such as Transform, counts whole.
 var objectFields = map[string][]string{
-	"Tree":   {"root"},
-	"Prefab": {"Root"},
-	"Object": {"Transform", "Name", "Tag", "Layer", "inactive", "destroyed", "first", "next"},
+	"ebitengame.game":   {"bridge"},
+	"bridge.Bridge":     {"tree"},
+	"gameobject.Tree":   {"root"},
+	"gameobject.Prefab": {"Root"},
+	"gameobject.Object": {"Transform", "Name", "Tag", "Layer", "inactive", "destroyed", "first", "next"},
 }
 
-// isObjectState reports whether t is a type of package gameobject that a game keeps state in.
+// isObjectState reports whether t is a type of molt's that a game keeps state in.
 func (w *Walker) isObjectState(t reflect.Type) bool {
-	return t.PkgPath() == gameObjects && !w.SkipObjects && (objectFields[t.Name()] != nil || isPlain(t))
+	return IsLibrary(t.PkgPath()) && !w.SkipObjects && (objectFields[t.String()] != nil || t.PkgPath() == gameObjects && isPlain(t))
 }
 
-// objectMembers narrows the members of a struct of package gameobject to its state.
+// objectMembers narrows the members of such a struct to its state.
 func (w *Walker) objectMembers(t reflect.Type, members []member) []member {
-	if names, ok := objectFields[t.Name()]; ok {
+	if names, ok := objectFields[t.String()]; ok {
 		members = slices.DeleteFunc(members, func(m member) bool { return !slices.Contains(names, m.name) })
 	}
 	slots, ok := t.FieldByName("slots")
-	if !ok {
+	if !ok || t.Name() != "Object" {
 		return members
 	}
 	// The components that molt adds to an object are left out.

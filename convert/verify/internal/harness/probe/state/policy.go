@@ -71,6 +71,14 @@ func (w *Walker) isOpaque(t reflect.Type) bool {
 	return (standard || under(path, machinery)) && !isPlain(t)
 }
 
+// Reads reports whether the walker can see into a value of type t.
+func (w *Walker) Reads(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return !w.fromMolt(t) && (t.Kind() != reflect.Struct || !w.isOpaque(t))
+}
+
 // isPlain reports whether t is made of numbers alone, as ebiten.GeoM is.
 func isPlain(t reflect.Type) bool {
 	switch t.Kind() {

@@ -114,11 +114,12 @@ type Frame struct {
 	Systems      []int // how many entities each ran on, by the number that the harness gave it
 	Sightings    []Sighting
 
-	Screen image.Point // its size
-	Spot   image.Point // a place where something was drawn
+	Screen image.Point   // its size
+	Spots  []image.Point // places where something was drawn, if the game asked for the cursor
 	Asked  Asked
 	Input  Input    // when recording
 	Keys   []string // the name of every key, in the first report only
+	Unread string   // the type of the ebiten.Game if its state cannot be read, in the first report only
 
 	Ended  bool // the program is about to exit
 	Status int

@@ -50,3 +50,28 @@ func AppendJustReleasedKeys(keys []ebiten.Key) []ebiten.Key {
 	probe.AskAnyKey()
 	return real_AppendJustReleasedKeys(keys)
 }
+
+func AppendJustConnectedGamepadIDs(ids []ebiten.GamepadID) []ebiten.GamepadID {
+	probe.AskGamepad()
+	return ids
+}
+
+func IsGamepadButtonJustPressed(ebiten.GamepadID, ebiten.GamepadButton) bool {
+	probe.AskGamepad()
+	return false
+}
+
+func IsStandardGamepadButtonJustPressed(ebiten.GamepadID, ebiten.StandardGamepadButton) bool {
+	probe.AskGamepad()
+	return false
+}
+
+func AppendJustPressedTouchIDs(ids []ebiten.TouchID) []ebiten.TouchID {
+	probe.AskTouch()
+	return ids
+}
+
+func AppendJustReleasedTouchIDs(ids []ebiten.TouchID) []ebiten.TouchID {
+	probe.AskTouch()
+	return ids
+}
