@@ -54,7 +54,7 @@ func (c *contest) Update() error {
 // input keeps the player in a field while the pointer strays a little outside it,
 // as it does in a dodge along the edge.
 func (c *contest) input(pressed bool) play.Input {
-	const slack = 70
+	const slack = 40
 	if c.played.Empty() || !cursor().In(c.played.Inset(-slack)) {
 		c.played = image.Rectangle{}
 		for side := range c.match.Sides {

@@ -5,6 +5,7 @@ import "github.com/molt/molt/samples/internal/play"
 const (
 	fullEnergy, fullLives    = 120, 3
 	shipRadius, shieldRadius = 3, 44
+	ceiling                  = 32 // or the score would hide the ship
 	// A ship that is struck is gone for some frames, and then safe for some more.
 	goneFor, safeFor = 60, 120
 )
@@ -36,6 +37,7 @@ func (s *Ship) update(in play.Input, spawn func(Bullet)) {
 	case s.Lives == 0 && clicked && s.Recovery <= safeFor:
 		s.Lives, s.Round = fullLives, s.Round+1
 	}
+	in.Y = max(in.Y, ceiling)
 	s.Body = s.Chase(in, 0.25)
 	if !s.gone() {
 		s.shield(in.Pressed)
