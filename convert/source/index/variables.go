@@ -87,7 +87,7 @@ func (ix *Index) noteVariables(node ast.Node) {
 			ix.noteAddress(n.X)
 		}
 	case *ast.SliceExpr:
-		if Is[*types.Array](ix.TypeOf(n.X)) {
+		if mayBeArray(ix.TypeOf(n.X)) {
 			ix.noteAddress(n.X)
 		}
 	case *ast.SelectorExpr:
