@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -69,7 +70,7 @@ func newGraph(ix *index.Index) *graph {
 	g := &graph{Index: ix, byNode: map[ast.Node]*function{}}
 	names := map[ast.Node]string{}
 	for _, fn := range ix.Funcs {
-		names[fn.Node] = ix.ProfileName(fn)
+		names[fn.Node] = strings.Replace(ix.ProfileName(fn), fn.Package.PkgPath+".", fn.Package.Name+".", 1)
 	}
 	for _, pkg := range slices.Concat(ix.Packages, ix.Libraries) {
 		for file := range inspector.New(pkg.Syntax).Root().Children() {

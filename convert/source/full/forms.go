@@ -2,8 +2,8 @@ package full
 
 import (
 	"go/ast"
-	"go/types"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/molt/molt/convert/source/effects"
