@@ -3,10 +3,10 @@ package source
 import (
 	"go/types"
 
-	"github.com/molt/molt/convert/source/bakers"
-	"github.com/molt/molt/convert/source/plan"
+	"github.com/molt/molt/convert/source/internal/bakers"
+	"github.com/molt/molt/convert/source/internal/plan"
+	"github.com/molt/molt/convert/source/internal/rewrite"
 	"github.com/molt/molt/convert/source/report"
-	"github.com/molt/molt/convert/source/rewrite"
 )
 
 // isComponent reports whether a tree of GameObjects updates the type, and no loop of the game's does.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/molt/molt/convert/source/full"
+	"github.com/molt/molt/convert/source/internal/full"
+	"github.com/molt/molt/convert/source/internal/rewrite"
 	"github.com/molt/molt/convert/source/report"
-	"github.com/molt/molt/convert/source/rewrite"
 )
 
 // finish notes the stage that each type has reached, and takes those in the ECS to the full stage if

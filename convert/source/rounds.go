@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/edit"
-	"github.com/molt/molt/convert/source/full"
+	"github.com/molt/molt/convert/source/internal/edit"
+	"github.com/molt/molt/convert/source/internal/full"
+	"github.com/molt/molt/convert/source/internal/plan"
+	"github.com/molt/molt/convert/source/internal/rewrite"
 	"github.com/molt/molt/convert/source/load"
-	"github.com/molt/molt/convert/source/plan"
 	"github.com/molt/molt/convert/source/report"
-	"github.com/molt/molt/convert/source/rewrite"
 	"github.com/molt/molt/internal/suggest"
 )
 

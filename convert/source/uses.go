@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/effects"
+	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/report"
 )
 
