@@ -171,9 +171,9 @@ func underGoWork(dir string) bool {
 	return false
 }
 
-// asOperand keeps a folder's name from being taken for a flag.
+// asOperand keeps a folder's name from being taken for a flag, or quoted for its backslashes.
 func asOperand(dir string) string {
-	if strings.HasPrefix(dir, "-") {
+	if dir = filepath.ToSlash(dir); strings.HasPrefix(dir, "-") {
 		return "./" + dir
 	}
 	return dir

@@ -28,7 +28,7 @@ func (r *Report) String() string {
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", s.Name, s.Position, ran)
 	}
-	if t := r.Time; t != nil && t.Frames > 0 {
+	if t := r.Time; t != nil && t.Before != (Cost{}) {
 		fmt.Fprintf(w, "\nTime of a frame, over %s\n  \tbefore\tafter\n", frames(t.Frames))
 		writeTimes(w, "Update", t.Before.Update, t.After.Update)
 		writeTimes(w, "Draw", t.Before.Draw, t.After.Draw)

@@ -71,6 +71,13 @@ func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	}
 }
 
+func TestAGoroutineThatNeverBlocksIsNamed(t *testing.T) {
+	t.Parallel()
+	after := orbit(t, "", "", "if frame == 3 { go func() { for {} }() }")
+	report := run(t, verify.Unknown, verify.Options{Before: game(t, "orbit"), After: after, Timeout: 5 * time.Second})
+	assert.Equal(t, "a goroutine never blocks, so the state cannot be read between frames (main.go:20)", report.Cause)
+}
+
 func TestAPointerKeyedMapHasTheSameOrderInBothVersions(t *testing.T) {
 	t.Parallel()
 	// The map grows past one table, loses keys while it is ranged over, and is cloned and cleared.

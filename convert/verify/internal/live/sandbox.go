@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/otiai10/copy"
@@ -41,7 +42,8 @@ func newSandbox(game *harness.Game) (*sandbox, error) {
 		return src == filepath.Join(game.Root, "vendor"), nil
 	}})
 	err = errors.Join(err, os.MkdirAll(s.path("home/.config"), 0o777), os.Mkdir(s.path("tmp"), 0o777))
-	if err == nil && os.Link(game.Executable, s.executable) != nil {
+	// Windows would not remove a link to a program that another run is using.
+	if err == nil && (runtime.GOOS == "windows" || os.Link(game.Executable, s.executable) != nil) {
 		err = copy.Copy(game.Executable, s.executable)
 	}
 	for i, name := range []string{"stdout", "stderr"} {

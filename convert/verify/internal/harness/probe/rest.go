@@ -25,9 +25,9 @@ var (
 // rest waits until the game's other goroutines are blocked, so that what they
 // do falls in the same frame in every run.
 func rest() {
-	// Naps count as long as they were meant to be, however busy the machine is.
 	var waited time.Duration
 	for runtime.NumGoroutine() > alone && !restless.Load() {
+		start := pin.RealNow()
 		runtime.Gosched()
 		if othersRest() {
 			return
@@ -36,9 +36,9 @@ func rest() {
 			restless.Store(true)
 			note(pin.Restless)
 		}
-		nap := min(waited/4+10*time.Microsecond, 10*time.Millisecond)
-		pin.RealSleep(int64(nap))
-		waited += nap
+		pin.RealSleep(int64(min(waited/4, 10*time.Millisecond)))
+		// One long stall, as when the machine is suspended, does not use the patience up.
+		waited += min(time.Duration(pin.RealNow()-start), config.Patience/50)
 	}
 }
 
