@@ -142,10 +142,16 @@ func (r *registry) loosen(m *member) {
 
 func (r *registry) unlinkLoose() {
 	r.warmLooseRows()
-	for _, i := range r.loose {
-		if m := &r.members[i]; m.loose {
+	for len(r.loose) > 0 {
+		r.unlinkOne()
+	}
+}
+
+func (r *registry) unlinkOne() {
+	if last := len(r.loose) - 1; last >= 0 {
+		m := &r.members[r.loose[last]]
+		if r.loose = r.loose[:last]; m.loose {
 			r.unlink(m)
 		}
 	}
-	r.loose = r.loose[:0]
 }

@@ -45,8 +45,20 @@ func patch[E any](c *container, diff *changes, old, now []E) {
 			}
 		}
 	}
+	// Those that only moved come first, since they keep their entities.
+	newcomers := diff.came[:0]
 	for _, i := range diff.came {
+		if b, object := types.resolve(now[i]); object != nil && r.memberOf(b, object) == nil {
+			newcomers = append(newcomers, i)
+		} else {
+			c.admit(b, object)
+		}
+	}
+	// In turns, each newcomer takes the entity slot and then the row that has just been used, and so is cached.
+	r.warmLooseRows()
+	for _, i := range newcomers {
 		c.admit(types.resolve(now[i]))
+		r.unlinkOne()
 	}
 	r.unlinkLoose()
 }
