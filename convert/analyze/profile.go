@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/full"
 	"github.com/molt/molt/convert/source/internal/plan"
 	"github.com/molt/molt/convert/source/internal/rewrite"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/internal/suggest"
 )

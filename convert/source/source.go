@@ -10,9 +10,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/batch"
 	"github.com/molt/molt/convert/source/internal/oldgo"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/convert/source/workspace"
 )

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/internal/index"
 	"github.com/molt/molt/convert/source/internal/passes"
 	"github.com/molt/molt/convert/source/internal/plan"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/internal/suggest"
 )

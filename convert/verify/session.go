@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/verify/internal/diff"
 	"github.com/molt/molt/convert/verify/internal/harness"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/wire"

@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/oldgo"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // A Workspace is a scratch module that holds a copy of a game.

@@ -22,11 +22,11 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/fusion"
 	"github.com/molt/molt/convert/source/internal/index"
 	"github.com/molt/molt/convert/source/internal/passes"
 	"github.com/molt/molt/convert/source/internal/plan"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

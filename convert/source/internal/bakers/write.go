@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/passes"
 	"github.com/molt/molt/convert/source/internal/rewrite"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

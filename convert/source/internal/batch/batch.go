@@ -21,8 +21,8 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

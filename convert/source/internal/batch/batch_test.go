@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/batch"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/workspace"
 )
 

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // This file finds what a call may run: through a name, an interface or a function value.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // This file holds what is known of the packages whose source is not read: the standard library,

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 const declaration = `// %[1]s submits the sprites of a draw loop together. Between its Begin and

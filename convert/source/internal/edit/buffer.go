@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 // ErrOverlap means that an edit lies inside, or across the edge of, an earlier one.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // This file holds the rules for packages whose source is not read: the standard library, Ebitengine

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // The standard library's functions that hold on to an argument have names like these: bytes.NewBuffer,

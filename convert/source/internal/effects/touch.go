@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // This file works out what a function whose source is not read may do with its arguments.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/internal/index"
 	"github.com/molt/molt/convert/source/internal/passes"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // hazard is a set of places in the game, and the functions that hold them.

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // This file looks at the rest of the game: code that the port cannot see or order, and code that

@@ -7,8 +7,8 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 func (p *porter) text(node ast.Node) string { return p.buf.Node(node) }

@@ -3,7 +3,7 @@ package index
 import (
 	"go/types"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 // OtherBuild returns a file that this build leaves out and that may declare fn differently, or nil.

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 // AddressEscapes reports whether this mention of a variable, field or element makes a pointer to it,

@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 // This file finds every place where the program stores a value.

@@ -7,9 +7,9 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

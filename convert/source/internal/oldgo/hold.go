@@ -16,7 +16,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 const (

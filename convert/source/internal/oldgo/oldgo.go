@@ -19,9 +19,9 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // Keep returns the files, by absolute path, that must change for a game written

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/oldgo"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/internal/fixture"
 )
 

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // findBranches looks, in a loop over interfaces, for the inner nodes of a scene tree: the types whose

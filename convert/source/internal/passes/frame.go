@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/internal/suggest"
 )
 

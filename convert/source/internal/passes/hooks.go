@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // GameObject is the import path of the package whose trees call hooks.

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"strconv"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/index"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // Kind is a kind of container.

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/index"
 	"github.com/molt/molt/convert/source/internal/passes"
 	"github.com/molt/molt/convert/source/internal/plan"
-	"github.com/molt/molt/convert/source/load"
 )
 
 // setKey identifies a container in the source. Loops over one container share its set.

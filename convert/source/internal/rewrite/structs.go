@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/edit"
 	"github.com/molt/molt/convert/source/internal/plan"
-	"github.com/molt/molt/convert/source/load"
 	"github.com/molt/molt/convert/source/report"
 )
 

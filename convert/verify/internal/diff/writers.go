@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/state"
 )

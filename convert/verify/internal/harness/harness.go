@@ -16,7 +16,7 @@ import (
 
 	"github.com/otiai10/copy"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/workspace"
 	"github.com/molt/molt/convert/verify/internal/instrument"
 	"github.com/molt/molt/convert/verify/internal/patch"

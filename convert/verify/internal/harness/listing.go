@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/verify/internal/harness/probe/state"
 	"github.com/molt/molt/convert/verify/internal/instrument"
 )

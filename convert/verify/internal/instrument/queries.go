@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 )
 
 // readsEntities matches the functions of package ecs that lead to the components of many entities.

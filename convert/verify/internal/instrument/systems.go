@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt/molt/convert/source/load"
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/report"
 	"github.com/molt/molt/convert/verify/internal/patch"
 )
