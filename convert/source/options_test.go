@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -211,3 +212,12 @@ func updateN() {
 
 func (k *KindN) report() {
 ` + strings.Repeat("\tif k.hits++; k.hits > score {\n\t\tscore += len(fmt.Sprint(k.x, k.hits))\n\t}\n", 24) + "}\n"
+
+func TestAMissingPackageIsReportedWithoutItsUses(t *testing.T) {
+	base, err := baseProgram()
+	require.NoError(t, err)
+	const text = "package main\n\nimport \"example.com/engine/v2\"\n\nfunc main() { engine.Run() }\n"
+	_, err = base.With(map[string][]byte{filepath.Join(base.Dir, "main.go"): []byte(text)})
+	require.ErrorContains(t, err, "main.go:3:8: could not import example.com/engine/v2")
+	assert.NotContains(t, err.Error(), "undefined")
+}

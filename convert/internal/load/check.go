@@ -62,6 +62,11 @@ func (p *Program) check() error {
 	for _, path := range slices.Sorted(maps.Keys(c.faults)) {
 		faults = append(faults, c.faults[path]...)
 	}
+	// Every use of a package that is missing is a fault too, and would bury the cause.
+	missing := slices.DeleteFunc(slices.Clone(faults), func(fault string) bool { return !strings.Contains(fault, ": could not import ") })
+	if len(missing) > 0 {
+		faults = missing
+	}
 	if len(faults) > 0 {
 		return &CompileError{Faults: faults}
 	}
