@@ -143,7 +143,7 @@ func TestPortsPrintTheSame(t *testing.T) {
 				forms[c.name+"/"+name] = all[i]
 			}
 		}
-		if c.name == "neighbours" || c.name == "values_rewound" {
+		if slices.Contains([]string{"neighbours", "values_rewound", "evaluated_early"}, c.name) {
 			forms[c.name+"/linked"], _ = c.game.port(t, Options{Link: true})
 		}
 	}

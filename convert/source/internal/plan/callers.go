@@ -21,10 +21,10 @@ func sitesOf(method *index.Func, chosen []*tree) (sites []*Node) {
 	return sites
 }
 
-func (d *draft) checkDynamic(t *tree, chosen []*tree) *report.Blocker {
+func (t *tree) checkDynamic(chosen []*tree) *report.Blocker {
 	for _, u := range t.cutUnits() {
 		if types.IsInterface(t.Receiver(u.Site.Call.Fun)) {
-			if pos := d.otherCaller(u.Method, sitesOf(u.Method, chosen)); pos.IsValid() {
+			if pos := t.otherCaller(u.Method, sitesOf(u.Method, chosen)); pos.IsValid() {
 				return t.blocker(pos, u.Method.Object.Name()+" is called through an interface, and may also be called from here", "call it only from the loop")
 			}
 		}
@@ -33,8 +33,8 @@ func (d *draft) checkDynamic(t *tree, chosen []*tree) *report.Blocker {
 }
 
 // otherCaller returns a place, other than the sites, from which the method may be called.
-func (d *draft) otherCaller(method *index.Func, sites []*Node) token.Pos {
-	p := d.planner
+func (t *tree) otherCaller(method *index.Func, sites []*Node) token.Pos {
+	p := t.Planner
 	isSite := func(id *ast.Ident) bool {
 		return slices.ContainsFunc(sites, func(site *Node) bool { return site.Call.Fun.(*ast.SelectorExpr).Sel == id })
 	}
@@ -48,7 +48,7 @@ func (d *draft) otherCaller(method *index.Func, sites []*Node) token.Pos {
 			return pos
 		}
 	}
-	if pos := p.survey.CallsByName(); pos.IsValid() && method.Object.Exported() && p.survey.Of(d.Type).Fixed != nil {
+	if pos := p.survey.CallsByName(); pos.IsValid() && method.Object.Exported() && p.survey.Of(t.pass.Type).Fixed != nil {
 		return pos
 	}
 	dynamic := slices.ContainsFunc(sites, func(site *Node) bool { return types.IsInterface(p.Receiver(site.Call.Fun)) })

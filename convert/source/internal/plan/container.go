@@ -79,6 +79,9 @@ func (t *tree) checkShape() *report.Blocker {
 	if p.Bound != nil && !t.always(p.Body.List, p.IsSlot) {
 		return t.blocker(pos, "the loop may count past the end of "+container+" without indexing it", "range over "+container+"[:"+types.ExprString(p.Bound)+"]")
 	}
+	if p.Bound == nil && t.mayBeMissing() {
+		return t.blocker(pos, "the loop may run without looking at "+container+", which may then lie behind a nil pointer", "test for nil before the loop, and range over "+container+"[:]")
+	}
 	set := t.Of(t.loop.Scope, p.Body)
 	for _, v := range []*types.Var{p.Key, p.Value} {
 		if v == nil || v == p.Value && p.Kind == passes.Values {
@@ -98,6 +101,18 @@ func (t *tree) checkShape() *report.Blocker {
 	return nil
 }
 
+// mayBeMissing reports whether finding the container ahead of the loop may panic where the loop would
+// not. A header that counts, or takes the length of an array, does not look at it.
+func (t *tree) mayBeMissing() bool {
+	p := t.pass
+	counts, container := p.Bound != nil || p.Odd, t.TypeOf(p.Container)
+	if p.Kind > passes.Values || !counts && (p.Value != nil || index.Is[*types.Slice](container) || t.always(p.Body.List, p.IsSlot)) {
+		return false
+	}
+	isReceiver := func(e ast.Expr) bool { return t.Var(e) != nil && t.Var(e).Kind() == types.RecvVar }
+	return index.Pointee(container) != nil && !isReceiver(p.Container) || t.mayPanicIn(p.Container, isReceiver)
+}
+
 // always reports whether the statements are sure to evaluate an expression that match is true of.
 func (p *Planner) always(stmts []ast.Stmt, match func(ast.Expr) bool) (found bool) {
 	var visit func(ast.Node) bool
@@ -111,6 +126,13 @@ func (p *Planner) always(stmts []ast.Stmt, match func(ast.Expr) bool) (found boo
 			}
 			ast.Inspect(n.Cond, visit)
 			return false
+		case *ast.ForStmt:
+			for _, first := range []ast.Node{n.Init, n.Cond} {
+				if first != nil {
+					ast.Inspect(first, visit)
+				}
+			}
+			return false
 		case *ast.SwitchStmt:
 			if n.Tag == nil && len(n.Body.List) > 0 && len(n.Body.List[0].(*ast.CaseClause).List) > 0 {
 				ast.Inspect(n.Body.List[0].(*ast.CaseClause).List[0], visit)
@@ -121,6 +143,9 @@ func (p *Planner) always(stmts []ast.Stmt, match func(ast.Expr) bool) (found boo
 				return false
 			}
 		case ast.Expr:
+			if p.Types[n].Value != nil { // as len(g.array) is
+				return false
+			}
 			found = found || match(n)
 		}
 		return true
@@ -146,7 +171,17 @@ func (p *Planner) follows(u *Unit, stmts []ast.Stmt) bool {
 				return p.follows(n.Callee, n.Callee.Body.List)
 			}
 		}
-		return true
+		method, ok := p.Uses[sel.Sel].(*types.Func)
+		return !ok || len(p.Selections[sel].Index()) > 1 || p.failsOnNil(method)
+	})
+}
+
+// failsOnNil reports whether a call of the method is sure to follow its receiver.
+func (p *Planner) failsOnNil(method *types.Func) bool {
+	fn := p.FuncOf(method)
+	return fn == nil || index.Pointee(fn.Signature.Recv().Type()) == nil || p.isHelper(fn) || p.always(fn.Body.List, func(e ast.Expr) bool {
+		sel, ok := e.(*ast.SelectorExpr)
+		return ok && p.Field(sel) != nil && p.Var(sel.X) == fn.Signature.Recv()
 	})
 }
 
@@ -178,8 +213,8 @@ func (t *tree) checkContainer() *report.Blocker {
 	p := t.pass
 	container := types.ExprString(p.Container)
 	header, body := t.header(), t.body()
-	if !header.Pure() && (p.Rereads || KeepsHeader(p)) {
-		return t.blocker(p.Stmt.Pos(), "working out "+container+" has effects", "store it in a variable before the loop")
+	if !header.Pure() && (p.Rereads || p.Bound != nil || KeepsHeader(p)) {
+		return t.blocker(p.Stmt.Pos(), "working out "+container+", or how far to go, has effects", "store it in a variable before the loop")
 	}
 	if cause := body.Unknown; cause != nil {
 		return t.blocker(cause.Pos, "the loop "+cause.What+", which may change anything", "do that in a loop of its own")

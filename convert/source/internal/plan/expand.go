@@ -71,7 +71,13 @@ func (t *tree) expand(u *Unit, stmt ast.Stmt) *Node {
 		IsOwn: func(e ast.Expr) bool { return t.Var(e) == method.Signature.Recv() },
 		Skip:  func(node ast.Node) bool { stmt, _ := node.(ast.Stmt); return t.isDeadCheck(stmt) },
 	}
+	if u.Scope.Via != nil && t.otherCaller(method, []*Node{n}).IsValid() {
+		n.Callee.Scope.Via = nil // what it becomes has to be right for a receiver from any slice
+	}
 	t.addArguments(n)
+	if check, ok := stmt.(*ast.IfStmt); ok && bare { // it never runs, but the tail keeps it, and so what it names
+		n.needsInTail = []*Node{t.add(&Node{Kind: hidden, Stmt: stmt, Unit: u, repeatable: true, effects: &effects.Set{}, syntax: []ast.Node{check.Body}})}
+	}
 	t.add(n)
 	if types.IsInterface(t.Receiver(call.Fun)) {
 		t.branches = append(t.branches, branch{guard: n})

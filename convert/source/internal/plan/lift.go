@@ -58,7 +58,7 @@ func (d *draft) lift() {
 	}
 	// A method that is called through an interface cannot offer its tail under another name.
 	for i := 0; i < len(chosen); i++ {
-		if why := d.checkDynamic(chosen[i], chosen); why != nil {
+		if why := chosen[i].checkDynamic(chosen); why != nil {
 			d.stopped[chosen[i].pass] = why
 			chosen, i = slices.Delete(chosen, i, i+1), -1
 		}
@@ -119,6 +119,16 @@ func (d *draft) checkCut(t *tree, chosen []*tree) *report.Blocker {
 	}
 	if slices.ContainsFunc(t.cutUnits(), func(u *Unit) bool { return index.Within(u.Body, pos) }) {
 		return t.blocker(pos, "the loop calls the method that it stands in", "move the loop into a function of its own")
+	}
+	for _, u := range t.cutUnits() {
+		if root := t.recovering.Root(u.Method, u.Body.Pos()); root.IsValid() {
+			return t.blocker(u.Body.Pos(), "a panic may end "+u.Method.Object.Name()+" early, and "+t.Position(root).String()+" recovers", "do not recover from panics in the frame's code")
+		}
+	}
+	if d.reuse && t.pass.Dynamic() {
+		if why := t.checkSharedComponent(); why != nil {
+			return why
+		}
 	}
 	for _, other := range append(slices.Clone(chosen), t) {
 		for _, pair := range [][2]*tree{{t, other}, {other, t}} {
@@ -202,7 +212,7 @@ func (d *draft) method(t *tree, u *Unit, chosen []*tree) *Method {
 		return d.Methods[i]
 	}
 	sites := sitesOf(u.Method, chosen)
-	m := &Method{Unit: u, Shared: d.otherCaller(u.Method, sites).IsValid()}
+	m := &Method{Unit: u, Shared: t.otherCaller(u.Method, sites).IsValid()}
 	m.TakesNil = u.TestsNil() || !t.follows(u, u.Body.List)
 	for _, site := range sites {
 		m.Phases |= site.Phases

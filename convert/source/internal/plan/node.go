@@ -69,10 +69,10 @@ type Node struct {
 	effects    *effects.Set
 	repeatable bool
 	tailOnly   bool
-	// needs holds the nodes that must be in every phase that this one is in, and needsInOrder
-	// those that only the head and the tail need.
-	needs, needsInOrder []*Node
-	branches            []branch
+	// needs holds the nodes that must be in every phase that this one is in, needsInOrder those
+	// that only the head and the tail need, and needsInTail those that only the tail does.
+	needs, needsInOrder, needsInTail []*Node
+	branches                         []branch
 	// impure is why it cannot be in a pure function, stuck why not in a system, and demoted why the
 	// present plan leaves it in the tail.
 	impure, stuck, demoted *report.Blocker

@@ -122,10 +122,13 @@ func (t *tree) spread() {
 }
 
 func (n *Node) needed(phase Phase) []*Node {
-	if phase == Pure || len(n.needsInOrder) == 0 {
+	switch {
+	case phase == Pure || len(n.needsInOrder) == 0:
 		return n.needs
+	case phase == Head:
+		return slices.Concat(n.needs, n.needsInOrder)
 	}
-	return slices.Concat(n.needs, n.needsInOrder)
+	return slices.Concat(n.needs, n.needsInOrder, n.needsInTail)
 }
 
 // demoteOne finds a node that cannot be in the pure function, and moves it, or whatever needs it, to

@@ -175,6 +175,8 @@ func (t *tree) checkName(n *Node, id *ast.Ident) {
 	case *types.Var:
 		if obj == t.pass.Key || obj == t.pass.Value {
 			t.reject(n, id.Pos(), "it uses "+id.Name+", and a system does not visit the elements in container order", "store what it needs in a field")
+		} else if t.AddressEscapes(id) && !index.Within(n.Stmt, obj.Pos()) {
+			t.reject(n, id.Pos(), "it takes the address of "+id.Name+", of which a function would get a copy", "take the address once, before the loop")
 		} else if !isNameable(obj.Type(), t.packageOf(n.Unit)) {
 			t.reject(n, id.Pos(), "the type of "+id.Name+" cannot be written in a signature here", "declare that type at package level, and export it")
 		}
@@ -190,6 +192,11 @@ func (t *tree) checkName(n *Node, id *ast.Ident) {
 // ConstantSpec returns the declaration of a function's constant if it can be repeated elsewhere.
 func (p *Planner) ConstantSpec(c *types.Const) *ast.ValueSpec {
 	function := p.TopLevel(p.Mentions(c)[0])
+	for node := range ast.Preorder(function) {
+		if id, ok := node.(*ast.Ident); ok && id.Name == c.Name() && p.Defs[id] != nil && id.Pos() > c.Pos() && c.Parent().Contains(id.Pos()) {
+			return nil // the two might come to stand in one block
+		}
+	}
 	for node := range ast.Preorder(function) {
 		spec, ok := node.(*ast.ValueSpec)
 		if !ok || !index.Within(spec, c.Pos()) || len(spec.Names) != 1 || len(spec.Values) != 1 {

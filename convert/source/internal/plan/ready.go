@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/internal/index"
+	"github.com/molt/molt/convert/source/report"
 )
 
 // Ready is a statement in one of the forms that the split stage writes:
@@ -86,7 +86,7 @@ func (t *tree) mirrored(u *Unit, e ast.Expr) *Ready {
 	call := t.functionCall(set.Args[0])
 	get, ok := call.Args[0].(*ast.CallExpr)
 	component, named := t.TypeOf(call).(*types.Named)
-	if !ok || !named || len(get.Args) > 0 || !types.Identical(t.TypeOf(get), component) || !t.isAccessor(u, get, effects.Read) || !t.isAccessor(u, set, effects.Write) {
+	if !ok || !named || len(get.Args) > 0 || !types.Identical(t.TypeOf(get), component) || !t.onlyCopy(t.accessor(u, get), t.accessor(u, set)) {
 		return nil
 	}
 	// Fields have indexes from zero; each mirrored component takes a negative one of its own.
@@ -96,14 +96,75 @@ func (t *tree) mirrored(u *Unit, e ast.Expr) *Ready {
 	return &Ready{Call: call, Component: component, Field: -1 - slices.Index(t.mirrors, t.Callee(set)), Get: t.Callee(get), Set: t.Callee(set)}
 }
 
-// isAccessor reports whether call runs a method that does nothing but read, or write, the element's fields.
-func (t *tree) isAccessor(u *Unit, call *ast.CallExpr, mode effects.Mode) bool {
+// accessor returns the element's own method that call runs, or nil.
+func (t *tree) accessor(u *Unit, call *ast.CallExpr) *index.Func {
 	sel, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || !u.Scope.IsOwn(sel.X) || t.Callee(call) == nil || t.FuncOf(t.Callee(call)) == nil || len(t.Selections[sel].Index()) > 1 {
+	if !ok || !u.Scope.IsOwn(sel.X) || t.Callee(call) == nil || len(t.Selections[sel].Index()) > 1 || index.Pointee(t.Callee(call).Signature().Recv().Type()) == nil {
+		return nil
+	}
+	return t.FuncOf(t.Callee(call))
+}
+
+// onlyCopy reports whether the accessors are as the port writes them: they copy fields to fields of the
+// same name. A pass calls each once for every element, whatever the loop did, and no others are sure to bear that.
+func (t *tree) onlyCopy(get, set *index.Func) bool {
+	if get == nil || set == nil || len(get.Body.List) != 1 || set.Signature.Results().Len() > 0 {
 		return false
 	}
-	method := t.FuncOf(t.Callee(call))
-	summary := t.Summary(method)
-	return index.Pointee(method.Signature.Recv().Type()) != nil && (mode == effects.Read || method.Signature.Results().Len() == 0) && summary.Ordered == nil &&
-		summary.Find(func(e effects.Effect) bool { return e.Mode != mode || e.Var != method.Signature.Recv() }) == nil
+	fieldOf := func(e ast.Expr, v *types.Var) string {
+		if sel, ok := e.(*ast.SelectorExpr); ok && t.Field(sel) != nil && t.Var(sel.X) == v {
+			return sel.Sel.Name
+		}
+		return ""
+	}
+	ret, ok := get.Body.List[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) != 1 {
+		return false
+	}
+	literal, ok := ret.Results[0].(*ast.CompositeLit)
+	if !ok {
+		return false
+	}
+	var copied []string
+	for _, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok || types.ExprString(pair.Key) != fieldOf(pair.Value, get.Signature.Recv()) {
+			return false
+		}
+		copied = append(copied, types.ExprString(pair.Key))
+	}
+	return !slices.ContainsFunc(set.Body.List, func(stmt ast.Stmt) bool {
+		s, ok := stmt.(*ast.AssignStmt)
+		if !ok || s.Tok != token.ASSIGN || len(s.Lhs) != 1 {
+			return true
+		}
+		name := fieldOf(s.Lhs[0], set.Signature.Recv())
+		return !slices.Contains(copied, name) || name != fieldOf(s.Rhs[0], set.Signature.Params().At(0))
+	})
+}
+
+// checkSharedComponent returns why a component that the game has already cannot serve in a container
+// of interfaces, or nil. A system runs on every row of its component's type, whichever type's it is.
+func (t *tree) checkSharedComponent() *report.Blocker {
+	for _, n := range t.in(Pure) {
+		for _, other := range t.BoxedIn(t.pass.Element) {
+			if n.Ready != nil && !types.Identical(index.Deref(other), t.pass.Type) && offers(other, n.Ready.Component) {
+				return t.blocker(n.Stmt.Pos(), "another type in the container has "+n.Ready.Component.Obj().Name()+" too", "give each type a component of its own")
+			}
+		}
+	}
+	return nil
+}
+
+// offers reports whether a t embeds the component, or has a method that returns it.
+func offers(t, component types.Type) bool {
+	for m := range types.NewMethodSet(t).Methods() {
+		if results := m.Obj().(*types.Func).Signature().Results(); results.Len() == 1 && types.Identical(results.At(0).Type(), component) {
+			return true
+		}
+	}
+	fields, ok := index.Deref(t).Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+		return field.Embedded() && types.Identical(index.Deref(field.Type()), component)
+	})
 }

@@ -81,7 +81,7 @@ func (d *draft) whyNoRun() *report.Blocker {
 func (d *draft) link() {
 	for _, t := range d.trees {
 		why := t.checkContext()
-		if why == nil && (!t.header().Pure() || t.pass.Kind == passes.Batch) {
+		if why == nil && (!t.header().Pure() || t.mayBeMissing() || t.pass.Kind == passes.Batch) {
 			why = t.blocker(t.pass.Stmt.Pos(), "the container cannot be looked at before the loop", "store it in a variable")
 		}
 		if why == nil {
@@ -145,7 +145,7 @@ func (t *tree) isFunction(run []*Node) bool {
 		}
 	}
 	set := t.Of(u.Scope, stmts...)
-	if !t.follows(u, list) || t.Conflict(own(set), outside(set), effects.OtherElement) != nil {
+	if !t.follows(u, list) || t.mayRecover(u, stmts) || t.Conflict(own(set), outside(set), effects.OtherElement) != nil {
 		return false
 	}
 	if set.Find(func(e effects.Effect) bool {
@@ -165,6 +165,17 @@ func (t *tree) isFunction(run []*Node) bool {
 		return slices.Contains(nodes, tie.store) != slices.Contains(nodes, tie.sum) || tie.store.order < nodes[0].order && nodes[0].order < tie.sum.order
 	}
 	return !slices.ContainsFunc(t.ties, crosses) && (!t.mirror || !t.forwards(nodes)) && t.hasOwnNames(u, stmts, scope)
+}
+
+// mayRecover reports whether the game may carry on after a panic in the statements. A function would
+// then lose what it had stored in its copy of the component.
+func (t *tree) mayRecover(u *Unit, stmts []ast.Node) bool {
+	if !t.recovering.Root(t.Enclosing(stmts[0]), stmts[0].Pos()).IsValid() {
+		return false
+	}
+	return slices.ContainsFunc(stmts, func(stmt ast.Node) bool {
+		return t.mayPanicIn(stmt, u.Scope.IsOwn)
+	})
 }
 
 func own(set *effects.Set) *effects.Set {

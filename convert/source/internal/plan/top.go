@@ -68,6 +68,23 @@ func (t *tree) mayPanic(e ast.Expr) bool {
 	return false
 }
 
+// mayPanicIn reports whether any part of root may panic, given which pointers are known to be good.
+func (t *tree) mayPanicIn(root ast.Node, good func(ast.Expr) bool) (found bool) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		e, ok := node.(ast.Expr)
+		if ok && good(e) {
+			return false
+		}
+		if sel, _ := e.(*ast.SelectorExpr); sel != nil && t.Selections[sel] != nil {
+			found = found || t.Selections[sel].Indirect() && (!good(sel.X) || len(t.Selections[sel].Index()) > 1)
+		} else if ok {
+			found = found || t.mayPanic(e)
+		}
+		return true
+	})
+	return found
+}
+
 // isNonNil reports whether the pointer e is an address, or a variable that finding the container has followed.
 func (t *tree) isNonNil(e ast.Expr) bool {
 	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok {

@@ -42,6 +42,7 @@ func (w *writer) writeCut(cut *plan.Cut) {
 	if pass.Saved != nil {
 		w.replaceLines(pass.Saved, "")
 	}
+	text = w.keepUsed(pass, text) + text
 	start, end := startOf(pass), pass.Stmt.End()
 	w.replace(start.Pos(), end, w.buf.Lost(start.Pos(), end, text, decls)+strings.TrimSpace(text))
 	w.declare(pass.Stmt, decls)

@@ -68,7 +68,8 @@ func (w *writer) nameParameters(f *function) {
 		if len(input.Uses) > 0 {
 			name = edit.Unexported(name)
 		}
-		if input.Global == nil { // the system evaluates the globals with its own parameters in scope
+		// The system evaluates the globals with its own parameters, and the getters' results, in scope.
+		if _, getter := input.Global.(*ast.CallExpr); getter || input.Global == nil {
 			name = edit.Fresh(name, func(name string) bool { return f.taken[name] || w.mentionsInGlobals(f, name) })
 		}
 		name = f.fresh(name)
@@ -247,6 +248,13 @@ func (w *writer) factorArguments(input *plan.Input) []string {
 	w.replaceLines(definition, strings.Join(lines, "\n"))
 	w.factors[definition] = args
 	return args
+}
+
+// isFactored reports whether a pure function takes v's factors in place of v.
+func (w *writer) isFactored(v *types.Var) bool {
+	return slices.ContainsFunc(w.allFunctions(), func(f *plan.Function) bool {
+		return slices.ContainsFunc(f.Inputs, func(input *plan.Input) bool { return input.Var == v && input.Product != nil })
+	})
 }
 
 // isFixed reports whether e is a name that means the same value wherever v is used.

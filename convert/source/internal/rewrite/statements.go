@@ -44,7 +44,7 @@ func (v view) list(open, end token.Pos, nodes []*plan.Node) string {
 		if i == 0 && first != "" {
 			text += strings.TrimSpace(first) + "\n"
 		}
-		text += chunks[i].Before + statement + chunks[i].After + "\n"
+		text += chunks[i].Before + statement + chunks[i].After + "\n" + v.keepDeclaredUsed(n)
 		if i == len(nodes)-1 {
 			text += rest
 		}
@@ -91,9 +91,9 @@ func (v view) guard(n *plan.Node) string {
 	case test.Rest != nil:
 		start = test.Rest.Pos()
 	case test.Holds:
-		return strings.TrimSpace(then)
+		return v.unguarded(n.Unit, s.Body, then)
 	default:
-		return strings.TrimSpace(otherwise)
+		return v.unguarded(n.Unit, s.Else, otherwise)
 	}
 	header := "if "
 	if s.Init != nil && (v.phase != plan.Pure || !v.declaresAlias(n.Unit, s.Init)) {
@@ -111,6 +111,28 @@ func (v view) guard(n *plan.Node) string {
 		return header + cond + " {\n" + then + "} else " + otherwise
 	}
 	return header + cond + " {\n" + then + "} else {\n" + strings.TrimSpace(otherwise) + "\n}"
+}
+
+// unguarded returns text, which is one side of a nil test, to stand in the test's place. It keeps its
+// braces if it declares a name that the unit also has outside it.
+func (v view) unguarded(u *plan.Unit, side ast.Stmt, text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	declared, outside := map[string]bool{}, []string{}
+	for node := range ast.Preorder(u.Body) {
+		switch id, ok := node.(*ast.Ident); {
+		case !ok:
+		case index.Within(side, id.Pos()):
+			declared[id.Name] = declared[id.Name] || v.Defs[id] != nil
+		case v.ObjectOf(id) != nil && v.ObjectOf(id).Parent() != nil:
+			outside = append(outside, id.Name)
+		}
+	}
+	if slices.ContainsFunc(outside, func(name string) bool { return declared[name] }) {
+		return "{\n" + text + "\n}"
+	}
+	return text
 }
 
 func (v view) declaresAlias(u *plan.Unit, init ast.Stmt) bool {
@@ -142,6 +164,9 @@ func (v view) negated(cond ast.Expr, start token.Pos, text string) string {
 // call returns the phase's share of a call of one of the element's methods.
 func (v view) call(n *plan.Node) string {
 	m := v.methods[n.Callee.Method.Object]
+	if m == nil && v.phase == plan.Head { // a head has no use for a result, not even to check it
+		return v.buf.Node(n.Call)
+	}
 	if m == nil { // it stays whole
 		return v.statement(&plan.Node{Stmt: n.Stmt, Phases: n.Phases})
 	}
@@ -151,7 +176,7 @@ func (v view) call(n *plan.Node) string {
 		callee := v.functions[m.Function]
 		name := v.qualified(n.Stmt.Pos(), v.home(), callee.name)
 		return v.function.apply(name, m.Function.Component.ByPointer, v.arguments(callee, n.Callee, v.edits, true))
-	case v.phase == plan.Head && m.head != own:
+	case v.phase == plan.Head:
 		return v.buf.Node(n.Call, edit.Of(sel, m.head))
 	case v.phase == plan.Tail && m.tail != own:
 		return v.buf.Node(n.Stmt, edit.Of(sel, m.tail))
