@@ -44,12 +44,13 @@ func visit[C any](s *span, yield func([]C) bool) {
 		copied := c != nil && c.layout != LayoutView
 		for chunk := range writerOf[C](g).Chunks() {
 			rows := ecs.Write[C](chunk)
+			var more bool
 			if copied {
 				c.gather(chunk.Entities(), rows)
-			}
-			more := yield(rows)
-			if copied {
+				more = c.hold(rows, yield)
 				c.scatter(chunk.Entities(), rows)
+			} else {
+				more = yield(rows)
 			}
 			if !more {
 				return
@@ -77,11 +78,11 @@ func visitOne[C any](s *span, yield func([]C) bool) {
 	default:
 		return
 	}
-	if c != nil {
-		c.read(s.object, &row[0])
+	if c == nil {
+		yield(row)
+		return
 	}
-	yield(row)
-	if c != nil {
-		c.write(s.object, &row[0])
-	}
+	c.read(s.object, &row[0])
+	c.hold(row, yield)
+	c.write(s.object, &row[0])
 }

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
@@ -74,7 +75,8 @@ type column[C any] struct {
 	binding  *binding
 	store    ecs.Store[C]
 	all      *ecs.Query
-	private  []C // for the views of objects that lose their rows
+	private  []C   // for the views of objects that lose their rows
+	held     [][]C // the rows that a loop over Column is working on, and will copy out itself
 }
 
 func (c *component[C]) open(r *registry, b *binding) boundColumn {
@@ -208,9 +210,22 @@ func (c *column[C]) eachOwned(copyRow func(unsafe.Pointer, *C)) {
 	for chunk := range c.all.Chunks() {
 		rows := ecs.Write[C](chunk)
 		for i, e := range chunk.Entities() {
-			if m := c.owner(e); m != nil {
+			if m := c.owner(e); m != nil && !c.isHeld(&rows[i]) {
 				copyRow(m.object, &rows[i])
 			}
 		}
 	}
+}
+
+// hold yields rows that are ahead of their objects meanwhile, so RunSystems must leave them alone.
+func (c *column[C]) hold(rows []C, yield func([]C) bool) bool {
+	c.held = append(c.held, rows)
+	defer func() { c.held = slices.Delete(c.held, len(c.held)-1, len(c.held)) }()
+	return yield(rows)
+}
+
+func (c *column[C]) isHeld(row *C) bool {
+	return slices.ContainsFunc(c.held, func(rows []C) bool {
+		return uintptr(unsafe.Pointer(row))-uintptr(unsafe.Pointer(unsafe.SliceData(rows))) < uintptr(len(rows))*unsafe.Sizeof(*row)
+	})
 }

@@ -110,3 +110,19 @@ func TestACopiedFieldMayLieBehindAPointer(t *testing.T) {
 	stepAll(bridge.TrackWindow(bridge.NewSet(ecs.NewWorld(), binding), []*moth{m}))
 	assert.Equal(t, 5, m.wings.age)
 }
+
+func TestRunSystemsInsideAColumnLoopLosesNothing(t *testing.T) {
+	world, set := newMoteSet()
+	motes := newMotes(2)
+	for _, elements := range [][]*mote{motes, {motes[0], motes[1], motes[0], motes[1]}} {
+		for batch := range bridge.TrackWindow(set, elements) {
+			for column := range bridge.Column[wear](batch) {
+				for i := range column {
+					column[i].age++
+					bridge.RunSystems(world, func(*ecs.World) {})
+				}
+			}
+		}
+	}
+	assert.Equal(t, []int{3, 3}, []int{motes[0].age, motes[1].age})
+}

@@ -221,3 +221,37 @@ func TestAMissingPackageIsReportedWithoutItsUses(t *testing.T) {
 	require.ErrorContains(t, err, "main.go:3:8: could not import example.com/engine/v2")
 	assert.NotContains(t, err.Error(), "undefined")
 }
+
+func TestABlockCommentWithCRLFMovesWhole(t *testing.T) {
+	const text = `package main
+
+type Ball struct{ x, vx int }
+
+/*
+Update moves
+the ball.
+*/
+func (b *Ball) Update() {
+	b.x += b.vx
+	println(b.x)
+}
+
+type Game struct{ balls []*Ball }
+
+func (g *Game) Update() {
+	for _, b := range g.balls {
+		b.Update()
+	}
+}
+
+func main() {
+	for g := new(Game); ; {
+		g.Update()
+	}
+}
+`
+	clean, _ := game{"main.go": text}.port(t, Options{})
+	windows, _ := game{"main.go": strings.ReplaceAll(text, "\n", "\r\n")}.port(t, Options{})
+	assert.Contains(t, clean["main.go"], "bridge.Track(")
+	assert.Equal(t, strings.ReplaceAll(clean["main.go"], "\n", "\r\n"), windows["main.go"])
+}

@@ -97,6 +97,7 @@ func (s *Survey) note(node ast.Node) {
 	case *ast.CompositeLit:
 		if u, _ := s.lookup(index.Deref(s.a.TypeOf(n))); u != nil {
 			u.Literals = append(u.Literals, n)
+			s.noteBlank(n)
 		}
 	case *ast.SelectorExpr:
 		if selection := s.a.Selections[n]; selection != nil {
@@ -118,6 +119,16 @@ func (s *Survey) note(node ast.Node) {
 		s.noteType(e, tv.Type)
 	case tv.IsValue():
 		s.noteValue(e, tv.Type)
+	}
+}
+
+// noteBlank fixes a struct whose literal sets a blank field, which no literal with keys can.
+func (s *Survey) noteBlank(literal *ast.CompositeLit) {
+	t := index.Deref(s.a.TypeOf(literal))
+	for i, element := range literal.Elts {
+		if ValueOf(element) == element && t.Underlying().(*types.Struct).Field(i).Name() == "_" {
+			s.fix(t, element.Pos(), "has a blank field that a literal sets")
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func New(a *effects.Analysis) *Planner {
 	}
 	return &Planner{
 		Analysis: a, survey: survey, fusion: fusion.New(a.Index),
-		concurrent: concurrent, recovering: a.ReachedFrom(a.Recovering()), initializing: a.ReachedFrom(a.Initializers()),
+		concurrent: concurrent, recovering: a.ReachedFrom(a.Recovering()), initializing: a.ReachedFrom(orderedInitializers(a)),
 		nilResult: map[*index.Func]bool{}, helper: map[*index.Func]bool{},
 	}
 }

@@ -113,11 +113,31 @@ func (t *tree) addField(n *Node, sel *ast.SelectorExpr) {
 		t.reject(n, sel.Pos(), field.Name()+" must not be copied", "hold it through a pointer")
 	case !field.Exported() && field.Pkg() != t.pass.Type.Obj().Pkg():
 		t.reject(n, sel.Pos(), field.Name()+" belongs to another package", "declare the struct's fields in its own package")
+	case t.isPartlyConcurrent(sel):
+		t.reject(n, sel.Pos(), "a goroutine may write a part of "+field.Name()+", which a function would store back whole", "keep that part in a field of its own")
 	case t.reuse && len(path) == 1:
 		t.reject(n, sel.Pos(), field.Name()+" is not in a component", "move it into the component, and its use into the pure function")
 	case !slices.Contains(n.fields, path[0]):
 		n.fields = append(n.fields, path[0])
 	}
+}
+
+// isPartlyConcurrent reports whether sel leads into a struct or an array, another part of which a
+// goroutine may be writing.
+func (t *tree) isPartlyConcurrent(sel *ast.SelectorExpr) bool {
+	i := t.Selections[sel].Index()[0]
+	field := t.pass.Type.Underlying().(*types.Struct).Field(i).Type()
+	isConcurrent := func(e ast.Expr) bool { return t.concurrent.Root(t.Enclosing(e), e.Pos()).IsValid() }
+	if !index.Is[*types.Struct](field) && !index.Is[*types.Array](field) || isConcurrent(sel) {
+		return false
+	}
+	return slices.ContainsFunc(t.survey.Of(t.pass.Type).Selectors, func(other *ast.SelectorExpr) bool {
+		if t.Field(other) == nil || t.Selections[other].Index()[0] != i || !isConcurrent(other) {
+			return false
+		}
+		stores, _ := t.storeAt(other)
+		return stores
+	})
 }
 
 // isHelper reports whether a method uses its receiver only to reach fields and other such methods, so

@@ -17,7 +17,8 @@ func (w *writer) writeMethod(planned *plan.Method) {
 	decl := u.Method.Decl()
 	own, start, doc := decl.Name.Name, decl.Pos(), ""
 	if decl.Doc != nil {
-		start, doc = decl.Doc.Pos(), w.buf.Node(decl.Doc)+"\n"
+		// A comment's End is short by each carriage return in it.
+		start, doc = decl.Doc.Pos(), strings.TrimSpace(w.buf.Text(decl.Doc.Pos(), decl.Pos()))+"\n"
 	}
 	var f *function
 	runs := "the system"

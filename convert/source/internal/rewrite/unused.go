@@ -43,7 +43,7 @@ func (w *writer) keepUsed(pass *passes.Pass, text string) (uses string) {
 
 // keepDeclaredUsed returns a use for each local that n declares and nothing in the phase reads.
 func (v view) keepDeclaredUsed(n *plan.Node) (uses string) {
-	if !isDeclaration(n.Stmt) || n.Kind == plan.Alias {
+	if !isDeclaration(n.Stmt) || n.Kind == plan.Alias || n.Kind == plan.Call && v.phase != plan.Tail {
 		return ""
 	}
 	syntax := n.Unit.Syntax(v.phase)
