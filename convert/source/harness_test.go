@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	_ "embed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,10 +32,24 @@ import (
 	_ "sort"
 	_ "sync"
 	_ "unsafe"
+
+	_ "example.com/library"
 )
 
 func main() {}
 `
+
+const baseModule = `module example.com/game
+
+go 1.24
+
+require example.com/library v0.0.0
+
+replace example.com/library => ./library
+`
+
+//go:embed testdata/library.go.txt
+var library string
 
 var scratch string
 
@@ -51,7 +66,13 @@ var baseWorkspace = sync.OnceValues(func() (ws *workspace.Workspace, err error) 
 	if scratch, err = os.MkdirTemp("", "molt-cases"); err != nil {
 		return nil, err
 	}
-	for name, text := range map[string]string{"go.mod": "module example.com/game\n\ngo 1.24\n", "main.go": baseGame} {
+	if err := os.Mkdir(filepath.Join(scratch, "library"), 0o777); err != nil {
+		return nil, err
+	}
+	for name, text := range map[string]string{
+		"go.mod": baseModule, "main.go": baseGame,
+		"library/go.mod": "module example.com/library\n\ngo 1.24\n", "library/library.go": library,
+	} {
 		if err := os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666); err != nil {
 			return nil, err
 		}

@@ -170,14 +170,26 @@ func (w *walker) dispatch(iface types.Type, method *types.Func, find finder, own
 func (w *walker) callValue(fun ast.Expr, list []ast.Expr, pos token.Pos) {
 	w.read(fun)
 	w.readAll(list)
-	values, exact := w.Values(fun)
-	w.callEach(values, pos)
-	if !exact {
+	if !w.callAny(fun, pos) {
 		w.set.order(pos, "calls a function value")
 		if w.TypeOf(fun) == types.Typ[types.Invalid] {
 			w.set.giveUp(pos, "calls C")
 		}
 	}
+}
+
+// callAny adds the effects of each function that fun may be, and reports whether it is known which.
+func (w *walker) callAny(fun ast.Expr, pos token.Pos) (exact bool) {
+	values, exact := w.Values(fun)
+	w.callEach(values, pos)
+	if !exact {
+		for _, maker := range w.Makers(fun) {
+			if w.first(visit{call: maker}) {
+				w.foreign(w.Callee(maker), nil, maker)
+			}
+		}
+	}
+	return exact
 }
 
 func (w *walker) callEach(values []index.FuncValue, pos token.Pos) {

@@ -29,8 +29,7 @@ func (w *walker) touchKept(pkg *types.Package, pos token.Pos) {
 	for _, h := range w.kept[pkg] {
 		t := w.TypeOf(h.arg)
 		if index.Is[*types.Signature](t) {
-			values, _ := w.Values(h.arg)
-			w.callEach(values, pos)
+			w.callAny(h.arg, pos)
 			continue
 		}
 		w.touch(t, Write, pos)
@@ -65,8 +64,10 @@ func (a *Analysis) noteKept(call *ast.CallExpr) {
 		a.kept[fn.Pkg()] = append(a.kept[fn.Pkg()], handed{call, a.TypeOf(call)})
 	}
 	params := fn.Signature().Params()
+	// An interface that it returns may wrap an argument, as that of sort.Reverse does.
+	wraps := types.IsInterface(a.TypeOf(call)) && a.TypeOf(call) != types.Universe.Lookup("error").Type()
 	for i, arg := range call.Args {
-		if keeping.MatchString(fn.Name()) && !index.IsPlain(a.TypeOf(arg)) {
+		if (wraps || keeping.MatchString(fn.Name())) && !index.IsPlain(a.TypeOf(arg)) {
 			a.kept[fn.Pkg()] = append(a.kept[fn.Pkg()], handed{arg, elementOf(params.At(min(i, params.Len()-1)).Type())})
 		}
 	}

@@ -16,8 +16,7 @@ func (w *walker) copyMirrors(fn *types.Func, call *ast.CallExpr) {
 	for _, id := range w.Mentions(fn.Pkg().Scope().Lookup("Mirror")) {
 		if mirror := w.CallOf(w.Reference(id)); mirror != nil && types.Identical(w.Instances[id].TypeArgs.At(1), column.Elem()) {
 			for _, arg := range mirror.Args {
-				values, _ := w.Values(arg)
-				w.callEach(values, call.Pos())
+				w.callAny(arg, call.Pos())
 			}
 		}
 	}

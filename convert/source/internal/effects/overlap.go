@@ -2,6 +2,7 @@ package effects
 
 import (
 	"go/types"
+	"reflect"
 
 	"github.com/molt/molt/convert/source/internal/index"
 )
@@ -18,7 +19,7 @@ func (a *Analysis) Overlap(p, q Place) bool {
 		return p.Base == q.Base && (p.Base != Entries || a.sameType(p.Type, q.Type))
 	case p.Base == q.Base && (p.Base == Own || p.Base == Variable):
 		return p.Var == q.Var && p.Path.Meets(q.Path)
-	case a.Punned().IsValid() && q.Base != Variable:
+	case (a.Punned().IsValid() || a.ConvertsGeneric()) && q.Base != Variable:
 		return true
 	case p.Base == Variable:
 		return a.reaches(p, q, a.Exposed(p.Var))
@@ -34,7 +35,7 @@ func (a *Analysis) Overlap(p, q Place) bool {
 func (a *Analysis) reaches(outer, inner Place, atRoot bool) bool {
 	t, open := outer.Type, atRoot
 	for i, s := range outer.Path {
-		if open && a.sameType(t, inner.Type) && (isParameter(inner.Type) || outer.Path[i:].Meets(inner.Path)) {
+		if open && a.sameType(t, inner.Type) && (index.IsParameter(inner.Type) || outer.Path[i:].Meets(inner.Path)) {
 			return true
 		}
 		var field *types.Var
@@ -47,7 +48,7 @@ func (a *Analysis) reaches(outer, inner Place, atRoot bool) bool {
 }
 
 func (a *Analysis) holds(t, inner types.Type, open bool) bool {
-	if open && a.sameType(t, inner) || isParameter(t) {
+	if open && a.sameType(t, inner) || index.IsParameter(t) {
 		return true
 	}
 	switch u := t.Underlying().(type) {
@@ -63,11 +64,6 @@ func (a *Analysis) holds(t, inner types.Type, open bool) bool {
 	return false
 }
 
-func isParameter(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.TypeParam)
-	return ok
-}
-
 // sameType reports whether t and u are the same type, or may be once type parameters are filled in.
 func (a *Analysis) sameType(t, u types.Type) bool {
 	if t = a.canonical(t); t == u {
@@ -79,10 +75,10 @@ func (a *Analysis) sameType(t, u types.Type) bool {
 	first, named := t.(*types.Named)
 	second, alsoNamed := u.(*types.Named)
 	switch {
-	case isParameter(t) || isParameter(u):
+	case index.IsParameter(t) || index.IsParameter(u):
 		return true
 	case named && alsoNamed:
 		return first.Origin() == second.Origin()
 	}
-	return index.Is[*types.Struct](t) == index.Is[*types.Struct](u) && !named && !alsoNamed
+	return reflect.TypeOf(t) == reflect.TypeOf(u) // both slices, both maps, and so on
 }

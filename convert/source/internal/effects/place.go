@@ -132,7 +132,8 @@ func (a *Analysis) canonical(t types.Type) types.Type {
 
 func (a *Analysis) intern(t types.Type) types.Type {
 	key := t.Underlying()
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeParams().Len() > 0 || index.IsGeneric(t) || index.Is[*types.Struct](t) && !a.IsConverted(t) {
+	named, _ := types.Unalias(t).(*types.Named)
+	if index.IsParameter(t) || index.Is[*types.Struct](t) && (named != nil && named.TypeParams().Len() > 0 || index.IsGeneric(t) || !a.IsConverted(t)) {
 		key = types.Unalias(t)
 	}
 	if found, ok := a.types.At(key).(types.Type); ok {

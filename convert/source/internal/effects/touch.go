@@ -28,11 +28,16 @@ func (w *walker) touchContainers(fn *types.Func, call *ast.CallExpr) {
 		w.set.giveUp(call.Pos(), "calls "+fn.Name()+" through a variable")
 	}
 	for _, arg := range call.Args {
-		if index.Is[*types.Signature](w.TypeOf(arg)) {
-			values, _ := w.Values(arg)
-			w.callEach(values, call.Pos())
-		} else if !types.IsInterface(w.TypeOf(arg)) || fn.Pkg().Path() == "sort" {
+		switch t := w.TypeOf(arg); {
+		case index.Is[*types.Signature](index.Core(t)):
+			w.callAny(arg, call.Pos())
+		case index.Is[*types.Tuple](t):
+			w.touch(t, Write, call.Pos())
+		case !types.IsInterface(index.Core(t)) || fn.Pkg().Path() == "sort":
 			w.set.add(w.contents(arg), mode, call.Pos())
+			if inner, nested := elementOf(t).Underlying().(*types.Slice); nested { // as in slices.Concat(rows...)
+				w.set.add(w.heap(inner.Elem()), Read, call.Pos())
+			}
 		}
 	}
 }
@@ -55,8 +60,7 @@ func (w *walker) touchArguments(fn *types.Func, args arguments, call *ast.CallEx
 	for i, arg := range call.Args {
 		t := w.TypeOf(arg)
 		if index.Is[*types.Signature](t) {
-			values, _ := w.Values(arg)
-			w.callEach(values, pos)
+			w.callAny(arg, pos)
 			continue
 		}
 		w.touchArgument(t, args, i, mode, pos)

@@ -15,9 +15,10 @@ type calls struct {
 	withMethod        map[string][]types.Type  // those types and pointers to them, by method name
 	foreign, abstract map[string][]*types.Func // methods without bodies, by name
 	values            []FuncValue
+	made              []madeFunc
 	implementations   map[dispatchKey][]Implementation
 	matching          *typeutil.Map // signature to []FuncValue
-	crossing          *typeutil.Map // the signatures that may pass between the game and a library
+	crossing          *typeutil.Map // the underlying types that may pass between the game and a library
 	edges             map[*Func][]*Func
 }
 
@@ -51,7 +52,7 @@ func (ix *Index) noteCalls(pkg *packages.Package, node ast.Node) {
 			ix.concrete = append(ix.concrete, name.Type())
 		}
 	case *ast.StructType:
-		if _, declared := ix.parents[n].(*ast.TypeSpec); !declared || ix.parents[n].(*ast.TypeSpec).Assign.IsValid() {
+		if ix.isAnonymous(n) {
 			ix.concrete = append(ix.concrete, ix.TypeOf(n))
 		}
 	case *ast.FuncLit:
@@ -60,6 +61,8 @@ func (ix *Index) noteCalls(pkg *packages.Package, node ast.Node) {
 		}
 	case *ast.RangeStmt:
 		ix.noteYield(pkg, n)
+	case *ast.CallExpr:
+		ix.noteMade(n)
 	case *ast.Ident:
 		ix.noteCrossing(n)
 		if obj, ok := ix.Uses[n].(*types.Func); ok {
@@ -68,6 +71,11 @@ func (ix *Index) noteCalls(pkg *packages.Package, node ast.Node) {
 			}
 		}
 	}
+}
+
+func (ix *Index) isAnonymous(t *ast.StructType) bool {
+	spec, declared := ix.parents[t].(*ast.TypeSpec)
+	return !declared || spec.Assign.IsValid()
 }
 
 // Reference returns the whole expression that id ends, such as pkg.F[T] or x.Method.

@@ -28,10 +28,7 @@ func (ix *Index) AddressEscapes(place ast.Expr) bool {
 	return false
 }
 
-func mayBeArray(t types.Type) bool {
-	_, parameter := types.Unalias(t).(*types.TypeParam)
-	return parameter || Is[*types.Array](t)
-}
+func mayBeArray(t types.Type) bool { return IsParameter(t) || Is[*types.Array](t) }
 
 // PointerEscapes reports whether this mention of a pointer lets it, or a pointer into what it
 // points to, outlive the statement.

@@ -20,7 +20,8 @@ type flows struct {
 	pointers  map[*types.Var][]ast.Expr
 	converted *typeutil.Map // the underlying types of pointers that are converted
 	// punned is set when the game reinterprets memory, which makes types no guide to aliasing.
-	punned token.Pos
+	punned          token.Pos
+	convertsGeneric bool
 }
 
 func newFlows() flows {
@@ -29,6 +30,10 @@ func newFlows() flows {
 
 // Punned returns a place where the game turns an unsafe.Pointer into another pointer, if it does.
 func (ix *Index) Punned() token.Pos { return ix.punned }
+
+// ConvertsGeneric reports whether the game converts a pointer to a generic struct from or to another
+// type. Generic code then reaches the struct under a name that says nothing of the other.
+func (ix *Index) ConvertsGeneric() bool { return ix.convertsGeneric }
 
 // IsConverted reports whether a pointer to a t may be converted from or to a pointer to another type.
 func (ix *Index) IsConverted(t types.Type) bool { return ix.converted.At(t.Underlying()) != nil }
@@ -97,7 +102,7 @@ func (ix *Index) source(e ast.Expr) *types.Var {
 	case *ast.CallExpr:
 		callee := ix.Callee(e)
 		switch {
-		case ix.Builtin(e, "append") != nil, ix.Types[e.Fun].IsType(), PackageOf(callee) == "slices" && len(e.Args) > 0:
+		case ix.Builtin(e, "append") != nil, ix.Types[e.Fun].IsType(), PackageOf(callee) == "slices" && len(e.Args) > 0 && types.Identical(ix.TypeOf(e), ix.TypeOf(e.Args[0])):
 			return ix.source(e.Args[0])
 		case callee != nil && ix.FuncOf(callee) != nil && callee.Signature().Results().Len() == 1:
 			return callee.Origin().Signature().Results().At(0)

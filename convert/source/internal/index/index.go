@@ -66,6 +66,7 @@ func New(prog *load.Program) *Index {
 		ix.noteCalls(pkg, node)
 	})
 	ix.eachNode(func(_ *packages.Package, node ast.Node, _ []ast.Node) { ix.noteFlows(node) })
+	ix.boxArgumentPointers()
 	for pair := range ix.isStored { // an interface may call any promoted method
 		for method := range types.NewMethodSet(pair[0]).Methods() {
 			ix.notePromotion(method)

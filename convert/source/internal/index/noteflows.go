@@ -41,15 +41,16 @@ func (ix *Index) noteFlows(node ast.Node) {
 			ix.assert(ix.TypeOf(ast.Unparen(guard.Rhs[0]).(*ast.TypeAssertExpr).X), v.Type())
 		}
 	case *ast.Ident:
+		ix.noteReflection(n)
 		for arg := range ix.Instances[n].TypeArgs.Types() {
 			ix.box(arg, typeArguments)
 		}
 	case *ast.SendStmt:
-		if ch, ok := ix.TypeOf(n.Chan).Underlying().(*types.Chan); ok {
+		if ch, ok := Core(ix.TypeOf(n.Chan)).(*types.Chan); ok {
 			ix.flow(ix.untracked, ch.Elem(), n.Value)
 		}
 	case *ast.IndexExpr:
-		if m, ok := ix.TypeOf(n.X).Underlying().(*types.Map); ok {
+		if m, ok := Core(ix.TypeOf(n.X)).(*types.Map); ok {
 			ix.flow(ix.untracked, m.Key(), n.Index)
 		}
 	case *ast.ReturnStmt:
@@ -63,15 +64,33 @@ func (ix *Index) noteFlows(node ast.Node) {
 			ix.loosen(ix.holder(n.X))
 		}
 	case *ast.SelectorExpr:
-		if s := ix.Selections[n]; s != nil && s.Kind() == types.MethodVal {
-			if ix.TakesAddress(n) {
-				ix.loosen(ix.holder(n.X))
-			} else if recv := s.Obj().(*types.Func).Origin().Signature().Recv(); recv != nil && !types.IsInterface(recv.Type()) {
-				ix.flow(recv, recv.Type(), n.X)
+		if s := ix.Selections[n]; s != nil && s.Kind() != types.FieldVal {
+			ix.noteReceiver(n, s)
+		}
+	case *ast.StructType:
+		if t, ok := ix.TypeOf(n).(*types.Struct); ok {
+			for field := range t.Fields() {
+				// A promoted method gets an embedded field where no expression names it, and a struct
+				// without a name may be assigned to one that is written elsewhere.
+				if field.Embedded() || ix.isAnonymous(n) {
+					ix.loosen(field)
+				}
 			}
 		}
 	case *ast.File:
 		ix.loosenIndirect(n)
+	}
+}
+
+func (ix *Index) noteReceiver(sel *ast.SelectorExpr, s *types.Selection) {
+	switch recv := s.Obj().(*types.Func).Origin().Signature().Recv(); {
+	case ix.TakesAddress(sel):
+		ix.loosen(ix.holder(sel.X))
+	case recv == nil || types.IsInterface(recv.Type()):
+	case s.Kind() == types.MethodVal && Is[*types.Slice](ix.TypeOf(sel.X)):
+		ix.flow(recv, recv.Type(), sel.X)
+	default:
+		ix.loosen(recv)
 	}
 }
 
@@ -129,10 +148,13 @@ func (ix *Index) noteLiteral(lit *ast.CompositeLit) {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			key, element = pair.Key, pair.Value
 		}
-		switch t := Deref(ix.TypeOf(lit)).Underlying().(type) {
+		switch t := Core(Deref(ix.TypeOf(lit))).(type) {
 		case *types.Struct:
 			if field := ix.LiteralField(t, key, i); field != nil {
 				ix.flow(field, field.Type(), element)
+				if key == nil && ix.Own(field.Pkg()) == nil && ix.inGame(lit.Pos()) {
+					ix.cross(field.Type())
+				}
 			}
 		case *types.Map:
 			ix.flow(ix.untracked, t.Key(), key)
@@ -153,68 +175,4 @@ func (ix *Index) LiteralField(t *types.Struct, key ast.Expr, i int) *types.Var {
 		return t.Field(i)
 	}
 	return nil
-}
-
-func (ix *Index) noteArguments(call *ast.CallExpr) {
-	if ix.Types[call.Fun].IsType() {
-		ix.noteConversion(call)
-		return
-	}
-	sig, ok := ix.TypeOf(call.Fun).Underlying().(*types.Signature)
-	callee := ix.Callee(call)
-	if !ok || sig.Params().Len() == 0 {
-		return
-	}
-	foreign := callee != nil && !IsAbstract(callee) && ix.FuncOf(callee) == nil
-	stores := foreign && (PackageOf(callee) == "container/list" || PackageOf(callee) == "container/heap" || PackageOf(callee) == "sync")
-	if len(call.Args) == 1 && Is[*types.Tuple](ix.TypeOf(call.Args[0])) { // f(g())
-		Mentions(sig.Params(), func(part types.Type) bool { ix.box(ix.TypeOf(call.Args[0]), part); return false })
-	}
-	for i, arg := range call.Args {
-		t := sig.Params().At(min(i, sig.Params().Len()-1)).Type()
-		spread := sig.Variadic() && i >= sig.Params().Len()-1 && !call.Ellipsis.IsValid()
-		if slice, ok := t.Underlying().(*types.Slice); ok && spread {
-			t = slice.Elem()
-		}
-		switch {
-		case foreign && !stores && types.IsInterface(t):
-			ix.box(ix.TypeOf(arg), foreignArguments)
-			fallthrough
-		case foreign && !stores, ix.Types[call.Fun].IsBuiltin() && !spread && !types.IsInterface(t):
-			if PackageOf(callee) != "slices" && PackageOf(callee) != "sort" && PackageOf(callee) != "fmt" && foreign && !load.IsMolt(PackageOf(callee)) {
-				ix.flow(ix.untracked, types.Typ[types.Invalid], arg)
-			}
-		case callee != nil && ix.FuncOf(callee) != nil && !spread && callee.Signature().Params().Len() == len(call.Args):
-			ix.flow(callee.Origin().Signature().Params().At(i), t, arg)
-		default:
-			ix.flow(ix.untracked, t, arg)
-			if callee != nil {
-				for param := range callee.Origin().Signature().Params().Variables() {
-					ix.loosen(param)
-				}
-			}
-		}
-	}
-}
-
-func (ix *Index) noteConversion(call *ast.CallExpr) {
-	to, from := ix.TypeOf(call.Fun), ix.TypeOf(call.Args[0])
-	if !Is[*types.Slice](to) {
-		ix.flow(ix.untracked, to, call.Args[0])
-	}
-	for _, t := range []types.Type{to, from} {
-		if elem := Pointee(t); elem != nil && Pointee(to) != nil && Pointee(from) != nil && !types.Identical(Pointee(to), Pointee(from)) {
-			ix.converted.Set(elem.Underlying(), true)
-		}
-		if fields, ok := Deref(t).Underlying().(*types.Struct); ok && !types.IsInterface(to) {
-			for field := range fields.Fields() {
-				ix.loosen(field)
-			}
-		}
-	}
-	if from.Underlying() == types.Typ[types.UnsafePointer] && Pointee(to) != nil {
-		if fn := ix.Enclosing(call); fn != nil && ix.Own(fn.Package.Types) != nil {
-			ix.punned = call.Pos()
-		}
-	}
 }

@@ -61,7 +61,7 @@ func (ix *Index) runs(root ast.Node) []*Func {
 				found = append(found, ix.Targets(n)...)
 			}
 		case *ast.RangeStmt:
-			if Is[*types.Signature](ix.TypeOf(n.X)) {
+			if Is[*types.Signature](Core(ix.TypeOf(n.X))) {
 				found = append(found, ix.Targets(&ast.CallExpr{Fun: n.X})...)
 			}
 		case *ast.Ident:
@@ -102,11 +102,11 @@ func (ix *Index) Concurrent() []ast.Node {
 	return roots
 }
 
-// Recovering returns the bodies of the game's functions that defer a call of recover.
+// Recovering returns the bodies of the functions that defer a call of recover.
 func (ix *Index) Recovering() []ast.Node {
 	var roots []ast.Node
 	for _, fn := range ix.Funcs {
-		if ix.Own(fn.Package.Types) == nil || ix.InTest(fn.Node.Pos()) {
+		if ix.InTest(fn.Node.Pos()) {
 			continue
 		}
 		ix.Inspect(fn, func(node ast.Node) {

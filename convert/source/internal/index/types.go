@@ -39,6 +39,22 @@ func HasInfo(t types.Type, info types.BasicInfo) bool {
 	return ok && basic.Info()&info != 0
 }
 
+// Core returns t's underlying type. For a type parameter that may be used as a slice, a map, a channel,
+// a pointer or a function, it returns that type instead of the constraint.
+func Core(t types.Type) types.Type {
+	if constraint, ok := t.Underlying().(*types.Interface); ok {
+		for embedded := range constraint.EmbeddedTypes() {
+			if union, ok := embedded.(*types.Union); ok {
+				embedded = union.Term(0).Type()
+			}
+			if core := Core(embedded); !types.IsInterface(core) && !Is[*types.Basic](core) {
+				return core
+			}
+		}
+	}
+	return t.Underlying()
+}
+
 // Holds reports whether match is true of t, or of a field or array element stored in a t.
 func Holds(t types.Type, match func(types.Type) bool) bool {
 	if match(t) {
@@ -65,11 +81,12 @@ func IsPlain(t types.Type) bool {
 }
 
 // IsGeneric reports whether t mentions a type parameter.
-func IsGeneric(t types.Type) bool {
-	return Mentions(t, func(t types.Type) bool {
-		_, ok := t.(*types.TypeParam)
-		return ok
-	})
+func IsGeneric(t types.Type) bool { return Mentions(t, IsParameter) }
+
+// IsParameter reports whether t is a type parameter.
+func IsParameter(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
 }
 
 // Mentions reports whether match is true of t or of a type that is written in t.

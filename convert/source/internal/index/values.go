@@ -2,7 +2,6 @@ package index
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -32,19 +31,18 @@ func (ix *Index) Values(e ast.Expr) (values []FuncValue, exact bool) {
 }
 
 // ValuesOfType returns the stored or passed functions that a variable of type t may hold. If at is
-// not nil, the variable is used there: functions cross between the game and a library only by types
-// that the game meets in a library's interface.
+// not nil, the variable is used there.
 func (ix *Index) ValuesOfType(t types.Type, at ast.Node) []FuncValue {
 	all := ix.valuesOfType(t)
-	if at == nil || IsGeneric(t) || ix.crossing.At(t.Underlying()) != nil {
+	if at == nil {
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(v FuncValue) bool { return ix.inGame(v.Expr.Pos()) != ix.inGame(at.Pos()) })
+	return slices.DeleteFunc(slices.Clone(all), func(v FuncValue) bool { return !ix.mayCross(t, v.Expr, at) })
 }
 
 // noteYield notes a range over a function as the function value that it passes to the iterator.
 func (ix *Index) noteYield(pkg *packages.Package, loop *ast.RangeStmt) {
-	iterator, ok := ix.TypeOf(loop.X).Underlying().(*types.Signature)
+	iterator, ok := Core(ix.TypeOf(loop.X)).(*types.Signature)
 	if !ok || ix.OpaqueIterator(loop.X) != nil {
 		return
 	}
@@ -67,29 +65,6 @@ func (ix *Index) OpaqueIterator(e ast.Expr) *types.Func {
 	return nil
 }
 
-func (ix *Index) inGame(pos token.Pos) bool { return ix.Source(ix.Filename(pos)) != nil }
-
-// noteCrossing notes the function types in a library's object that the game uses.
-func (ix *Index) noteCrossing(id *ast.Ident) {
-	obj := ix.Uses[id]
-	if obj == nil || obj.Pkg() == nil || ix.Own(obj.Pkg()) != nil || !ix.inGame(id.Pos()) {
-		return
-	}
-	seen := map[types.Type]bool{}
-	var note func(types.Type) bool
-	note = func(t types.Type) bool {
-		if _, function := obj.(*types.Func); Is[*types.Signature](t) && (t != obj.Type() || !function) {
-			ix.crossing.Set(t.Underlying(), true)
-		}
-		if named, ok := t.(*types.Named); ok && !Is[*types.Struct](t) && !seen[t] {
-			seen[t] = true
-			Mentions(named.Underlying(), note)
-		}
-		return false
-	}
-	Mentions(obj.Type(), note)
-}
-
 func (ix *Index) valuesOfType(t types.Type) []FuncValue {
 	sig, ok := t.Underlying().(*types.Signature)
 	if !ok {
@@ -104,11 +79,15 @@ func (ix *Index) valuesOfType(t types.Type) []FuncValue {
 		if v.Literal != nil {
 			other, ok = v.Literal.Signature, true
 		}
-		if ok && other.Params().Len() == sig.Params().Len() && other.Results().Len() == sig.Results().Len() &&
-			(types.Identical(sig, other) || IsGeneric(sig) || IsGeneric(other)) {
+		if ok && mayBeSame(sig, other) {
 			found = append(found, v)
 		}
 	}
 	ix.matching.Set(sig, found)
 	return found
+}
+
+// mayBeSame reports whether two signatures are the same, or may be once type parameters are filled in.
+func mayBeSame(a, b *types.Signature) bool {
+	return a.Params().Len() == b.Params().Len() && a.Results().Len() == b.Results().Len() && (types.Identical(a, b) || IsGeneric(a) || IsGeneric(b))
 }
