@@ -241,12 +241,18 @@ func (t *tree) packageOf(u *Unit) *types.Package {
 
 // isNameable reports whether code at the top level of pkg can write t.
 func isNameable(t types.Type, pkg *types.Package) bool {
+	if alias, ok := t.(*types.Alias); ok && isHidden(alias.Obj(), pkg) {
+		return false
+	}
 	return !index.IsGeneric(t) && !index.Mentions(t, func(t types.Type) bool {
 		named, ok := t.(*types.Named)
 		if !ok {
 			return t == types.Typ[types.Invalid]
 		}
-		obj := named.Obj()
-		return obj.Pkg() != nil && (obj.Parent() != obj.Pkg().Scope() || obj.Pkg() != pkg && !obj.Exported())
+		return isHidden(named.Obj(), pkg)
 	})
+}
+
+func isHidden(obj *types.TypeName, pkg *types.Package) bool {
+	return obj.Pkg() != nil && (obj.Parent() != obj.Pkg().Scope() || obj.Pkg() != pkg && !obj.Exported())
 }

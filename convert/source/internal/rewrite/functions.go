@@ -117,6 +117,9 @@ func (w *writer) writeRun(run *plan.Function) {
 	body := w.pureView(f).list(start-1, end, run.Nodes)
 	own, _ := w.scan(&function{Function: run})
 	call := w.applyToObject(f, w.buf.Node(own[0]), w.inPlace(f))
+	if _, afterElse := w.Parent(run.Nodes[0].Stmt).(*ast.IfStmt); afterElse {
+		call = "{\n" + call + "\n}"
+	}
 	w.replace(start, end, w.buf.Lost(start, end, body)+call)
 	w.declare(run.Unit.Body, w.declarations(f, "", body))
 }

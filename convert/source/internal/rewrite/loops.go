@@ -49,13 +49,13 @@ func (w *writer) writeCut(cut *plan.Cut) {
 }
 
 // withIndex declares the index of a loop that steps back, in a block of its own if the name is
-// needed around it.
+// needed around it or a goto may jump over it.
 func (w *writer) withIndex(pass *passes.Pass, loop string) string {
 	name := pass.Key.Name()
 	loop = name + " := -1 // the element's place in " + types.ExprString(pass.Container) + ", which removals change\n" + loop
 	siblings, i := passes.Siblings(w.Index, startOf(pass))
 	_, outer := pass.Key.Parent().Parent().LookupParent(name, token.NoPos)
-	if outer != nil || slices.ContainsFunc(siblings, func(s ast.Stmt) bool { return s != siblings[i] && edit.Identifiers(s)[name] }) {
+	if outer != nil || w.HasGoto(pass.Func) || slices.ContainsFunc(siblings, func(s ast.Stmt) bool { return s != siblings[i] && edit.Identifiers(s)[name] }) {
 		return "{\n" + loop + "}"
 	}
 	return loop

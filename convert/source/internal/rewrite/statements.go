@@ -106,7 +106,7 @@ func (v view) guard(n *plan.Node) string {
 	case otherwise == "":
 		return header + cond + " {\n" + then + "}"
 	case then == "":
-		return header + v.negated(s.Cond, start, cond) + " {\n" + strings.TrimSpace(otherwise) + "\n}"
+		return header + v.negated(s.Cond, cond) + " {\n" + strings.TrimSpace(otherwise) + "\n}"
 	case chained:
 		return header + cond + " {\n" + then + "} else " + otherwise
 	}
@@ -140,14 +140,15 @@ func (v view) declaresAlias(u *plan.Unit, init ast.Stmt) bool {
 	return u.Scope.IsOwn(v.Mentions(declared)[0])
 }
 
-// negated returns the opposite of a condition, of which text is the part from start.
-func (v view) negated(cond ast.Expr, start token.Pos, text string) string {
+// negated returns the opposite of a condition, of which text is what follows any nil test.
+func (v view) negated(cond ast.Expr, text string) string {
 	opposites := map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL}
 	switch c := cond.(type) {
 	case *ast.UnaryExpr:
-		if start == c.Pos() {
-			return v.buf.Node(ast.Unparen(c.X), v.edits...)
+		if strings.Contains(text, "{") { // a literal needs its parentheses in a header
+			return v.buf.Node(c.X, v.edits...)
 		}
+		return v.buf.Node(ast.Unparen(c.X), v.edits...)
 	case *ast.BinaryExpr:
 		if index.HasInfo(v.TypeOf(c.X), types.IsInteger) { // with floats, NaN makes both false
 			maps.Copy(opposites, map[token.Token]token.Token{token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR})
