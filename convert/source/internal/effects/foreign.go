@@ -79,7 +79,7 @@ func (w *walker) foreign(fn *types.Func, args arguments, call *ast.CallExpr) {
 		w.set.add(Place{Base: Settings}, Read, pos)
 	case pkg == "container/list":
 		w.set.add(Place{Base: Links}, listMode(fn), pos)
-	case slices.Contains(unbounded, pkg), slices.Contains(synchronising, pkg) && !w.inLibrary && !counts, slices.Contains([]string{"time.Sleep", "runtime.Gosched", "runtime.Goexit"}, fn.FullName()),
+	case slices.Contains(unbounded, pkg), slices.Contains(synchronising, pkg) && !w.inLibrary && !counts, slices.Contains([]string{"time.Sleep", "runtime.Gosched", "runtime.Goexit", "os.Exit"}, fn.FullName()),
 		w.Own(fn.Pkg()) != nil, w.isLibrary(fn.Pkg()) && !index.IsAbstract(fn):
 		w.set.giveUp(pos, name)
 	case load.IsMolt(pkg) && pkg != load.Bridge+"/render":

@@ -91,6 +91,21 @@ func (p Place) PartType() types.Type {
 	return t
 }
 
+// Field returns the field that p ends in, or nil.
+func (p Place) Field() (field *types.Var) {
+	t := p.Type
+	for _, s := range p.Path {
+		if t == nil {
+			return nil
+		}
+		t, field = step(t, s)
+	}
+	if field == nil {
+		return nil
+	}
+	return field.Origin()
+}
+
 // Describe names a place for a message.
 func (a *Analysis) Describe(p Place) string {
 	var name string

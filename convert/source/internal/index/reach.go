@@ -75,11 +75,11 @@ func (ix *Index) runs(root ast.Node) []*Func {
 }
 
 // Concurrent returns the code that runs on goroutines of its own: what go statements and timers
-// start, streams that an audio player may read, and tests that ask to run in parallel.
+// start, streams that an audio player may read, handlers, and tests that ask to run in parallel.
 func (ix *Index) Concurrent() []ast.Node {
 	var roots []ast.Node
 	for _, fn := range ix.Funcs {
-		if ix.Own(fn.Package.Types) != nil && fn.Signature.Recv() != nil && fn.Object.Name() == "Read" {
+		if ix.Own(fn.Package.Types) != nil && fn.Signature.Recv() != nil && (fn.Object.Name() == "Read" || fn.Object.Name() == "ServeHTTP") {
 			roots = append(roots, fn.Body)
 		}
 		ix.Inspect(fn, func(node ast.Node) {

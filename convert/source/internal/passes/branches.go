@@ -75,12 +75,12 @@ func (p *Pass) declaredBranches() (found []types.Type) {
 	return found
 }
 
-// canName reports whether the loop's package can name t.
+// canName reports whether the loop's package can name t with no new import.
 func (p *Pass) canName(t types.Type) bool {
 	named, ok := types.Unalias(index.Deref(t)).(*types.Named)
 	if !ok || named.TypeParams().Len() > 0 || p.ix.InTest(named.Obj().Pos()) {
 		return false
 	}
 	obj, home := named.Obj(), p.Func.Package.Types
-	return obj.Parent() == obj.Pkg().Scope() && (obj.Pkg() == home || obj.Exported() && !p.ix.Imported(obj.Pkg())[home])
+	return obj.Parent() == obj.Pkg().Scope() && (obj.Pkg() == home || obj.Exported() && slices.Contains(home.Imports(), obj.Pkg()))
 }

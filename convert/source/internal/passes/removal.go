@@ -91,6 +91,7 @@ func (p *Pass) isLast(e ast.Expr) bool {
 
 // endsSlotUse reports whether nothing after stmt, in the same turn, takes the slot for the element.
 func (p *Pass) endsSlotUse(stmt ast.Stmt) bool {
+	mayBreak := false // past a continue
 	for node := ast.Node(stmt); node != p.Body; node = p.ix.Parent(node) {
 		current, ok := node.(ast.Stmt)
 		if _, clause := node.(*ast.CaseClause); !ok || clause {
@@ -99,7 +100,11 @@ func (p *Pass) endsSlotUse(stmt ast.Stmt) bool {
 		list, i := Siblings(p.ix, current)
 		for _, later := range list[min(i+1, len(list)):] {
 			if branch, ok := later.(*ast.BranchStmt); ok {
-				return branch.Tok == token.CONTINUE
+				return branch.Tok == token.CONTINUE && !mayBreak
+			}
+			for inner := range ast.Preorder(later) {
+				branch, ok := inner.(*ast.BranchStmt)
+				mayBreak = mayBreak || ok && branch.Tok != token.CONTINUE
 			}
 			if p.mentionsSlot(later) {
 				return false

@@ -228,7 +228,7 @@ func (t *tree) checkContainer() *report.Blocker {
 		body.Find(func(e effects.Effect) bool { return e.Mode == effects.Write && inHeader(e) }) == nil
 	looksAgain := p.Rereads || p.UsesSlot() || KeepsHeader(p) || len(p.Upkeep) > 0
 	e := body.Find(func(e effects.Effect) bool {
-		if e.Mode == effects.Read || e.New || p.Kind == passes.Batch || e.Mode == effects.Append && mayGrow && (e.Via == nil && inHeader(e) || e.Via != nil && e.Via == p.Holder()) {
+		if e.Mode == effects.Read || e.New || p.Kind == passes.Batch || e.Mode == effects.Append && mayGrow && (e.Via == nil && inHeader(e) || e.Via != nil && e.Via == p.Holder() && t.appendsToThisInstance()) {
 			return false
 		}
 		return looksAgain && inHeader(e) || t.changesContents(e)
