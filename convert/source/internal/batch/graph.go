@@ -113,7 +113,7 @@ func (g *graph) addCalls(f *function) {
 				c.own = waits
 			}
 		case *ast.RangeStmt:
-			switch g.TypeOf(node.X).Underlying().(type) {
+			switch index.Core(g.TypeOf(node.X)).(type) {
 			case *types.Chan:
 				c.own = waits
 			case *types.Signature:

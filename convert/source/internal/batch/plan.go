@@ -105,9 +105,10 @@ func (p *plan) enter(c *call) (gathers bool, no *refusal) {
 	return gathers, nil
 }
 
-// needsFlush reports whether the flush goes before c. If c may draw too, it goes in the callees.
+// needsFlush reports whether the flush goes before c. If c may draw too, it goes in the callees,
+// unless c is an iterator: any of those may run the loop's body, which they do not count as theirs.
 func needsFlush(c *call) bool {
-	return c.own&touches != 0 || c.effect()&(draws|touches) == touches
+	return c.own&touches != 0 || c.effect()&touches != 0 && (c.effect()&draws == 0 || isLoop(c.at))
 }
 
 func (p *plan) checkEditable(f *function) (no *refusal) {

@@ -20,6 +20,10 @@ type container struct {
 	length ast.Expr
 	// windows lists the places that see only its first elements.
 	windows []ast.Expr
+	// spare is a make that gives it zero values past its length, or nil.
+	spare ast.Node
+	// overwrites holds the left side of each assignment to the whole struct that holds it.
+	overwrites []ast.Node
 
 	// typeComments is what was said of its named type.
 	typeComments string
@@ -147,6 +151,7 @@ func (p *porter) addContainer(tracked ast.Expr) {
 			types.TypeString(c.holder.Type(), (*types.Package).Name))
 	}
 	p.containers = append(p.containers, c)
+	p.findOverwrites(c)
 	p.dropSliceType(c)
 	p.dropHolder(c, declaration)
 }
@@ -196,6 +201,9 @@ func (p *porter) containerNamed(id *ast.Ident) *container {
 
 // startWith accepts the value that a container is made with.
 func (p *porter) startWith(c *container, value ast.Expr) {
+	if c.kind == values && len(p.Builtin(value, "make")) == 3 {
+		c.spare = value
+	}
 	if args := p.Builtin(value, "make"); c.kind == values && len(args) == 2 && p.Types[args[1]].Value != nil && !p.IsInt(args[1], "0") {
 		c.length = args[1]
 	} else if !p.isEmpty(value, c) {

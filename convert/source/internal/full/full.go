@@ -153,6 +153,7 @@ func (p *porter) prove() {
 
 func (p *porter) write() {
 	p.nameVariables()
+	p.keepUsed()
 	slices.Reverse(p.steps) // of two edits of one node, the rule for its context was found first
 	slices.SortStableFunc(p.steps, func(a, b step) int {
 		return cmp.Or(cmp.Compare(a.node.End(), b.node.End()), cmp.Compare(b.node.Pos(), a.node.Pos()))

@@ -173,11 +173,12 @@ func (p *porter) libraryCallbacks() []ast.Node {
 	return p.callbacks
 }
 
+// mentionsOf returns the places that name c, or overwrite it together with its struct.
 func (p *porter) mentionsOf(c *container) (nodes []ast.Node) {
 	for _, id := range p.Mentions(c.holder) {
 		nodes = append(nodes, p.Reference(id))
 	}
-	return nodes
+	return append(nodes, c.overwrites...)
 }
 
 // looksAt reports whether e may use the container or one of the objects.

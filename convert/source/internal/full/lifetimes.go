@@ -189,7 +189,7 @@ func (p *porter) checkSpent(spent *use) {
 // checkWindows refuses c[:n] where n may reach past the length, to elements that were removed or never added.
 func (p *porter) checkWindows(c *container) {
 	if change := p.resizing(c); change != nil && len(c.windows) > 0 {
-		p.refuse(c.windows[0].Pos(), "use the whole slice, or keep its length fixed", "this part of %s may reach past its length, which %s changes", c.holder.Name(), p.Position(change.Pos()))
+		p.refuse(c.windows[0].Pos(), "use the whole slice, or keep its length fixed", "this part of %s may reach past its length, which %s sets", c.holder.Name(), p.Position(change.Pos()))
 	}
 	if c.kind == linked && slices.ContainsFunc(p.changes, func(a change) bool { return a.container == c && a.kind == deferred }) {
 		for _, change := range p.changes {
@@ -200,7 +200,7 @@ func (p *porter) checkWindows(c *container) {
 	}
 }
 
-// resizing returns a change that may leave elements past the end of c, or nil if c is a pool.
+// resizing returns code that may leave elements past the end of c, or nil if c is a pool.
 func (p *porter) resizing(c *container) ast.Node {
 	for _, change := range p.changes {
 		stmt, _ := change.node.(*ast.AssignStmt)
@@ -209,5 +209,5 @@ func (p *porter) resizing(c *container) ast.Node {
 			return change.node
 		}
 	}
-	return nil
+	return c.spare
 }

@@ -86,7 +86,7 @@ func leftOf(node ast.Node) ast.Expr {
 func (p *porter) nameVariables() {
 	p.nameQueries()
 	for _, v := range p.variables {
-		primary, named := p.primary(v), v.Var != nil && v.Name() != ""
+		primary, named := p.primary(v), v.Var != nil && v.Name() != "" && !v.isRedeclared()
 		if v.names == nil {
 			v.names = map[parts]string{}
 		}

@@ -57,6 +57,7 @@ func (p *porter) objectOf(e ast.Expr) *object {
 		return p.through(o, n.X)
 	case *ast.CompositeLit:
 		p.checkLiteral(n)
+		p.checkOutsideHead(n)
 		o.kind, o.literal, p.gone[n.Type] = newObject, n, true
 		return o
 	case *ast.IndexExpr:
@@ -74,6 +75,14 @@ func (p *porter) objectOf(e ast.Expr) *object {
 		p.refuse(o.pos, "keep each "+p.name()+" in its container only", "this %s comes from somewhere other than its container", p.name())
 	}
 	return o
+}
+
+// checkOutsideHead refuses `if s := (T{}); …`, whose components would need the parentheses each.
+func (p *porter) checkOutsideHead(literal *ast.CompositeLit) {
+	s, assigned := p.statementOf(literal).(*ast.AssignStmt)
+	if call, _ := around[*ast.CallExpr](p, literal); assigned && !p.isListed(s) && (call == nil || call.Pos() < s.Pos()) {
+		p.refuse(literal.Pos(), "make it a statement of its own", "this %s is made in the head of another statement", p.name())
+	}
 }
 
 // through returns what &x or *x stands for.

@@ -57,7 +57,7 @@ func (p *porter) precedes(u *use, node ast.Node) bool {
 func (p *porter) checkReads(c *container) {
 	changes := p.hazardOf(p.changesOf(func(other change) bool { return other.container == c }))
 	for _, mention := range p.mentionsOf(c) {
-		if p.Enclosing(mention) == nil {
+		if p.Enclosing(mention) == nil || p.restarts[mention] {
 			continue
 		}
 		if block, i := p.flowOf(mention).find(mention.Pos()); block != nil {

@@ -17,17 +17,27 @@ import (
 // Two structs exist while NewGame runs. One query can stand for both containers if NewGame cannot get
 // at the old one, and nothing points to the new one afterwards.
 
+func (p *porter) findOverwrites(c *container) {
+	if !c.holder.IsField() {
+		return
+	}
+	owner := p.ownerOf(p.Parent(p.identOf(c.holder)))
+	p.inspect(func(node ast.Node) {
+		if s, ok := node.(*ast.AssignStmt); ok {
+			if left, _ := assignment(s, token.ASSIGN); left != nil && owner != nil && types.Identical(p.TypeOf(left), owner) {
+				c.overwrites = append(c.overwrites, left)
+			}
+		}
+	})
+}
+
 func (p *porter) readRestart(s *ast.AssignStmt) {
 	left, right := assignment(s, token.ASSIGN)
 	if _, ok := left.(*ast.StarExpr); !ok || p.hasCalls(left) || !p.isListed(s) {
 		return
 	}
 	for _, c := range p.containers {
-		if !c.holder.IsField() {
-			continue
-		}
-		owner := p.ownerOf(p.Parent(p.identOf(c.holder)))
-		if owner == nil || !types.Identical(p.TypeOf(left), owner) || !p.startsAfresh(right, owner, c) {
+		if !slices.Contains(c.overwrites, ast.Node(left)) || !p.startsAfresh(right, p.TypeOf(left), c) {
 			continue
 		}
 		p.restarts[left], p.restarts[right] = true, true
@@ -36,7 +46,7 @@ func (p *porter) readRestart(s *ast.AssignStmt) {
 }
 
 // startsAfresh reports whether e makes a new owner without looking at the old one's container.
-func (p *porter) startsAfresh(e ast.Expr, owner *types.Named, c *container) bool {
+func (p *porter) startsAfresh(e ast.Expr, owner types.Type, c *container) bool {
 	switch e := e.(type) {
 	case *ast.CompositeLit:
 		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool {
@@ -87,7 +97,7 @@ func (p *porter) returnedLiteral(fn *index.Func) (literal *ast.CompositeLit) {
 }
 
 // reachesOldOwner reports whether a constructor may come by an owner other than by handing on its own.
-func (p *porter) reachesOldOwner(constructor *index.Func, owner *types.Named) (reaches bool) {
+func (p *porter) reachesOldOwner(constructor *index.Func, owner types.Type) (reaches bool) {
 	isOwner := func(t types.Type) bool { return types.Identical(index.Deref(t), owner) }
 	for fn := range p.Reach(constructor.Node) {
 		reaches = reaches || p.hasVariant(fn)
