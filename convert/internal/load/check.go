@@ -221,6 +221,9 @@ func (c *checker) config(pkg, listed *packages.Package) *types.Config {
 			if listed != nil && listed.Imports[path] != nil {
 				path = listed.Imports[path].PkgPath // the standard library vendors some packages
 			}
+			if listed == nil && !CanImport(pkg.PkgPath, path) {
+				return nil, errors.New("it is internal to other packages")
+			}
 			imported, err := c.imported(path)
 			if err != nil {
 				return nil, err

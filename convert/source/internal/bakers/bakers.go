@@ -76,7 +76,7 @@ func New(planner *plan.Planner, named *types.Named, splitOnly bool) *Plan {
 	if p.findEarlier() {
 		return p
 	}
-	why := cmp.Or(p.checkType(splitOnly), p.CheckFusedBuild(named))
+	why := cmp.Or(p.checkType(splitOnly), p.CheckFusedBuild(named), p.CheckImports(named.Obj().Pos(), named.Obj().Pkg(), named.Obj().Pkg()))
 	if why == nil {
 		why = p.cut()
 	}

@@ -82,7 +82,8 @@ func (b *Buffer) Type(pos token.Pos, t types.Type) string {
 	})
 }
 
-// fixImports adds the imports that text needs, and drops those that only the removed code used.
+// fixImports adds the imports that text needs, and drops those that only the removed code used. One whose
+// initialisation may matter stays, as a blank import.
 func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", text, parser.ParseComments|parser.SkipObjectResolution)
@@ -111,14 +112,18 @@ func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 		dropped := false
 		for _, spec := range before.Imports {
 			name := pkg.TypesInfo.PkgNameOf(spec)
-			if name == nil || used[name.Name()] || slices.Contains([]string{"_", ".", "C"}, name.Name()) {
+			if name == nil || used[name.Name()] || name.Name() == "_" || name.Name() == "C" || name.Name() == "." && usesAny(file, name.Imported()) {
 				continue
 			}
 			alias := ""
 			if spec.Name != nil {
 				alias = spec.Name.Name
 			}
-			dropped = astutil.DeleteNamedImport(fset, file, alias, name.Imported().Path()) || dropped
+			if from := name.Imported().Path(); astutil.DeleteNamedImport(fset, file, alias, from) {
+				if dropped = true; mayInitialise(pkg.Imports[from]) {
+					added = append(added, "_ "+strconv.Quote(from))
+				}
+			}
 		}
 		if dropped {
 			var out strings.Builder
@@ -129,6 +134,25 @@ func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 		}
 	}
 	return addImports(text, added)
+}
+
+// usesAny reports whether the file has a name that a dot import of pkg would give it.
+func usesAny(file *ast.File, pkg *types.Package) bool {
+	names := Identifiers(file)
+	return slices.ContainsFunc(pkg.Scope().Names(), func(name string) bool { return token.IsExported(name) && names[name] })
+}
+
+// mayInitialise reports whether importing a package of the game's or a third party's may run its code, or another's.
+func mayInitialise(pkg *packages.Package) bool {
+	if pkg == nil || pkg.TypesInfo == nil {
+		return false
+	}
+	for id := range pkg.TypesInfo.Defs {
+		if id.Name == "init" {
+			return true
+		}
+	}
+	return len(pkg.TypesInfo.InitOrder) > 0 || len(pkg.Imports) > 0
 }
 
 // addImports puts specs at the end of the last import block: in its last group if that holds

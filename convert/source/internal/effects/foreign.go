@@ -85,6 +85,7 @@ func (w *walker) foreign(fn *types.Func, args arguments, call *ast.CallExpr) {
 	case load.IsMolt(pkg) && pkg != load.Bridge+"/render":
 		if pkg == load.Bridge && trackingCall.MatchString(fn.Name()) {
 			w.set.order(pos, name)
+			w.readTracked(fn, args, call)
 			w.copyMirrors(fn, call)
 		} else {
 			w.set.giveUp(pos, name)

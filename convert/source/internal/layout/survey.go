@@ -42,6 +42,7 @@ func NewSurvey(a *effects.Analysis, concurrent index.Reached) *Survey {
 		for _, file := range pkg.Syntax {
 			for node := range ast.Preorder(file) {
 				s.note(node)
+				s.noteOutsider(pkg.PkgPath, node)
 			}
 		}
 	}
@@ -119,6 +120,18 @@ func (s *Survey) note(node ast.Node) {
 		s.noteType(e, tv.Type)
 	case tv.IsValue():
 		s.noteValue(e, tv.Type)
+	}
+}
+
+// noteOutsider fixes a struct that is made in a package which could not import its components.
+func (s *Survey) noteOutsider(path string, node ast.Node) {
+	e, _ := node.(ast.Expr)
+	call, _ := node.(*ast.CallExpr)
+	if _, literal := node.(*ast.CompositeLit); !literal && (call == nil || s.a.Builtin(call, "new") == nil) {
+		return
+	}
+	if named, ok := types.Unalias(index.Deref(s.a.TypeOf(e))).(*types.Named); ok && !load.CanImport(path, index.PackageOf(named.Obj())) {
+		s.fix(named, e.Pos(), "is made in a package that cannot import its own")
 	}
 }
 

@@ -27,13 +27,21 @@ func (d *draft) arrange() bool {
 		f.Component = &Component{Fields: t.fields(), Helpers: t.helpers(), Role: t.role(t.in(Pure))}
 		d.Components = append(d.Components, f.Component)
 	}
+	var used []int
+	for _, c := range d.Components {
+		used = append(used, c.Fields...)
+	}
+	// A component is stored back whole, which would undo a goroutine's write to a field that only joined it.
+	isUnfit := func(i int) bool {
+		return layout.HoldsLock(d.fields().Field(i).Type()) || !slices.Contains(used, i) && d.trees[0].isWrittenConcurrently(i)
+	}
 	for d.mergeOne() || !d.mirror && !d.reuse && d.growOne() {
 		continue
 	}
 	for _, c := range d.Components {
 		if i := slices.IndexFunc(d.ready(), func(n *Node) bool { return n.Ready.Field == c.Fields[0] }); i >= 0 {
 			c.Existing = d.ready()[i].Ready
-		} else if !d.mirror && slices.ContainsFunc(c.Fields, func(i int) bool { return layout.HoldsLock(d.fields().Field(i).Type()) }) {
+		} else if !d.mirror && slices.ContainsFunc(c.Fields, isUnfit) {
 			return false
 		}
 		c.ByPointer = d.byPointer(c)

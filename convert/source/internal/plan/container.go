@@ -45,8 +45,8 @@ func (t *tree) checkContext() *report.Blocker {
 	if file := t.Parent(t.TopLevel(t.pass.Stmt)).(*ast.File); isTooOld(file) {
 		return t.blocker(file.Package, "the file's build constraint holds it to "+file.GoVersion+", which cannot range over a function", "raise the constraint to go1.23, after checking its loop variables")
 	}
-	if home, here := t.pass.Type.Obj().Pkg(), t.pass.Func.Package.Types; home != here && t.Imported(home)[here] {
-		return t.blocker(pos, "the loop is in package "+here.Name()+", which cannot import package "+home.Name()+" to run its systems", "update "+t.pass.Type.Obj().Name()+" from a loop in package "+home.Name())
+	if why := t.CheckImports(pos, t.pass.Func.Package.Types, t.pass.Type.Obj().Pkg()); why != nil {
+		return why
 	}
 	if index.Is[*types.Array](t.TypeOf(t.pass.Container)) && !t.Types[t.pass.Container].Addressable() {
 		return t.blocker(pos, "the loop goes over a temporary array", "store it in a variable")

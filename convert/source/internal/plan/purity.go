@@ -113,6 +113,8 @@ func (t *tree) addField(n *Node, sel *ast.SelectorExpr) {
 		t.reject(n, sel.Pos(), field.Name()+" must not be copied", "hold it through a pointer")
 	case !field.Exported() && field.Pkg() != t.pass.Type.Obj().Pkg():
 		t.reject(n, sel.Pos(), field.Name()+" belongs to another package", "declare the struct's fields in its own package")
+	case t.mirror && !isNameable(field.Type(), t.pass.Type.Obj().Pkg()):
+		t.reject(n, sel.Pos(), "the type of "+field.Name()+" cannot be written in a component", "declare the struct's fields in its own package")
 	case t.isPartlyConcurrent(sel):
 		t.reject(n, sel.Pos(), "a goroutine may write a part of "+field.Name()+", which a function would store back whole", "keep that part in a field of its own")
 	case t.reuse && len(path) == 1:
@@ -127,12 +129,17 @@ func (t *tree) addField(n *Node, sel *ast.SelectorExpr) {
 func (t *tree) isPartlyConcurrent(sel *ast.SelectorExpr) bool {
 	i := t.Selections[sel].Index()[0]
 	field := t.pass.Type.Underlying().(*types.Struct).Field(i).Type()
-	isConcurrent := func(e ast.Expr) bool { return t.concurrent.Root(t.Enclosing(e), e.Pos()).IsValid() }
-	if !index.Is[*types.Struct](field) && !index.Is[*types.Array](field) || isConcurrent(sel) {
-		return false
-	}
+	return (index.Is[*types.Struct](field) || index.Is[*types.Array](field)) && !t.isConcurrent(sel) && t.isWrittenConcurrently(i)
+}
+
+func (t *tree) isConcurrent(e ast.Expr) bool {
+	return t.concurrent.Root(t.Enclosing(e), e.Pos()).IsValid()
+}
+
+// isWrittenConcurrently reports whether a goroutine may write to the element's field i.
+func (t *tree) isWrittenConcurrently(i int) bool {
 	return slices.ContainsFunc(t.survey.Of(t.pass.Type).Selectors, func(other *ast.SelectorExpr) bool {
-		if t.Field(other) == nil || t.Selections[other].Index()[0] != i || !isConcurrent(other) {
+		if t.Field(other) == nil || t.Selections[other].Index()[0] != i || !t.isConcurrent(other) {
 			return false
 		}
 		stores, _ := t.storeAt(other)
@@ -237,22 +244,4 @@ func (t *tree) packageOf(u *Unit) *types.Package {
 		return u.Method.Package.Types
 	}
 	return t.pass.Func.Package.Types
-}
-
-// isNameable reports whether code at the top level of pkg can write t.
-func isNameable(t types.Type, pkg *types.Package) bool {
-	if alias, ok := t.(*types.Alias); ok && isHidden(alias.Obj(), pkg) {
-		return false
-	}
-	return !index.IsGeneric(t) && !index.Mentions(t, func(t types.Type) bool {
-		named, ok := t.(*types.Named)
-		if !ok {
-			return t == types.Typ[types.Invalid]
-		}
-		return isHidden(named.Obj(), pkg)
-	})
-}
-
-func isHidden(obj *types.TypeName, pkg *types.Package) bool {
-	return obj.Pkg() != nil && (obj.Parent() != obj.Pkg().Scope() || obj.Pkg() != pkg && !obj.Exported())
 }

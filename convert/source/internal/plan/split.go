@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/convert/internal/load"
 	"github.com/molt/molt/convert/source/internal/effects"
 	"github.com/molt/molt/convert/source/internal/fusion"
 	"github.com/molt/molt/convert/source/internal/index"
@@ -145,6 +146,9 @@ func (t *tree) isFunction(run []*Node) bool {
 		}
 	}
 	set := t.Of(u.Scope, stmts...)
+	if !load.CanImport(t.packageOf(u).Path(), t.pass.Type.Obj().Pkg().Path()) {
+		return false
+	}
 	if !t.follows(u, list) || t.mayRecover(u, stmts) || t.Conflict(own(set), outside(set), effects.OtherElement) != nil {
 		return false
 	}

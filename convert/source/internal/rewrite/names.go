@@ -36,6 +36,9 @@ type method struct {
 func (w *writer) chooseNames() {
 	p, name := w.plan, w.typeName()
 	abroad := w.isUsedAbroad()
+	madeAbroad := abroad || p.Layout != report.Mirror && slices.ContainsFunc(w.Survey().Of(p.Type).Literals, func(literal *ast.CompositeLit) bool {
+		return w.packageOf(literal) != w.home()
+	})
 	for _, c := range p.Components {
 		if ready := c.Existing; ready != nil {
 			w.components[c] = &component{name: ready.Component.Obj().Name()}
@@ -44,7 +47,7 @@ func (w *writer) chooseNames() {
 			}
 			continue
 		}
-		w.components[c] = &component{name: w.global(w.home(), name+c.Role, abroad || token.IsExported(name), abroad)}
+		w.components[c] = &component{name: w.global(w.home(), name+c.Role, madeAbroad || token.IsExported(name), madeAbroad)}
 		if p.Layout == report.Mirror {
 			exported := slices.ContainsFunc(p.Runs, func(f *plan.Function) bool { return w.packageOf(f.Unit.Body) != w.home() })
 			w.components[c].get, w.components[c].set = w.member(c.Role, exported), w.member("set"+c.Role, exported)
@@ -139,10 +142,17 @@ func plural(noun string) string {
 	return noun + "s"
 }
 
-// global returns a package-level name that nothing in pkg uses, at any depth.
+// global returns a package-level name that nothing uses, at any depth, in pkg or where that is imported with a dot.
 func (w *writer) global(pkg *types.Package, name string, exported, mustExport bool) string {
-	return w.choose(pkg, name, exported, mustExport, func(name string) bool { return w.usedIn(pkg)[name] || w.isMember(name) })
+	return w.choose(pkg, name, exported, mustExport, func(name string) bool {
+		return w.usedIn(pkg)[name] || w.isMember(name) || token.IsExported(name) && slices.ContainsFunc(w.Packages, func(other *packages.Package) bool {
+			return w.usedIn(other.Types)[dotImport(pkg)] && w.usedIn(other.Types)[name]
+		})
+	})
 }
+
+// dotImport is how usedIn lists a package that is imported with a dot.
+func dotImport(pkg *types.Package) string { return ". " + pkg.Path() }
 
 // member returns a name for a new field or method of the type.
 func (w *writer) member(name string, exported bool) string {
@@ -205,7 +215,12 @@ func (r *Rewriter) usedIn(pkg *types.Package) map[string]bool {
 			case *ast.SelectorExpr:
 				names["."+n.Sel.Name] = true
 			case *ast.ImportSpec:
-				if imported := r.PkgNameOf(n); imported != nil {
+				if imported := r.PkgNameOf(n); imported != nil && imported.Name() == "." {
+					names[dotImport(imported.Imported())] = true
+					for _, name := range imported.Imported().Scope().Names() {
+						names[name] = names[name] || token.IsExported(name)
+					}
+				} else if imported != nil {
 					names[imported.Name()] = true
 				}
 			}
