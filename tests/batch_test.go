@@ -14,9 +14,7 @@ import (
 func TestBatchedDrawingVerifiesAsTheSame(t *testing.T) {
 	t.Parallel()
 	game, out := t.TempDir(), filepath.Join(t.TempDir(), "batched")
-	_, requirements, _ := strings.Cut(fixture.Read(t, repository, "go.mod"), "\n")
-	fixture.Write(t, filepath.Join(game, "go.mod"), "module drawloops\n"+requirements)
-	fixture.Write(t, filepath.Join(game, "go.sum"), fixture.Read(t, repository, "go.sum"))
+	requireEngine(t, game, "drawloops")
 	fixture.Write(t, filepath.Join(game, "main.go"), fixture.Read(t, "testdata/drawloops/main.go"))
 
 	summary := mustMolt(t, game, "port", "--batch", "--out", out, ".")
@@ -26,4 +24,70 @@ func TestBatchedDrawingVerifiesAsTheSame(t *testing.T) {
 	// The game is a fair test only if a missing flush shows.
 	fixture.Write(t, filepath.Join(out, "main.go"), strings.Replace(fixture.Read(t, out, "main.go"), "spriteBatch.Flush()", "", 1))
 	assert.Equal(t, 1, runMolt(t, game, "verify", "--frames", "60", ".", out).status)
+}
+
+func TestBatchingKeepsTheOrderInWhichPackagesStart(t *testing.T) {
+	t.Parallel()
+	game := fixture.Folder(t, `-- kinds/kinds.go --
+package kinds
+
+var All []string
+-- ants/ants.go --
+package ants
+
+import (
+	"game/kinds"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+func init() { kinds.All = append(kinds.All, "ant") }
+
+func Draw(screen *ebiten.Image, images []*ebiten.Image) {
+	for _, image := range images {
+		screen.DrawImage(image, nil)
+	}
+}
+-- bees/bees.go --
+package bees
+
+import (
+	"game/kinds"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+var Image *ebiten.Image
+
+func init() { kinds.All = append(kinds.All, "bee") }
+-- main.go --
+package main
+
+import (
+	"game/ants"
+	"game/bees"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+type Game struct{}
+
+func (Game) Update() error              { return nil }
+func (Game) Draw(screen *ebiten.Image)  { ants.Draw(screen, []*ebiten.Image{bees.Image}) }
+func (Game) Layout(w, h int) (int, int) { return w, h }
+
+func main() { _ = ebiten.RunGame(Game{}) }
+`)
+	requireEngine(t, game, "game")
+	got := runMolt(t, game, "port", "--batch", "--diff", ".")
+	assert.Contains(t, got.stderr, "package bees may be initialised before package ants")
+	assert.Empty(t, got.stdout)
+}
+
+// requireEngine makes dir a module with the requirements of this one.
+func requireEngine(t *testing.T, dir, module string) {
+	t.Helper()
+	_, requirements, _ := strings.Cut(fixture.Read(t, repository, "go.mod"), "\n")
+	fixture.Write(t, filepath.Join(dir, "go.mod"), "module "+module+"\n"+requirements)
+	fixture.Write(t, filepath.Join(dir, "go.sum"), fixture.Read(t, repository, "go.sum"))
 }

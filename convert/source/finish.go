@@ -3,8 +3,10 @@ package source
 import (
 	"context"
 	"errors"
+	"go/token"
 	"slices"
 
+	"github.com/molt/molt/convert/source/internal/batch"
 	"github.com/molt/molt/convert/source/internal/full"
 	"github.com/molt/molt/convert/source/internal/rewrite"
 	"github.com/molt/molt/convert/source/report"
@@ -27,16 +29,45 @@ func (p *porter) finish(ctx context.Context, keys []typeKey) (err error) {
 		if described.Stage = string(Hybrid); p.opts.Stage != Full {
 			continue
 		}
-		if s.Program != p.prog {
-			if s, err = newSurvey(p.prog, p.opts.Frame); err != nil {
-				return err
-			}
+		if s, err = p.current(s); err != nil {
+			return err
 		}
 		if err := errors.Join(ctx.Err(), p.removeObjects(s, key, described)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// acceptInOrder is accept for files whose imports no plan has looked at. It returns a blocker, and
+// changes nothing, if those may change the order in which the game's packages start.
+func (p *porter) acceptInOrder(s *survey, pos token.Pos, files map[string][]byte) (*report.Blocker, error) {
+	before, changed := p.prog, p.changed
+	if err := p.accept(files); err != nil {
+		return nil, err
+	}
+	why := s.CheckStart(pos, p.prog)
+	if why != nil {
+		p.prog, p.changed = before, changed
+	}
+	return why, nil
+}
+
+// batchDrawing rewrites the draw loops.
+func (p *porter) batchDrawing() error {
+	files, loops, err := batch.Rewrite(p.prog)
+	if p.report.DrawLoops = loops; err != nil || len(files) == 0 {
+		return err
+	}
+	why, err := p.acceptInOrder(p.first, token.NoPos, files)
+	for i, loop := range loops {
+		if why != nil && loop.Blocker == nil {
+			blocker := *why
+			blocker.Position = loop.Position
+			loops[i] = report.DrawLoop{Position: loop.Position, Function: loop.Function, Blocker: &blocker}
+		}
+	}
+	return err
 }
 
 func (p *porter) removeObjects(s *survey, key typeKey, described *report.Type) error {
@@ -56,8 +87,8 @@ func (p *porter) removeObjects(s *survey, key typeKey, described *report.Type) e
 		return nil
 	}
 	result, err := full.Port(s.Planner, named, p.opts.Names)
-	if err == nil {
-		err = p.accept(result.Files)
+	if err == nil && result.Blocker == nil {
+		result.Blocker, err = p.acceptInOrder(s, named.Obj().Pos(), result.Files)
 	}
 	switch {
 	case errors.As(err, new(*rewrite.NameError)):

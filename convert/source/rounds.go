@@ -49,10 +49,8 @@ func port(ctx context.Context, prog *load.Program, opts Options) (*porter, error
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if s.Program != p.prog {
-			if s, err = newSurvey(p.prog, opts.Frame); err != nil {
-				return nil, err
-			}
+		if s, err = p.current(s); err != nil {
+			return nil, err
 		}
 		size = min(size, len(pending))
 		waiting, err := p.round(s, keys, pending[:size])
@@ -73,6 +71,14 @@ func port(ctx context.Context, prog *load.Program, opts Options) (*porter, error
 		return nil, err
 	}
 	return p, p.checkNames()
+}
+
+// current returns s if it is of the game as it now stands, and otherwise a new survey.
+func (p *porter) current(s *survey) (*survey, error) {
+	if s.Program == p.prog {
+		return s, nil
+	}
+	return newSurvey(p.prog, p.opts.Frame)
 }
 
 // round ports the types at the given indexes, and returns those that have to wait for the next one.

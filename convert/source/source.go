@@ -62,12 +62,7 @@ func Port(ctx context.Context, ws *workspace.Workspace, opts Options) (*report.R
 		return nil, err
 	}
 	if opts.Batch {
-		files, loops, err := batch.Rewrite(p.prog)
-		if err != nil {
-			return nil, err
-		}
-		p.report.DrawLoops = loops
-		if err := p.accept(files); err != nil {
+		if err := p.batchDrawing(); err != nil {
 			return nil, fmt.Errorf("batching the drawing: %w", err)
 		}
 	}

@@ -20,10 +20,7 @@ func (p *Planner) CheckImports(pos token.Pos, here, home *types.Package) *report
 	if home != here && (p.Imported(home)[here] || !load.CanImport(here.Path(), home.Path())) {
 		return p.blocker(pos, "the loop is in package "+here.Name()+", which cannot import package "+home.Name()+" to run its systems", "move the loop to package "+home.Name())
 	}
-	starting := slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *packages.Package) bool {
-		return pkg.Name == "main" || p.Target.Name == "main" && !p.Imported(p.Target.Types)[pkg.Types] || len(p.startOf(pkg)) == 0
-	})
-	if len(starting) < 2 {
+	if len(p.startingPackages()) < 2 {
 		return nil
 	}
 	world := p.Module + "/internal/ecsworld"
@@ -33,7 +30,24 @@ func (p *Planner) CheckImports(pos token.Pos, here, home *types.Package) *report
 	if here != home {
 		added[here.Path()] = append(added[here.Path()], home.Path())
 	}
-	after := p.StartOrder(added)
+	return p.overtaking(pos, before, p.StartOrder(added))
+}
+
+// CheckStart returns why an edited version of the game, with its other imports, may start otherwise, or nil.
+func (p *Planner) CheckStart(pos token.Pos, edited *load.Program) *report.Blocker {
+	molt := map[string][]string{load.Bridge: nil}
+	return p.overtaking(pos, p.StartOrder(molt), edited.StartOrder(molt))
+}
+
+func (p *Planner) startingPackages() []*packages.Package {
+	return slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *packages.Package) bool {
+		return pkg.Name == "main" || p.Target.Name == "main" && !p.Imported(p.Target.Types)[pkg.Types] || len(p.startOf(pkg)) == 0
+	})
+}
+
+// overtaking looks for two packages that change places, and whose order may matter.
+func (p *Planner) overtaking(pos token.Pos, before, after map[string]int) *report.Blocker {
+	starting := p.startingPackages()
 	for _, late := range starting {
 		for _, early := range starting {
 			x, y := late.PkgPath, early.PkgPath
