@@ -14,7 +14,7 @@ import (
 func TestBatchedDrawingVerifiesAsTheSame(t *testing.T) {
 	t.Parallel()
 	game, out := t.TempDir(), filepath.Join(t.TempDir(), "batched")
-	requireEngine(t, game, "drawloops")
+	fixture.Module(t, game, "drawloops", repository)
 	fixture.Write(t, filepath.Join(game, "main.go"), fixture.Read(t, "testdata/drawloops/main.go"))
 
 	summary := mustMolt(t, game, "port", "--batch", "--out", out, ".")
@@ -78,16 +78,8 @@ func (Game) Layout(w, h int) (int, int) { return w, h }
 
 func main() { _ = ebiten.RunGame(Game{}) }
 `)
-	requireEngine(t, game, "game")
+	fixture.Module(t, game, "game", repository)
 	got := runMolt(t, game, "port", "--batch", "--diff", ".")
 	assert.Contains(t, got.stderr, "package bees may be initialised before package ants")
 	assert.Empty(t, got.stdout)
-}
-
-// requireEngine makes dir a module with the requirements of this one.
-func requireEngine(t *testing.T, dir, module string) {
-	t.Helper()
-	_, requirements, _ := strings.Cut(fixture.Read(t, repository, "go.mod"), "\n")
-	fixture.Write(t, filepath.Join(dir, "go.mod"), "module "+module+"\n"+requirements)
-	fixture.Write(t, filepath.Join(dir, "go.sum"), fixture.Read(t, repository, "go.sum"))
 }

@@ -25,10 +25,7 @@ func game(t *testing.T, name string, edits ...string) string {
 	}
 	dir := t.TempDir()
 	fixture.Write(t, filepath.Join(dir, "main.go"), src)
-	// With molt's own requirements, it needs nothing that is not in the module cache.
-	_, requirements, _ := strings.Cut(fixture.Read(t, "../../go.mod"), "\n")
-	fixture.Write(t, filepath.Join(dir, "go.mod"), "module example.com/"+name+"\n"+requirements)
-	fixture.Write(t, filepath.Join(dir, "go.sum"), fixture.Read(t, "../../go.sum"))
+	fixture.Module(t, dir, "example.com/"+name, "../..")
 	if !strings.Contains(src, "molt/molt") {
 		return dir
 	}
