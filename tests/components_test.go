@@ -11,7 +11,7 @@ import (
 
 func TestAGameOfComponentsPortsAndVerifies(t *testing.T) {
 	t.Parallel()
-	source, _, _ := strings.Cut(fixture.Read(t, repository, "convert/source/testdata/component.txtar"), "-- ported/")
+	source, _, _ := strings.Cut(fixture.Read(t, repository, "internal/port/testdata/component.txtar"), "-- ported/")
 	game, out := fixture.Folder(t, "-- go.mod --\nmodule movers\n\ngo 1.24\n"+source[strings.Index(source, "-- main.go"):]), t.TempDir()
 	fixture.Commit(t, game)
 	mustMolt(t, game, "library", ".")

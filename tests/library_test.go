@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/source/workspace"
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/workspace"
 )
 
 // A game gets the library with a lower go line than molt's own, and with no requirements.

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/source/report"
+	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/tests/internal/gamegen"
 )
 

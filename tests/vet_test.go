@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/vet"
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/vet"
 )
 
 const carelessGame = `

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt/molt/convert/analyze"
+	"github.com/molt/molt/internal/analyze"
 )
 
 func newAnalyzeCommand() *cobra.Command {

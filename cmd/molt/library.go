@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt/molt/convert/migrate"
+	"github.com/molt/molt/internal/migrate"
 )
 
 func newLibraryCommand() *cobra.Command {

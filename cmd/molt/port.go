@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt/molt/convert/migrate"
-	"github.com/molt/molt/convert/source"
-	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/migrate"
+	"github.com/molt/molt/internal/port"
+	"github.com/molt/molt/internal/verify"
 )
 
 func newPortCommand() *cobra.Command {
@@ -37,7 +37,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 			if cmd.Flags().Changed("out") && req.Out == "" {
 				return errors.New("--out names no folder; leave it out to edit in place")
 			}
-			req.Target, req.Stage = args[0], source.Stage(stage)
+			req.Target, req.Stage = args[0], port.Stage(stage)
 			var done func()
 			play.Progress, done = showProgress(cmd)
 			if verifying || play.Input != "" || play.Frames != 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/verify"
 )
 
 // showProgress shows a run's progress on standard error until done is called:

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/verify"
 )
 
 func newRecordCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/molt/molt/convert/vet"
+	"github.com/molt/molt/internal/vet"
 )
 
 func newVetCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/verify"
 )
 
 func needDisplay(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/verify"
+	"github.com/molt/molt/internal/verify"
 )
 
 // split moves the shooter's motion behind an embedded pointer, as a port with views does.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/source/workspace"
-	"github.com/molt/molt/convert/verify"
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/verify"
+	"github.com/molt/molt/internal/workspace"
 )
 
 const examples = "github.com/hajimehoshi/ebiten/v2/examples/"

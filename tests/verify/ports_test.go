@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/convert/verify"
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/verify"
 )
 
 func TestAHandMadePortIsFollowedIntoEntities(t *testing.T) {

@@ -1,0 +1,54 @@
+package analyze
+
+import (
+	"context"
+
+	"github.com/molt/molt/internal/port"
+	"github.com/molt/molt/internal/verify"
+	"github.com/molt/molt/internal/workspace"
+)
+
+// Options say what to analyse.
+type Options struct {
+	// Target is a folder or an import path.
+	Target string
+	// Frame names the frame's entry, where it cannot be found.
+	Frame string
+	// Static leaves the game unrun, and the frame unmeasured.
+	Static   bool
+	Progress func(verify.Progress)
+}
+
+// Game analyses a game, and changes nothing. A game that compiles but cannot be
+// run still gets a result, without times.
+func Game(ctx context.Context, opts Options) (*Result, error) {
+	ws, err := workspace.Open(ctx, opts.Target)
+	if err != nil {
+		return nil, err
+	}
+	defer ws.Close()
+	found, err := port.Analyze(ctx, ws, port.Options{Frame: opts.Frame})
+	if err != nil {
+		return nil, ws.Explain(err)
+	}
+	r := &Result{Target: opts.Target, Types: []Type{}}
+	for _, t := range found.Types {
+		r.Types = append(r.Types, Type{Type: t})
+	}
+	if opts.Static {
+		r.Unmeasured = "--static was given"
+	} else if err := r.measure(ctx, opts, ws.Module); err != nil {
+		r.Unmeasured = err.Error()
+	}
+	rank(r.Types)
+	r.advise()
+	return r, ctx.Err()
+}
+
+func (r *Result) measure(ctx context.Context, opts Options, module string) error {
+	m, err := verify.Measure(ctx, verify.MeasureOptions{Target: opts.Target, FrameFunc: opts.Frame, Progress: opts.Progress})
+	if err != nil {
+		return err
+	}
+	return r.attribute(Frame{Frames: m.Frames, Update: m.Update, Draw: m.Draw}, m.Profile, module)
+}

@@ -1,0 +1,64 @@
+// Package batch rewrites a game's draw loops to use the sprite batch.
+//
+//	                                  spriteBatch.Begin()
+//	for _, b := range bullets {       for _, b := range bullets {
+//		b.Draw(screen)                    b.Draw(screen)
+//	}                                 }
+//	                                  spriteBatch.End()
+//
+//	func (b *Bullet) Draw(...) {      func (b *Bullet) Draw(...) {
+//		screen.DrawImage(b.img, op)       spriteBatch.DrawImage(screen, b.img, op)
+//		if b.hit {                        if b.hit {
+//			                                  spriteBatch.Flush()
+//			vector.StrokeRect(...)            vector.StrokeRect(...)
+//
+// The game gets one batch, which keeps the order of its own draws and holds none back outside
+// Begin and End. So the picture stays the same if everything else that may use an image while the
+// loop runs comes straight after a Flush. A loop for which that cannot be shown is left alone.
+package batch
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/index"
+	"github.com/molt/molt/internal/port/report"
+)
+
+// Render is the import path of the package that rewritten files use.
+const Render = load.Bridge + "/render"
+
+// Rewrite returns the files that change, by absolute path, and the outcome for each draw loop.
+func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
+	g := newGraph(index.New(prog))
+	hazards := findHazards(g)
+	refused := map[token.Pos]loop{}
+	var plans []*plan
+	var outcomes []report.DrawLoop
+	for _, l := range drawLoops(g) {
+		if slices.ContainsFunc(plans, func(p *plan) bool { return p.loop.contains(l) }) {
+			continue
+		}
+		outcome := report.DrawLoop{Position: prog.Position(l.at.Node().Pos()), Function: l.in.name}
+		p := &plan{loop: l, hazards: hazards}
+		if no := p.make(); no != nil {
+			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
+				continue // said already
+			}
+			refused[no.pos] = l
+			outcome.Blocker = &report.Blocker{Position: prog.Position(no.pos), Reason: no.reason, Remedy: no.remedy}
+		} else {
+			plans = append(plans, p)
+			for _, draw := range p.draws {
+				outcome.Draws = append(outcome.Draws, prog.Position(draw.Pos()))
+			}
+			for _, flush := range p.flushes {
+				outcome.Flushes = append(outcome.Flushes, prog.Position(flush.Pos()))
+			}
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	files, err := write(g.Index, plans)
+	return files, outcomes, err
+}

@@ -1,0 +1,62 @@
+package batch
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/port/index"
+)
+
+// addCallbacks adds to c the functions and methods that it hands to a function without source.
+func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
+	if isGameLoop(callee) {
+		return
+	}
+	params := callee.Signature().Params()
+	for i, arg := range expr.Args {
+		if params.Len() == 0 {
+			break
+		}
+		param := params.At(min(i, params.Len()-1)).Type()
+		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
+			param = rest.Elem()
+		}
+		if index.Is[*types.Signature](g.TypeOf(arg)) {
+			g.addValue(c, arg)
+		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) {
+			g.addMethodsOf(c, g.TypeOf(arg), wanted, isPrinter(callee))
+		}
+	}
+	if index.PackageOf(callee) == "log" { // the log may go to a console on the screen
+		g.addMethodsNamed(c, "Write")
+	}
+	c.callsBack = true
+	if len(c.callees) > 0 && !runsCallbacksAtOnce(callee) {
+		g.concurrent = append(g.concurrent, c)
+	}
+}
+
+func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, printed bool) {
+	if _, basic := arg.(*types.Basic); basic {
+		return
+	}
+	for method := range wanted.Methods() {
+		found, _, _ := types.LookupFieldOrMethod(arg, true, method.Pkg(), method.Name())
+		if own, ok := found.(*types.Func); ok {
+			g.addNamed(c, arg, own)
+		}
+	}
+	if printed && wanted.Empty() {
+		g.addMethodsNamed(c, "String", "Error", "Format", "GoString")
+	}
+}
+
+// addMethodsNamed adds the game's methods of some names, whatever their types.
+func (g *graph) addMethodsNamed(c *call, names ...string) {
+	for _, f := range g.functions {
+		if decl, ok := f.at.Node().(*ast.FuncDecl); ok && f.inGame && decl.Recv != nil && slices.Contains(names, decl.Name.Name) {
+			c.add(f)
+		}
+	}
+}

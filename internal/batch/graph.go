@@ -1,0 +1,227 @@
+package batch
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/molt/molt/internal/port/index"
+)
+
+// An effect is what a call may do that bears on draws being held back.
+type effect uint8
+
+const (
+	draws   effect = 1 << iota // it runs a DrawImage statement that can be rewritten
+	touches                    // it uses an image's pixels in another way
+	waits                      // it synchronises with other goroutines
+	hidden                     // it runs code that cannot be seen
+)
+
+// A function is a declaration, a literal or a package variable's initialiser, of the game or of a
+// library that it uses.
+type function struct {
+	name string
+	at   inspector.Cursor
+	// editable is set for the game's functions, but for those that a generator would write again.
+	inGame, editable bool
+	calls            []*call
+	effect           effect // of its calls, at any depth
+	recovers         bool
+}
+
+// A call is a call expression, a channel operation, or a range over a channel or a function.
+type call struct {
+	at      inspector.Cursor
+	name    string
+	own     effect // apart from its callees'
+	callees []*function
+	// callsBack is set when outside code runs the callees, between things that it does itself.
+	callsBack bool
+}
+
+func (c *call) effect() effect {
+	e := c.own
+	for _, callee := range c.callees {
+		e |= callee.effect
+	}
+	return e
+}
+
+// A graph holds every function, and for each call all that it might run.
+type graph struct {
+	*index.Index
+	functions []*function
+	byNode    map[ast.Node]*function
+	// concurrent are the calls whose callees may run on another goroutine.
+	concurrent []*call
+	// hooked is set when the game has given a world hooks, which many of molt's calls then run.
+	hooked bool
+	// opaque are the signatures of the functions that code without source returns, and that may do anything.
+	opaque []*types.Signature
+}
+
+func newGraph(ix *index.Index) *graph {
+	g := &graph{Index: ix, byNode: map[ast.Node]*function{}}
+	names := map[ast.Node]string{}
+	for _, fn := range ix.Funcs {
+		names[fn.Node] = strings.Replace(ix.ProfileName(fn), fn.Package.PkgPath+".", fn.Package.Name+".", 1)
+	}
+	for _, pkg := range slices.Concat(ix.Packages, ix.Libraries) {
+		for file := range inspector.New(pkg.Syntax).Root().Children() {
+			if !ix.InTest(file.Node().Pos()) {
+				g.addFile(file, names, ix.Own(pkg.Types) != nil)
+			}
+		}
+	}
+	for _, f := range g.functions {
+		g.addCalls(f)
+	}
+	g.spreadEffects()
+	return g
+}
+
+func (g *graph) addFile(file inspector.Cursor, names map[ast.Node]string, inGame bool) {
+	editable := inGame && !ast.IsGenerated(file.Node().(*ast.File))
+	for at := range file.Preorder() {
+		if expr, ok := at.Node().(*ast.CallExpr); ok {
+			g.noteLibraryCall(expr)
+		}
+		name, isFunction := names[at.Node()]
+		if decl, ok := at.Node().(*ast.GenDecl); isFunction || ok && decl.Tok == token.VAR && under(at, edge.File_Decls) {
+			f := &function{name: name, at: at, inGame: inGame, editable: editable}
+			g.functions, g.byNode[at.Node()] = append(g.functions, f), f
+		}
+	}
+}
+
+func (g *graph) addCalls(f *function) {
+	f.inspect(f.at, func(at inspector.Cursor) {
+		c := &call{at: at, name: "a channel operation"}
+		switch node := at.Node().(type) {
+		case *ast.CallExpr:
+			g.resolveCall(f, c, node)
+		case *ast.SendStmt:
+			c.own = waits
+		case *ast.UnaryExpr:
+			if node.Op == token.ARROW {
+				c.own = waits
+			}
+		case *ast.RangeStmt:
+			switch index.Core(g.TypeOf(node.X)).(type) {
+			case *types.Chan:
+				c.own = waits
+			case *types.Signature:
+				c.name, c.callsBack = types.ExprString(node.X), true
+				g.addValue(c, node.X)
+			}
+		}
+		if c.own != 0 || len(c.callees) > 0 {
+			f.calls = append(f.calls, c)
+		}
+	})
+}
+
+// inspect visits the nodes at and beneath from, apart from the function literals there.
+func (f *function) inspect(from inspector.Cursor, visit func(inspector.Cursor)) {
+	from.Inspect(nil, func(at inspector.Cursor) bool {
+		if _, ok := at.Node().(*ast.FuncLit); ok && at != f.at {
+			return false
+		}
+		visit(at)
+		return true
+	})
+}
+
+func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
+	c.name = types.ExprString(expr.Fun)
+	switch callee := g.Callee(expr); {
+	case g.Builtin(expr, "recover") != nil:
+		f.recovers = true
+	case g.Builtin(expr, "close") != nil:
+		c.own = waits
+	case g.Types[expr.Fun].IsType(), g.Types[expr.Fun].IsBuiltin():
+	case callee == nil:
+		g.addValue(c, expr.Fun)
+	case f.editable && g.isDrawStatement(c.at):
+		c.own = draws
+	default:
+		g.addNamed(c, g.Receiver(expr.Fun), callee)
+		if g.FuncOf(callee) == nil && !index.IsAbstract(callee) {
+			g.addCallbacks(c, callee, expr)
+		}
+	}
+	if under(c.at, edge.GoStmt_Call) {
+		g.concurrent = append(g.concurrent, c)
+	}
+}
+
+// isDrawStatement reports whether the call is a statement of the form dst.DrawImage(src, options).
+func (g *graph) isDrawStatement(at inspector.Cursor) bool {
+	expr := at.Node().(*ast.CallExpr)
+	method, ok := expr.Fun.(*ast.SelectorExpr)
+	return ok && method.Sel.Name == "DrawImage" && len(expr.Args) == 2 && under(at, edge.ExprStmt_X) &&
+		!g.Types[method.X].IsType() && isImagePointer(g.TypeOf(method.X))
+}
+
+// under reports whether at hangs from its parent by one of the edges.
+func under(at inspector.Cursor, edges ...edge.Kind) bool {
+	kind, _ := at.ParentEdge()
+	return slices.Contains(edges, kind)
+}
+
+func (g *graph) spreadEffects() {
+	callers := map[*function][]*function{}
+	for _, f := range g.functions {
+		for _, c := range f.calls {
+			f.effect |= c.own
+			for _, callee := range c.callees {
+				callers[callee] = append(callers[callee], f)
+			}
+		}
+	}
+	for queue := slices.Clone(g.functions); len(queue) > 0; queue = queue[1:] {
+		for _, caller := range callers[queue[0]] {
+			if wider := caller.effect | queue[0].effect; wider != caller.effect {
+				caller.effect, queue = wider, append(queue, caller)
+			}
+		}
+	}
+}
+
+// mark gives a value to the roots and to all that they call, where there is none yet.
+func mark[V any](marks map[*function]V, value V, roots ...*function) {
+	for _, f := range roots {
+		if _, marked := marks[f]; !marked {
+			marks[f] = value
+			for _, c := range f.calls {
+				mark(marks, value, c.callees...)
+			}
+		}
+	}
+}
+
+// cause returns the call, in editable code where it can, through which c has the effect.
+func cause(c *call, e effect) *call {
+	seen := map[*function]bool{}
+	for queue := []*call{c}; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		if next.own&e != 0 {
+			return next
+		}
+		for _, callee := range next.callees {
+			if !callee.editable && callee.effect&e != 0 {
+				return next
+			}
+			if !seen[callee] {
+				seen[callee], queue = true, append(queue, callee.calls...)
+			}
+		}
+	}
+	return c
+}

@@ -1,0 +1,139 @@
+package batch_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+
+	"github.com/molt/molt/internal/batch"
+)
+
+const loopAround = `package main
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"iter"
+	"log"
+	"os"
+	"sort"
+	"sync"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/molt/molt/ecs"
+)
+
+var (
+	screen, img *ebiten.Image
+	rare        bool
+	mutex       sync.Mutex
+	_           = []any{fmt.Sprint, image.Pt, color.White, draw.Draw, iter.Pull[int], log.Flags, ecs.NewWorld, os.Exit, sort.Ints, time.Now}
+)
+
+func sprite() bool {
+	screen.DrawImage(img, nil)
+	return true
+}
+
+func Draw(*ebiten.Image) {
+	for range 9 {
+		sprite()
+		%s
+	}
+}
+
+%s
+`
+
+// Each case is the rest of a draw loop's body and further declarations. HERE marks the line to blame.
+func TestRefusals(t *testing.T) {
+	for name, c := range map[string]struct{ body, decls, reason string }{
+		"flush for each sprite": {"label()", "func label() {\nscreen.Clear() // HERE\n}", "between any two sprites"},
+		"many flushes":          {"if rare {\nimg.Clear() // HERE\nimg.Clear()\nimg.Clear()\n}", "", "3 other places"},
+		"unknown package":       {"if rare { os.Getpid() } // HERE", "", "cannot see whether os.Getpid"},
+		"image as an interface": {"if rare { draw.Draw(screen, img.Bounds(), nil, image.Point{}, 0) } // HERE", "", "cannot see whether draw.Draw"},
+		"function from outside": {"next() // HERE", "var next, _ = iter.Pull(func(func(int) bool) {})", "cannot see whether next"},
+		"other platforms":       {"perPlatform() // HERE", "func perPlatform() {}", "cannot see whether perPlatform"},
+		"deferred":              {"both()", "func both() {\ndefer img.Clear() // HERE\nsprite()\n}", "deferred"},
+		"same statement":        {"if rare { _ = sprite() && img.At(0, 0) == nil } // HERE", "", "also draws"},
+		"else if":               {"if sprite() {\n} else if img.At(0, 0) == nil { // HERE\n}", "", "also draws"},
+		"loop condition":        {"for img.At(0, 0) == nil { // HERE\nsprite()\n}", "", "also draws"},
+		"iterator that touches": {"for range wipe { // HERE\nsprite()\n}", "func wipe(yield func() bool) { img.Clear(); yield() }", "also draws"},
+		"yield in a helper":     {"for range layers { // HERE\nsprite()\n}", "func layers(yield func() bool) { sprite(); wipe(yield) }\nfunc wipe(yield func() bool) { for yield() { img.Clear() } }", "also draws"},
+		"generic iterator":      {"each(wipe)", "func each[S ~func(func() bool)](s S) {\nfor range s { // HERE\nsprite()\n}\n}\nfunc wipe(yield func() bool) { for yield() { img.Clear() } }", "cannot see whether s"},
+		"generic channel":       {"drain(c)", "var c chan int\nfunc drain[C ~chan int](c C) {\nfor range c { // HERE\n}\n}\nfunc init() { go img.Clear() }", "hand over"},
+		"callback of a touch":   {"if rare { img.Fill(sly{}) } // HERE", "type sly struct{ color.Gray }\nfunc (sly) RGBA() (r, g, b, a uint32) { sprite(); return }", "also draws"},
+		"systems":               {"ecs.NewSchedule().Run(nil) // HERE", "", "cannot see"},
+		"hooks":                 {"world.Despawn(ecs.Entity{}) // HERE", "var world *ecs.World\nfunc init() { ecs.Watch(world, ecs.Hooks[int]{}) }", "cannot see"},
+		"goto":                  {"goto end // HERE\nend:", "", "goto"},
+		"goroutine":             {"", "func init() {\ngo sprite() // HERE\n}", "another goroutine"},
+		"timer":                 {"", "var _ = time.AfterFunc(1, func() { sprite() }) // HERE", "another goroutine"},
+		"lock":                  {"mutex.Lock() // HERE", "func init() { go img.Clear() }", "hand over"},
+		"channel":               {"c <- 1 // HERE", "var c chan int\nfunc init() { go img.Clear() }", "hand over"},
+		"recover":               {"", "func safely() {\ndefer func() { recover() }() // HERE\nDraw(nil)\n}", "recovers"},
+		"inside an iterator":    {"", "func frames(func() bool) { Draw(nil) }\nfunc init() {\nfor range frames { // HERE\n}\n}", "iterator"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := fmt.Sprintf(loopAround, c.body, c.decls)
+			files, loops, err := batch.Rewrite(game(t, newFile(text)...))
+			require.NoError(t, err)
+			assert.Empty(t, files)
+			require.NotNil(t, loops[0].Blocker)
+			assert.Contains(t, loops[0].Blocker.Reason, c.reason)
+			assert.Contains(t, strings.Split(text, "\n")[loops[0].Blocker.Position.Line-1], "HERE")
+		})
+	}
+}
+
+// Each case uses an image in a roundabout way, on a line that has to get a flush.
+func TestFindsEveryUseOfAnImage(t *testing.T) {
+	for name, c := range map[string]struct{ use, decls string }{
+		"method value":            {"wipe()", "var wipe = img.Clear"},
+		"method expression":       {"(*ebiten.Image).DrawImage(screen, img, nil)", ""},
+		"embedded image":          {"canvas{img}.DrawImage(screen, nil)", "type canvas struct{ *ebiten.Image }"},
+		"standard interface":      {"picture.At(0, 0)", "var picture image.Image = img"},
+		"own interface":           {"any(img).(interface{ Clear() }).Clear()", ""},
+		"embedded interface":      {"outer.wipe()", "type wiper interface{ wipe() }\ntype cloth int\nfunc (cloth) wipe() { img.Clear() }\nvar outer wiper = struct{ wiper }{cloth(0)}"},
+		"type parameter":          {"clean(img)", "func clean[T interface{ Clear() }](t T) { t.Clear() }"},
+		"generic type":            {"boxed.wipe()", "type box[T any] struct{}\nfunc (box[T]) wipe() { img.Clear() }\nfunc pack[T any]() interface{ wipe() } { return box[T]{} }\nvar boxed = pack[int]()"},
+		"generic function":        {"wipe(1)", "func each[T any](T) { img.Clear() }\nvar wipe func(uint) = each"},
+		"field":                   {"hooks.after()", "var hooks = struct{ after func() }{func() { img.Clear() }}"},
+		"callback":                {"sort.Search(1, func(int) bool { return img.At(0, 0) == nil })", ""},
+		"stringer":                {"fmt.Print([]loud{1})", "type loud int\nfunc (loud) String() string { img.Clear(); return \"\" }"},
+		"log":                     {"log.Print(1)", "type console int\nfunc (console) Write([]byte) (int, error) { img.Clear(); return 0, nil }"},
+		"copy of an image":        {"ebiten.NewImageFromImage(screen)", ""},
+		"goroutine":               {"go img.Clear()", ""},
+		"promoted from a library": {"var wiper interface{ Clear() } = struct{ *ebiten.Image }{img}; wiper.Clear()", ""},
+		"recursion":               {"odd(1)", "func odd(n int) { even(n) }\nfunc even(n int) { odd(n); img.Deallocate() }"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := fmt.Sprintf(loopAround, "if rare {\n"+c.use+" // HERE\n}", c.decls)
+			_, loops, err := batch.Rewrite(game(t, newFile(text)...))
+			require.NoError(t, err)
+			require.Nil(t, loops[0].Blocker)
+			require.Len(t, loops[0].Flushes, 1)
+			assert.Contains(t, strings.Split(text, "\n")[loops[0].Flushes[0].Line-1], "HERE")
+		})
+	}
+}
+
+func TestAGeneratedFileIsLeftAlone(t *testing.T) {
+	generated := txtar.File{Name: "gen.go", Data: []byte("// Code generated by a tool. DO NOT EDIT.\n\npackage main\n\nfunc stamp() { screen.DrawImage(img, nil) }\n")}
+	files, loops, err := batch.Rewrite(game(t, append(newFile(fmt.Sprintf(loopAround, "if rare { stamp() }", "")), generated)...))
+	require.NoError(t, err)
+	assert.Len(t, files, 1)
+	assert.Len(t, loops[0].Flushes, 1)
+}
+
+// newFile keeps the text out of main.go, whose lines would be reported as the example's.
+func newFile(text string) []txtar.File {
+	return []txtar.File{{Name: "main.go", Data: []byte("package main\n")}, {Name: "loop.go", Data: []byte(text)}}
+}

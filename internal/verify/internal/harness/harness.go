@@ -1,0 +1,185 @@
+// Package harness builds a game with the probe inside, and with the standard
+// library and Ebitengine changed so that a run repeats and needs no display.
+// All changes are in an overlay; the game's source stays as it is.
+package harness
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/otiai10/copy"
+
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/verify/internal/instrument"
+	"github.com/molt/molt/internal/verify/internal/patch"
+	"github.com/molt/molt/internal/workspace"
+)
+
+// Options says how to build a game.
+type Options struct {
+	Name      string // what errors call the game; by default its target
+	Display   bool   // with a real window, which may need cgo
+	FrameFunc string // see [instrument.Options]
+}
+
+// A Game is a built game, and the scratch copy of its source.
+type Game struct {
+	*workspace.Workspace
+	instrument.Findings
+	Options
+	Executable string
+	Engine     bool     // it uses Ebitengine
+	Own        []string // the import paths of its packages
+	Library    []string // those of molt's that it links
+
+	scratch string
+}
+
+// Close removes the game's files.
+func (g *Game) Close() error {
+	return errors.Join(g.Workspace.Close(), os.RemoveAll(g.scratch))
+}
+
+type builder struct {
+	*Game
+	goTool  string
+	env     []string
+	flags   []string
+	overlay patch.Overlay
+
+	toolchain struct{ GOROOT, GOMODCACHE, GOVERSION string }
+}
+
+// Build builds the target, a folder or an import path. The caller must Close the game.
+func Build(ctx context.Context, target string, options Options) (*Game, error) {
+	ws, err := workspace.Open(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	game := &Game{Workspace: ws, Options: options}
+	if game.scratch, err = os.MkdirTemp("", "molt-build-"); err == nil {
+		err = (&builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}).build(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", cmp.Or(options.Name, target), ws.Explain(err)), game.Close())
+	}
+	return game, nil
+}
+
+func (b *builder) build(ctx context.Context) error {
+	if err := b.findToolchain(ctx); err != nil {
+		return err
+	}
+	l, err := b.list(ctx)
+	if err != nil {
+		return err
+	}
+	b.Engine = l.engine != nil
+	if b.Display && !b.Engine {
+		return errors.New("it does not use Ebitengine, so it has no window")
+	}
+	for _, p := range l.own {
+		b.Own = append(b.Own, p.Path)
+	}
+	b.Findings, err = instrument.Game(b.overlay, l.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc})
+	if err != nil {
+		return err
+	}
+	if err := patchStd(b.overlay, b.toolchain.GOROOT); err != nil {
+		return b.unsupportedGo(err)
+	}
+	if b.Engine {
+		dir, err := b.ownEngine(ctx, l.engine.Dir)
+		if err != nil {
+			return err
+		}
+		if err := patchEngine(b.overlay, dir, b.Display); err != nil {
+			return unsupportedEngine(l.engine, err)
+		}
+	}
+	return b.compile(ctx, l)
+}
+
+// findToolchain finds the Go that builds the game. The go command takes no
+// overlay inside the module cache, so one that lies there is used through a link.
+func (b *builder) findToolchain(ctx context.Context) error {
+	out, err := b.goCommand(ctx, nil, "env", "-json", "GOROOT", "GOMODCACHE", "GOVERSION")
+	if err != nil {
+		return err
+	}
+	t := &b.toolchain
+	if err := json.Unmarshal(out, t); err != nil || !inside(t.GOMODCACHE, t.GOROOT) {
+		return err
+	}
+	link := filepath.Join(b.scratch, "goroot")
+	if os.Symlink(t.GOROOT, link) != nil {
+		// Windows lets few users make links.
+		err = copy.Copy(t.GOROOT, link, copy.Options{PermissionControl: copy.AddPermission(0o200)})
+	}
+	t.GOROOT, b.goTool = link, filepath.Join(link, "bin", "go")
+	b.env = append(b.env[:len(b.env):len(b.env)], "GOROOT="+link, "GOTOOLCHAIN=local")
+	return err
+}
+
+// ownEngine returns a folder with the engine's source that an overlay may cover.
+func (b *builder) ownEngine(ctx context.Context, dir string) (string, error) {
+	if !inside(b.toolchain.GOMODCACHE, dir) {
+		return dir, nil
+	}
+	engine, modFile := filepath.Join(b.scratch, "ebiten"), filepath.Join(b.scratch, "go.mod")
+	err := errors.Join(
+		copy.Copy(dir, engine, copy.Options{PermissionControl: copy.AddPermission(0o200)}),
+		copy.Copy(filepath.Join(b.Root, "go.mod"), modFile),
+		copy.Copy(filepath.Join(b.Root, "go.sum"), filepath.Join(b.scratch, "go.sum")),
+	)
+	if err != nil {
+		return "", err
+	}
+	b.flags = append(b.flags, "-modfile", modFile)
+	_, err = b.goCommand(ctx, nil, "mod", "edit", "-replace", load.Ebitengine+"="+engine, modFile)
+	return engine, err
+}
+
+// compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
+var compiling sync.Mutex
+
+func (b *builder) compile(ctx context.Context, l *listing) error {
+	compiling.Lock()
+	defer compiling.Unlock()
+	overlay, err := b.overlay.Write(filepath.Join(b.scratch, "overlay"))
+	if err != nil {
+		return err
+	}
+	var env []string
+	if !b.Display && !l.cgo {
+		env = []string{"CGO_ENABLED=0"}
+	}
+	b.Executable = filepath.Join(b.scratch, "game.exe")
+	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.
+	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", b.Executable}, b.flags...)
+	if _, err = b.goCommand(ctx, env, append(args, b.Package)...); err == nil {
+		return nil
+	}
+	// The compiler's complaints open with the package that they are about.
+	first, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "# "), "\n")
+	switch _, patched := stdChanges[first]; {
+	case patched || strings.HasPrefix(first, instrument.Probe):
+		return b.unsupportedGo(err)
+	case b.Display && (strings.Contains(first, "glfw") || strings.Contains(first, "opengl") || first == "runtime/cgo"):
+		return fmt.Errorf("a window needs what Ebitengine needs to build, a C compiler and on Linux the X11 headers:\n%w", err)
+	case load.IsEngine(first):
+		return unsupportedEngine(l.engine, err)
+	}
+	return fmt.Errorf("it does not compile:\n%w", err)
+}
+
+func (b *builder) unsupportedGo(cause error) error {
+	return fmt.Errorf("molt cannot pin the standard library of %s, as it can Go 1.26's: %w", b.toolchain.GOVERSION, cause)
+}

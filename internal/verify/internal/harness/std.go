@@ -1,0 +1,59 @@
+package harness
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/molt/molt/internal/verify/internal/instrument"
+	"github.com/molt/molt/internal/verify/internal/patch"
+)
+
+// stdChanges makes room for the shims in _shims/std. Neither depends on the
+// game or the seed, so the build cache serves every later run.
+var stdChanges = map[string][]patch.Change{
+	"runtime": append(
+		patch.Displace("rand", "bootstrapRand"),
+		patch.Redirect("bootstrapRand", "moltHeapRand").In("mallocinit"),
+		patch.Redirect("cheaprandn", "moltSelectAt(sys.GetCallerPC()).pick").In("selectgo"),
+		patch.Relink("time.Sleep", "time.RealSleep"),
+	),
+	"internal/runtime/maps": append(
+		patch.Displace("Iter.Init", "Iter.Next", "Map.Clone", "runtime_mapassign", "runtime_mapassign_fast32ptr", "runtime_mapassign_fast64ptr"),
+		patch.AddField("table", "moltAdded []uintptr"),
+	),
+	"time": {
+		patch.Redirect("runtimeNano", "moltNano"),
+		patch.Redirect("runtimeNow", "moltNow"),
+		patch.Redirect("newTimer", "moltNewTimer"),
+		patch.Redirect("stopTimer", "moltStopTimer"),
+		patch.Redirect("resetTimer", "moltResetTimer"),
+		patch.Rename("Sleep", "RealSleep"),
+		// This fits in the padding of the runtime's own timers, where it is false.
+		patch.AddField("Timer", "pinned bool"),
+	},
+	"runtime/pprof":           {patch.Redirect("time.Sleep", "time.RealSleep").Optional()},
+	"math/rand":               append(patch.Displace("rngSource.Uint64"), patch.Redirect("runtime_rand", "moltRand")),
+	"math/rand/v2":            append(patch.Displace("PCG.Uint64", "ChaCha8.Uint64"), patch.Redirect("runtime_rand", "moltRand")),
+	"crypto/internal/sysrand": patch.Displace("Read"),
+	"os": append(
+		patch.Displace("Exit", "OpenFile", "OpenRoot", "Mkdir", "Remove", "RemoveAll", "Rename", "Link", "Symlink", "Truncate", "Chmod", "Chtimes"),
+		patch.Redirect("runtime_rand", "moltTempName"),
+	),
+	"os/user":                  patch.Displace("Current"),
+	"syscall":                  patch.Displace("Socket", "StartProcess", "ForkExec", "Exec"),
+	"internal/syscall/windows": patch.Displace("WSASocket"),
+}
+
+// patchStd pins the standard library in goroot, and adds the probe to it.
+func patchStd(overlay patch.Overlay, goroot string) error {
+	src := filepath.Join(goroot, "src")
+	for dir, changes := range stdChanges {
+		if err := overlay.Change(src, dir, changes...); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		addSources(overlay, "probe", filepath.Join(src, instrument.Probe)),
+		addSources(overlay, "_shims/std", src),
+	)
+}

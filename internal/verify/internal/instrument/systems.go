@@ -1,0 +1,176 @@
+package instrument
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/patch"
+)
+
+// A System is a function that works on entities.
+type System struct {
+	Name string // such as main.moveSparks
+	At   report.Position
+	// Tracked says that its entities are objects that the bridge tracks.
+	Tracked bool
+}
+
+// perEntity matches the functions of package ecs that make a system of a function of one entity.
+var perEntity = regexp.MustCompile(`^(Update\d|Each\d|DespawnIf)$`)
+
+// markSystems counts the entities that each system runs on.
+func (in *instrumenter) markSystems() {
+	queries, counted := in.queryNames(), map[*ast.BlockStmt]bool{}
+	for _, f := range in.files {
+		for _, decl := range f.Decls {
+			if function, ok := decl.(*ast.FuncDecl); ok {
+				if _, isStandIn := directive(function.Doc, standIn); isStandIn {
+					continue
+				}
+			}
+			owner := System{Name: f.label + "." + declName(decl), At: in.position(decl.Pos())}
+			for node := range ast.Preorder(decl) {
+				switch n := node.(type) {
+				case *ast.RangeStmt:
+					in.markLoop(f, owner, n, queries)
+				case *ast.CallExpr:
+					in.markArgument(f, owner, n, counted)
+					in.markBakedSystem(f, n)
+				}
+			}
+		}
+	}
+}
+
+// markLoop counts in a loop over bridge.Column, or over a query.
+func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, queries map[string]bool) {
+	call, ok := loop.X.(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	var method string
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && queries[lastName(selector.X)] {
+		method = selector.Sel.Name
+	}
+	switch key := lastName(loop.Key); {
+	case slices.Contains([]string{"All", "InOrder", "Entities", "EntitiesInOrder"}, method):
+		in.count(f, loop.Body, owner, "1")
+	case key == "" || key == "_":
+	case method == "Chunks" || method == "FirstChunks":
+		in.count(f, loop.Body, owner, key+".Len()")
+	case f.imported(call.Fun, load.Bridge) == "Column":
+		owner.Tracked = true
+		in.count(f, loop.Body, owner, "len("+key+")")
+	}
+}
+
+// markArgument counts in the function that a call such as ecs.Update2(move) makes a system of.
+func (in *instrumenter) markArgument(f *file, owner System, call *ast.CallExpr, counted map[*ast.BlockStmt]bool) {
+	maker := f.imported(call.Fun, load.ECS)
+	if len(call.Args) == 0 || maker != "EachChunk" && !perEntity.MatchString(maker) {
+		return
+	}
+	literal, ok := call.Args[0].(*ast.FuncLit)
+	if !ok {
+		named := in.callees(f, &ast.CallExpr{Fun: call.Args[0]})
+		if len(named) != 1 {
+			return
+		}
+		f, literal = named[0].file, &ast.FuncLit{Type: named[0].Type, Body: named[0].Body}
+		owner = System{Name: f.label + "." + declName(named[0].FuncDecl), At: in.position(named[0].Pos())}
+	}
+	entities := "1"
+	if parameters := literal.Type.Params.List; maker == "EachChunk" {
+		if len(parameters) == 0 || len(parameters[0].Names) == 0 || parameters[0].Names[0].Name == "_" {
+			return
+		}
+		entities = parameters[0].Names[0].Name + ".Len()"
+	}
+	if !counted[literal.Body] {
+		counted[literal.Body] = true
+		in.count(f, literal.Body, owner, entities)
+	}
+}
+
+// markBakedSystem counts in the system of a ported component, which takes a column.
+func (in *instrumenter) markBakedSystem(f *file, call *ast.CallExpr) {
+	if f.imported(call.Fun, load.Bridge) != "BakedSystem" || len(call.Args) != 4 {
+		return
+	}
+	for _, system := range in.callees(f, &ast.CallExpr{Fun: call.Args[2]}) {
+		if params := system.Type.Params.List; len(params) > 0 && len(params[0].Names) > 0 && params[0].Names[0].Name != "_" {
+			owner := System{Name: system.file.label + "." + declName(system.FuncDecl), At: in.position(system.Pos()), Tracked: true}
+			in.count(system.file, system.Body, owner, "len("+params[0].Names[0].Name+")")
+		}
+	}
+}
+
+func (in *instrumenter) count(f *file, body *ast.BlockStmt, system System, entities string) {
+	number := slices.IndexFunc(in.Systems, func(s System) bool { return s.At == system.At })
+	if number < 0 {
+		number, in.Systems = len(in.Systems), append(in.Systems, system)
+	}
+	f.insert(body.Lbrace+1, "%s.Ran(%d, %s);", probe, number, entities)
+}
+
+// queryNames finds the names of the variables, fields and parameters that hold a query.
+func (in *instrumenter) queryNames() map[string]bool {
+	names := map[string]bool{}
+	for _, f := range in.files {
+		add := func(name, typeOrValue ast.Expr) {
+			switch e := typeOrValue.(type) {
+			case *ast.StarExpr:
+				typeOrValue = e.X
+			case *ast.CallExpr:
+				typeOrValue = e.Fun
+			}
+			if strings.Contains(f.imported(typeOrValue, load.ECS), "Query") && lastName(name) != "" {
+				names[lastName(name)] = true
+			}
+		}
+		for node := range ast.Preorder(f.File) {
+			switch n := node.(type) {
+			case *ast.Field:
+				for _, name := range n.Names {
+					add(name, n.Type)
+				}
+			case *ast.ValueSpec:
+				for i := range n.Values {
+					add(n.Names[i], n.Values[i])
+				}
+			case *ast.AssignStmt:
+				for i := range n.Rhs {
+					add(n.Lhs[i], n.Rhs[i])
+				}
+			}
+		}
+	}
+	return names
+}
+
+// lastName returns the x of x or of a.x.
+func lastName(expr ast.Expr) string {
+	switch e := expr.(type) {
+	case *ast.Ident:
+		return e.Name
+	case *ast.SelectorExpr:
+		return e.Sel.Name
+	}
+	return ""
+}
+
+func declName(decl ast.Decl) string {
+	if function, ok := decl.(*ast.FuncDecl); ok {
+		return patch.FuncName(function)
+	}
+	for node := range ast.Preorder(decl) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}

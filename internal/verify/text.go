@@ -1,0 +1,121 @@
+package verify
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/molt/molt/internal/verify/internal/diff"
+)
+
+// shownLines is how many of the lines that write a field are printed for each version.
+const shownLines = 6
+
+// String gives the report as the command prints it.
+func (r *Report) String() string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	r.writeVerdict(w)
+	if len(r.Systems) > 0 {
+		fmt.Fprintln(w, "\nPorted systems")
+	}
+	for _, s := range r.Systems {
+		ran := "never ran"
+		if s.Entities > 0 {
+			ran = fmt.Sprintf("ran in %s, on up to %s", frames(s.Frames), diff.Count(s.Peak, "entity", "entities"))
+		}
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", s.Name, s.Position, ran)
+	}
+	if t := r.Time; t != nil && t.Before != (Cost{}) {
+		fmt.Fprintf(w, "\nTime of a frame, over %s\n  \tbefore\tafter\n", frames(t.Frames))
+		writeTimes(w, "Update", t.Before.Update, t.After.Update)
+		writeTimes(w, "Draw", t.Before.Draw, t.After.Draw)
+	}
+	if len(r.Notes) > 0 || r.Picture != "" {
+		fmt.Fprintln(w)
+	}
+	if r.Picture != "" {
+		fmt.Fprintln(w, "Before, after and their difference are in", r.Picture)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintln(w, note)
+	}
+	w.Flush()
+	return text.String()
+}
+
+func (r *Report) writeVerdict(w io.Writer) {
+	switch r.Verdict {
+	case Same:
+		fmt.Fprintf(w, "same: nothing differs %s\n", r.span())
+	case Unknown:
+		fmt.Fprintf(w, "unknown: %s\n", r.Cause)
+		if len(r.Differences) > 0 {
+			fmt.Fprintf(w, "\nThe two part at frame %d, which need not be the port's doing: %s\n", r.Frame, r.Differences[0])
+		} else if r.Frame > 0 {
+			fmt.Fprintf(w, "\nNothing else differs %s.\n", r.span())
+		}
+	case Different:
+		first := r.Differences[0]
+		fmt.Fprintf(w, "different: frame %d, %s\n", r.Frame, first)
+		writeLines(w, "Written before by", first.WrittenBefore)
+		writeLines(w, "Written after by", first.WrittenAfter)
+		if len(r.Differences) > 1 {
+			fmt.Fprintln(w, "\nAlso in that frame")
+		}
+		for _, d := range r.Differences[1:] {
+			fmt.Fprintf(w, "  %s\n", d)
+		}
+	}
+}
+
+func (r *Report) span() string {
+	if r.Frame == 0 {
+		return "at the end"
+	}
+	return "in " + frames(r.Frame)
+}
+
+// String reads like "Game.bullets[17].y, 41.5 before and 42 after".
+func (d Difference) String() string {
+	text := fmt.Sprintf("%s, %s before and %s after", d.Path, d.Before, d.After)
+	if d.Kind == Ending {
+		text = fmt.Sprintf("the original %s, and the port %s", d.Before, d.After)
+	}
+	if d.OrderOnly {
+		text += "; only the order of " + d.Container + " differs"
+	}
+	return text
+}
+
+func writeLines(w io.Writer, title string, lines []Line) {
+	if len(lines) > 0 {
+		fmt.Fprintf(w, "\n%s\n", title)
+	}
+	for i, line := range lines {
+		if i == shownLines {
+			fmt.Fprintf(w, "  and %d more\n", len(lines)-i)
+			break
+		}
+		fmt.Fprintf(w, "  %s\t%s\n", line.Position, strings.ReplaceAll(line.Text, "\t", " "))
+	}
+}
+
+func writeTimes(w io.Writer, part string, before, after time.Duration) {
+	if before > 0 && after > 0 {
+		fmt.Fprintf(w, "  %s\t%s\t%s\t%.2f times as long\n", part, rounded(before), rounded(after), float64(after)/float64(before))
+	}
+}
+
+// rounded keeps three digits.
+func rounded(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+func frames(n int) string { return diff.Count(n, "frame", "frames") }

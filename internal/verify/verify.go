@@ -1,0 +1,140 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/molt/molt/internal/verify/internal/diff"
+	"github.com/molt/molt/internal/verify/internal/harness"
+	"github.com/molt/molt/internal/verify/internal/input"
+	"github.com/molt/molt/internal/workspace"
+)
+
+// The defaults of [Options].
+const (
+	DefaultFrames  = 2000
+	DefaultTimeout = 20 * time.Second
+)
+
+// Options says what to compare. Only After is required.
+type Options struct {
+	// Before and After are folders or import paths of main packages. With no
+	// Before, After is compared with itself as git's HEAD has it.
+	Before, After string
+	// Frames is how many to play. The default is the length of Input, or DefaultFrames.
+	Frames int
+	// Input is a recording to replay. By default, input is made from the seed.
+	Input string
+	// Seed chooses the random numbers, the clock's start and the input. Zero
+	// leaves the choice to a recording.
+	Seed uint64
+	// Pixels plays on a display and compares real pixels in place of triangles.
+	Pixels bool
+	// PictureDir is the folder in which Pixels saves its picture; by default, the current one.
+	PictureDir string
+	// FrameFunc names the function, as Func or Type.Method, that a program without
+	// Ebitengine calls once a frame. By default a frame is a turn of main's loop.
+	FrameFunc string
+	// Timeout is how long a frame may take before the game counts as hung.
+	Timeout time.Duration
+	// Progress, if set, is told how far the run has come.
+	Progress func(Progress)
+}
+
+// Progress says what a run is doing. Total is zero for a task of unknown length.
+type Progress struct {
+	Task        string
+	Done, Total int
+}
+
+func tell(progress func(Progress), task string, done, total int) {
+	if progress != nil {
+		progress(Progress{task, done, total})
+	}
+}
+
+// Run compares two versions of a game. An error means that they could not be
+// run at all, as when one does not compile.
+func Run(ctx context.Context, options Options) (_ *Report, err error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "molt-verify-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	var names [2]string
+	if options.Before == "" {
+		names[diff.Before] = options.After + " as git's HEAD has it"
+		if options.Before, err = workspace.CheckOutHead(ctx, options.After, scratch); err != nil {
+			return nil, err
+		}
+	}
+
+	s := &session{Options: options, scratch: scratch}
+	tell(options.Progress, "building", 0, 0)
+	var builds sync.WaitGroup
+	var failures [2]error
+	for side, target := range [2]string{options.Before, options.After} {
+		builds.Go(func() {
+			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc})
+		})
+	}
+	builds.Wait()
+	for _, game := range s.games {
+		if game != nil {
+			defer func() { err = errors.Join(err, game.Close()) }()
+		}
+	}
+	if err := cmp.Or(ctx.Err(), failures[0], failures[1]); err != nil {
+		return nil, err
+	}
+	report, err := s.run(ctx)
+	return report, cmp.Or(ctx.Err(), err)
+}
+
+// complete checks the options, and fills in their defaults.
+func (o *Options) complete() error {
+	if o.Frames < 0 || o.Frames > input.MaxFrames {
+		return fmt.Errorf("the number of frames must be from 1 to %d, not %d", input.MaxFrames, o.Frames)
+	}
+	if o.Timeout < 0 {
+		return fmt.Errorf("the timeout must be positive, not %s", o.Timeout)
+	}
+	frames := DefaultFrames
+	if o.Input != "" {
+		recording, err := checkRecording(o.Input, nil)
+		if err != nil {
+			return err
+		}
+		if o.Seed = cmp.Or(o.Seed, recording.Seed); recording.Ended {
+			frames = 1
+		}
+		frames = max(frames, recording.Last)
+	}
+	o.Frames, o.Timeout = cmp.Or(o.Frames, frames), cmp.Or(o.Timeout, DefaultTimeout)
+	if o.Pixels {
+		return needDisplay()
+	}
+	return nil
+}
+
+// checkRecording reads a recording to its end.
+func checkRecording(name string, keys []string) (*input.Reader, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	recording, err := input.NewReader(name, file, keys)
+	if err != nil {
+		return nil, err
+	}
+	return recording, recording.Check()
+}

@@ -1,0 +1,19 @@
+package vet_test
+
+import (
+	"fmt"
+
+	"github.com/molt/molt/internal/vet"
+)
+
+func ExampleAnalyzers() {
+	for _, check := range vet.Analyzers() {
+		fmt.Println(check.Name)
+	}
+	// Output:
+	// lostwrite
+	// readonly
+	// global
+	// stalepointer
+	// viewcopy
+}

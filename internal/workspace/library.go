@@ -1,0 +1,240 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"github.com/molt/molt"
+	"github.com/molt/molt/internal/load"
+)
+
+const (
+	libraryModule = load.Molt
+	libraryDir    = "third_party/molt"
+	// libraryGo is the oldest Go that builds the library. A test holds the library to it.
+	libraryGo = "1.23.0"
+	// libraryMark opens the go.mod of a copy that molt may write again.
+	libraryMark = "// A copy of the packages of molt that this game imports."
+)
+
+// The copy requires nothing: what draws uses the game's own Ebitengine.
+const libraryGoMod = libraryMark + `
+// "molt library" writes it again, so keep your own code out of it.
+module ` + libraryModule + `
+
+go ` + libraryGo + "\n"
+
+// RequireMolt lets the game import molt's library. Unless the game has the
+// library from elsewhere, it gets a copy in third_party/molt, and a go line
+// high enough for it. The GODEBUG defaults stay as they were; keeping the
+// meaning of loop variables is the caller's job.
+//
+// The copy holds every package until [Workspace.TrimMolt] is called.
+func (w *Workspace) RequireMolt() error {
+	f, err := readGoMod(w.path("go.mod"))
+	if err != nil {
+		return err
+	}
+	if w.Module == libraryModule || requires(f, libraryModule) && !w.usesCopy(f) {
+		return nil
+	}
+	if w.folderIsTaken() {
+		return fmt.Errorf("molt's library goes in %s, which holds something else; move that away", libraryDir)
+	}
+	if older(goVersionOf(f), "1.17") {
+		if f, err = w.listIndirectRequirements(); err != nil {
+			return err
+		}
+	}
+	library, err := libraryFiles()
+	if err != nil {
+		return err
+	}
+	return errors.Join(requireLibrary(f), w.writeGoMod(f), w.writeLibrary(library))
+}
+
+// TrimMolt removes the library's packages that the game does not import. If it
+// imports none, go.mod and the rest are again as they were.
+func (w *Workspace) TrimMolt() error {
+	f, err := readGoMod(w.path("go.mod"))
+	if err != nil || !w.usesCopy(f) {
+		return err
+	}
+	now, err := takeSnapshot(w.Root)
+	if err != nil {
+		return err
+	}
+	library, err := libraryFiles()
+	if err != nil {
+		return err
+	}
+	needed := neededPackages(now, library)
+	if len(needed) == 0 {
+		undo := snapshot{}
+		for _, change := range compare(w.opened, now) {
+			if !change.IsGameSource() {
+				undo[change.Name] = change.Before
+			}
+		}
+		return writeFiles(w.Root, undo)
+	}
+	packages := packagesIn(library)
+	maps.DeleteFunc(library, func(name string, _ []byte) bool {
+		return path.Dir(name) != "." && !needed[packageOf(name, packages)]
+	})
+	return w.writeLibrary(library)
+}
+
+// Explain returns the error of a game that did not compile, or a better one if
+// the game imports a package that its copy of the library lacks.
+func (w *Workspace) Explain(err error) error {
+	library, unreadable := libraryFiles()
+	if err == nil || unreadable != nil || !w.hasCopy() {
+		return err
+	}
+	had := packagesIn(w.opened)
+	for _, dir := range slices.Sorted(maps.Keys(neededPackages(w.opened, nil))) {
+		if slices.Contains(packagesIn(library), dir) && !slices.Contains(had, path.Join(libraryDir, dir)) {
+			return fmt.Errorf("the game imports %s/%s, which %s lacks; run \"molt library\" in the game's folder to add it", libraryModule, dir, libraryDir)
+		}
+	}
+	return err
+}
+
+// hasCopy reports whether the game holds a copy of the library that molt wrote.
+func (w *Workspace) hasCopy() bool {
+	goMod, _ := os.ReadFile(w.path(libraryDir + "/go.mod"))
+	return bytes.HasPrefix(goMod, []byte(libraryMark))
+}
+
+// folderIsTaken reports whether something else lies where the copy goes.
+func (w *Workspace) folderIsTaken() bool { return exists(w.path(libraryDir)) && !w.hasCopy() }
+
+// usesCopy reports whether f takes the library from the game's copy, which may be missing.
+func (w *Workspace) usesCopy(f *modfile.File) bool {
+	return !w.folderIsTaken() && slices.ContainsFunc(f.Replace, func(r *modfile.Replace) bool {
+		return r.Old.Path == libraryModule && path.Clean(r.New.Path) == libraryDir
+	})
+}
+
+func requireLibrary(f *modfile.File) error {
+	if !requires(f, libraryModule) {
+		library := &modfile.Require{Mod: module.Version{Path: libraryModule, Version: zeroVersion(libraryModule)}}
+		f.SetRequireSeparateIndirect(append(slices.Clone(f.Require), library))
+	}
+	return errors.Join(
+		f.AddReplace(libraryModule, "", "./"+libraryDir, ""),
+		raiseGo(f, goVersionOf(f), f.Toolchain, f.Godebug),
+	)
+}
+
+// listIndirectRequirements brings go.mod to the form that Go 1.17 and later
+// need. The go line stays, for raiseGo to read.
+func (w *Workspace) listIndirectRequirements() (*modfile.File, error) {
+	ctx := context.Background()
+	if err := w.goCommand(ctx, "mod", "tidy", "-e", "-go=1.17"); err != nil {
+		return nil, err
+	}
+	if w.vendored() {
+		if err := w.goCommand(ctx, "mod", "vendor"); err != nil {
+			return nil, err
+		}
+	}
+	f, err := readGoMod(w.path("go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	return f, f.AddGoStmt(w.GoVersion)
+}
+
+// libraryFiles returns the whole copy of the library, by name within it.
+func libraryFiles() (snapshot, error) {
+	files, err := readFiles(molt.Source, func(name string) bool {
+		return name != "go.sum" && !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "/testdata/")
+	})
+	files["go.mod"] = []byte(libraryGoMod)
+	return files, err
+}
+
+// writeLibrary makes files the content of the library's copy.
+func (w *Workspace) writeLibrary(files snapshot) error {
+	if err := w.replaceFolder(libraryDir, files); err != nil || !w.vendored() {
+		return err
+	}
+	return w.vendorLibrary(files)
+}
+
+// replaceFolder makes files the content of dir. A file that git has given CRLF
+// line endings keeps them, so that it does not count as changed.
+func (w *Workspace) replaceFolder(dir string, files snapshot) error {
+	if err := os.RemoveAll(w.path(dir)); err != nil {
+		return err
+	}
+	for name, data := range files {
+		name = path.Join(dir, name)
+		if old := w.opened[name]; bytes.Equal(old, withLineEndingsOf(old, data)) {
+			data = append([]byte{}, old...)
+		}
+		if err := writeFile(w.path(name), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// neededPackages returns the folders of the library that the game imports, directly or not.
+func neededPackages(game, library snapshot) map[string]bool {
+	needed := map[string]bool{}
+	var visit func(name string, src []byte)
+	visit = func(name string, src []byte) {
+		for _, spec := range importsOf(name, src) {
+			dir, ok := strings.CutPrefix(spec.path, libraryModule+"/")
+			if !ok || needed[dir] {
+				continue
+			}
+			needed[dir] = true
+			for name, src := range library {
+				if path.Dir(name) == dir {
+					visit(name, src)
+				}
+			}
+		}
+	}
+	for name, src := range game {
+		if !within(name, libraryDir) && !within(name, vendoredLibrary) {
+			visit(name, src)
+		}
+	}
+	return needed
+}
+
+// packageOf returns the folder of the package that a file, Go or embedded, belongs to.
+func packageOf(name string, packages []string) string {
+	dir := path.Dir(name)
+	for dir != "." && !slices.Contains(packages, dir) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// packagesIn lists the folders that hold Go files, in order.
+func packagesIn(files snapshot) []string {
+	var dirs []string
+	for name := range files {
+		if path.Ext(name) == ".go" {
+			dirs = append(dirs, path.Dir(name))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
