@@ -3,32 +3,66 @@ package ecs
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
+// Res is the parameter by which a function given to [Update2] or its kin takes
+// the resource of type T. A Res reads it. A *Res writes it, and the system then
+// visits its entities one after another.
+type Res[T any] struct{ Value T }
+
+func (Res[T]) valueType() reflect.Type { return reflect.TypeFor[T]() }
+
+// resourceIn returns T if t is Res[T], and otherwise nil.
+func resourceIn(t reflect.Type) reflect.Type {
+	if t.Kind() != reflect.Struct || t.PkgPath() != packagePath {
+		return nil
+	}
+	if res, ok := reflect.Zero(t).Interface().(interface{ valueType() reflect.Type }); ok {
+		return res.valueType()
+	}
+	return nil
+}
+
+var packagePath = reflect.TypeFor[World]().PkgPath()
+
 // parameter is one parameter of a function that serves as a system.
 type parameter struct {
-	component *component // nil for Entity and Time
-	clock     *Time
+	kind      parameterKind
+	typ       reflect.Type // of the component or the resource
+	component *component
+	resource  unsafe.Pointer
 	write     bool
 	byPointer bool
 }
+
+type parameterKind uint8
+
+const (
+	componentParameter parameterKind = iota
+	resourceParameter
+	entityParameter
+	commandsParameter
+)
 
 // source is a parameter's values in one chunk.
 type source struct {
 	first     unsafe.Pointer
 	stride    uintptr
 	byPointer bool
+	pointer   unsafe.Pointer // the current argument, if byPointer
 }
 
-func (s source) at(i int) unsafe.Pointer { return unsafe.Add(s.first, uintptr(i)*s.stride) }
-
-func argument[T any](s source, i int) T {
-	p := s.at(i)
-	if s.byPointer {
-		return *(*T)(unsafe.Pointer(&p))
+// at returns the address of the argument for row i. Its size is a constant in
+// the caller, so only an argument of a pointer's size is tested at run time.
+func (s *source) at(i, size uintptr) unsafe.Pointer {
+	p := unsafe.Add(s.first, i*s.stride)
+	if size != unsafe.Sizeof(p) || !s.byPointer {
+		return p
 	}
-	return *(*T)(p)
+	s.pointer = p
+	return unsafe.Pointer(&s.pointer)
 }
 
 // sources holds the most parameters that a function can have.
@@ -38,61 +72,125 @@ type sources [4]source
 // sources of function's parameters. If it updates, its result goes to the first.
 func functionSystem(function any, updates bool, loop func(in sources, c Chunk, commands *Commands)) System {
 	setup := func(s *Setup, where []Term) func() {
-		parameters, terms := parametersOf(s, reflect.TypeOf(function), updates)
-		q := NewQuery(s, append(terms, where...)...)
+		parameters := parametersOf(s, reflect.TypeOf(function), updates)
+		q := NewQuery(s, append(termsOf(parameters), where...)...)
+		q.sequential = slices.ContainsFunc(parameters, func(p parameter) bool { return p.kind == resourceParameter && p.write })
 		body := func(c Chunk, commands *Commands) {
 			var in sources
-			for i, p := range parameters {
-				in[i] = p.open(c)
+			for i := range parameters {
+				in[i] = parameters[i].open(c, commands)
 			}
 			loop(in, c, commands)
 		}
-		return func() { q.Parallel(body) }
+		return func() {
+			if len(q.current()) == 0 {
+				q.world.refuseNonComponents(parameters, where)
+			}
+			q.Parallel(body)
+		}
 	}
 	return System{name: functionName(function), group: Simulation, setup: setup, filterable: true}
 }
 
-func parametersOf(s *Setup, function reflect.Type, updates bool) (parameters []parameter, terms []Term) {
+func parametersOf(s *Setup, function reflect.Type, updates bool) (parameters []parameter) {
 	for i := range function.NumIn() {
-		var p parameter
-		t := function.In(i)
-		if updates && i == 0 {
-			p.write = true
-		} else if t.Kind() == reflect.Pointer {
-			t, p.write, p.byPointer = t.Elem(), true, true
+		p := newParameter(function.In(i), updates && i == 0)
+		switch p.kind {
+		case componentParameter:
+			p.component = s.in.world.component(p.typ)
+		case resourceParameter:
+			p.resource = s.in.resource(p.typ, p.write)
 		}
-		switch isTime := t == reflect.TypeFor[Time](); {
-		case p.write && (isTime || t == reflect.TypeFor[Entity]()):
-			panic(fmt.Sprintf("ecs: %v cannot be written; take it by value, after the component that is updated", t))
-		case isTime:
-			p.clock = (*Time)(s.in.resource(t, false))
-		case t != reflect.TypeFor[Entity]():
-			p.component = s.in.world.component(t)
-			terms = append(terms, p.term(parameters))
+		for _, other := range parameters {
+			if other.kind == p.kind && other.typ == p.typ && (p.write || other.write) {
+				panic(fmt.Sprintf("ecs: access conflict: two parameters are the same %v, and one is written; take it once", p.typ))
+			}
 		}
 		parameters = append(parameters, p)
 	}
-	return parameters, terms
+	return parameters
 }
 
-func (p parameter) term(earlier []parameter) Term {
-	for _, other := range earlier {
-		if other.component == p.component && (p.write || other.write) {
-			panic(fmt.Sprintf("ecs: access conflict: two parameters are the same %v, and one is written; take it once", p.component.Type))
+func newParameter(t reflect.Type, updated bool) parameter {
+	p := parameter{typ: t, write: updated}
+	if !updated && t.Kind() == reflect.Pointer {
+		p.typ, p.write, p.byPointer = t.Elem(), true, true
+	}
+	switch resource := resourceIn(p.typ); {
+	case p.typ.PkgPath() != packagePath || slices.Contains(ownComponents, p.typ):
+	case updated:
+		panic(fmt.Sprintf("ecs: %v cannot be written by returning it; take it after the component that is updated", t))
+	case resource != nil:
+		p.kind, p.typ = resourceParameter, resource
+	case t == reflect.TypeFor[Time]():
+		p.kind = resourceParameter
+	case t == reflect.TypeFor[Entity]():
+		p.kind = entityParameter
+	case t == reflect.TypeFor[*Commands]():
+		p.kind, p.write = commandsParameter, false
+	case t == reflect.TypeFor[*Time](), t == reflect.TypeFor[*Entity]():
+		panic(fmt.Sprintf("ecs: %v cannot be written; take it by value", p.typ))
+	default:
+		panic(fmt.Sprintf("ecs: %v cannot be a parameter; take components, ecs.Res, ecs.Entity, ecs.Time and *ecs.Commands, or use ecs.NewSystem", t))
+	}
+	return p
+}
+
+// ownComponents are the types of this package that are components.
+var ownComponents = []reflect.Type{
+	reflect.TypeFor[Name](), reflect.TypeFor[Parent](), reflect.TypeFor[Children](),
+	reflect.TypeFor[Disabled](), reflect.TypeFor[Prefab](), reflect.TypeFor[Despawned](),
+}
+
+func termsOf(parameters []parameter) (terms []Term) {
+	for _, p := range parameters {
+		switch {
+		case p.kind != componentParameter:
+		case p.write:
+			terms = append(terms, Term{kind: termWrites, typ: p.typ})
+		default:
+			terms = append(terms, Term{kind: termReads, typ: p.typ})
 		}
 	}
-	if p.write {
-		return Term{kind: termWrites, typ: p.component.Type}
-	}
-	return Term{kind: termReads, typ: p.component.Type}
+	return terms
 }
 
-func (p parameter) open(c Chunk) source {
-	switch {
-	case p.component != nil:
-		return source{c.open(p.component, p.write), p.component.stride, p.byPointer}
-	case p.clock != nil:
-		return source{first: unsafe.Pointer(p.clock)}
+func (p *parameter) open(c Chunk, commands *Commands) source {
+	switch p.kind {
+	case componentParameter:
+		return source{first: c.open(p.component, p.write), stride: p.component.stride, byPointer: p.byPointer}
+	case resourceParameter:
+		return source{first: p.resource, byPointer: p.byPointer}
+	case entityParameter:
+		return source{first: unsafe.Pointer(&c.segment.entities[c.rows.start]), stride: unsafe.Sizeof(Entity{})}
 	}
-	return source{first: unsafe.Pointer(&c.segment.entities[c.rows.start]), stride: unsafe.Sizeof(Entity{})}
+	return source{first: unsafe.Pointer(commands), byPointer: true}
+}
+
+// refuseNonComponents is for a system that matches nothing. It panics if the
+// cause is a parameter that no entity has ever had, and that is a resource or a
+// plain number such as a frame's length: the function would never be called.
+func (w *World) refuseNonComponents(parameters []parameter, where []Term) {
+	if w.restores > 0 || w.Len() == 0 {
+		return // a copy of a world does not know what entities once had
+	}
+	var suspect *parameter
+	for i, p := range parameters {
+		if p.kind != componentParameter || len(p.component.cells) > 0 {
+			continue
+		}
+		named := slices.ContainsFunc(where, func(t Term) bool { return t.typ == p.typ })
+		if named || p.typ.PkgPath() != "" && !w.hasResource(p.typ) {
+			return
+		}
+		suspect = &parameters[i]
+	}
+	if suspect == nil {
+		return
+	}
+	remedy := fmt.Sprintf("take the resource as an ecs.Res[%v]", suspect.typ)
+	if !w.hasResource(suspect.typ) {
+		remedy = "take a resource as an ecs.Res, and the frame's length from an ecs.Time"
+	}
+	panic(fmt.Sprintf("ecs: parameter %v is taken as a component, and no entity has had one; %s, or add Where(ecs.With[%[1]v]()) if it is a component", suspect.typ, remedy))
 }

@@ -36,6 +36,7 @@ type Query struct {
 	batch      []*table
 	order      order
 	splitter   *splitter
+	sequential bool // Parallel must take the chunks in turn
 }
 
 // NewQuery returns a query over any number of components. Reach them with

@@ -41,6 +41,12 @@ func (s *scope) resource(t reflect.Type, write bool) unsafe.Pointer {
 	return s.world.resource(t).data
 }
 
+func (w *World) hasResource(t reflect.Type) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.resources[t] != nil
+}
+
 func (w *World) resource(t reflect.Type) *resource {
 	w.mu.Lock()
 	defer w.mu.Unlock()

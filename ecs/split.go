@@ -19,7 +19,6 @@ type splitter struct {
 	grain    int
 	rowCost  float64   // in nanoseconds, as last measured
 	commands *Commands // the system's, or else the query's own
-	aliased  bool
 	pacer    pool.Pacer
 }
 
@@ -58,7 +57,7 @@ func (q *Query) newSplitter() *splitter {
 	}
 	if q.system != nil {
 		s.commands = &q.system.commands
-		s.aliased = slices.ContainsFunc(q.system.byEntity, func(a Access) bool {
+		q.sequential = q.sequential || slices.ContainsFunc(q.system.byEntity, func(a Access) bool {
 			return a.Write || slices.Contains(q.writes, q.world.component(a.Type))
 		})
 	}
@@ -73,7 +72,7 @@ func (q *Query) runSplit(body func(Chunk, *Commands)) {
 		rows += c.end - c.start
 	}
 	s.body, s.grain = body, max(1, len(s.chunks))
-	shared := len(s.chunks) > 1 && !s.aliased && w.Workers() > 1 && s.gainsByHelp(rows)
+	shared := len(s.chunks) > 1 && !q.sequential && s.gainsByHelp(rows) && w.Workers() > 1
 	if shared {
 		s.grain = (len(s.chunks) + maxLanes - 1) / maxLanes
 	}

@@ -50,7 +50,10 @@ func (w *World) Advance(dt float64) {
 }
 
 func (w *World) clocks() (*Time, *FixedTime) {
-	return (*Time)(w.resource(reflect.TypeFor[Time]()).data), (*FixedTime)(w.resource(reflect.TypeFor[FixedTime]()).data)
+	if w.now == nil {
+		w.now, w.fixed = (*Time)(w.resource(reflect.TypeFor[Time]()).data), (*FixedTime)(w.resource(reflect.TypeFor[FixedTime]()).data)
+	}
+	return w.now, w.fixed
 }
 
 // takeSteps returns the length and number of the steps that are due.

@@ -42,6 +42,10 @@ type World struct {
 	resources  map[reflect.Type]*resource
 	streams    map[reflect.Type]stream
 
+	// The two resources that every frame needs, once one has begun.
+	now   *Time
+	fixed *FixedTime
+
 	locals sync.Map // reflect.Type to a pointer
 
 	restores   int
