@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Clone returns an independent world in the same state, in which w's entities

@@ -3,7 +3,7 @@ package ecs
 import (
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Commands records changes to a world, to be made later in the same order. Use

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // location is a segment's id above a row in it.
@@ -61,7 +61,19 @@ func (d *directory) find(e Entity) *record {
 
 // handle returns the live entity with the given index.
 func (d *directory) handle(index int) Entity {
-	return makeEntity(d.tag, index, uint16(d.records[index].stamp))
+	return Entity{deep.Handle(d.records[index].stamp)<<32 | deep.Handle(d.base) | deep.Handle(index)}
+}
+
+// successor returns the next handle with e's index. An entity that a restore
+// brought back has an older tag than the world, which must not be used again.
+func (d *directory) successor(e Entity) Entity { return Entity{(e.bits&^tagMask + versionOne) | d.tag} }
+
+// retag gives the entities yet to be spawned handles that no world has handed out.
+func (d *directory) retag() {
+	d.tag = newTagBeside(d.tag)
+	for i, e := range d.free {
+		d.free[i].bits = e.bits&^tagMask | d.tag
+	}
 }
 
 // extend returns a handle with a new index.
@@ -128,7 +140,7 @@ func (d *directory) release(e Entity, r *record) {
 		d.retired++
 		return
 	}
-	d.free = append(d.free, Entity{e.bits + versionOne})
+	d.free = append(d.free, d.successor(e))
 }
 
 // releaseAll ends the lives of entities, so that the first is reused first.
@@ -139,7 +151,7 @@ func (d *directory) releaseAll(entities []Entity) {
 		e := entities[i]
 		records[e.Index()].stamp = vacant
 		if e.version() != lastVersion {
-			free[n] = Entity{e.bits + versionOne}
+			free[n] = d.successor(e)
 			n++
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"hash/maphash"
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Entity identifies one thing in a [World]. It is 64 bits, comparable and safe
@@ -61,9 +61,19 @@ var (
 
 func newTag() deep.Handle { return spreadTag(firstTag + tagsTaken.Add(1)) }
 
+// newTagBeside returns a new tag that differs from old in its top 16 bits only.
+// Those are checked for each entity, so one world can hold entities of both.
+func newTagBeside(old deep.Handle) deep.Handle {
+	for {
+		if tag := newTag(); uint32(tag) == uint32(old) && tag != old {
+			return tag
+		}
+	}
+}
+
 // spreadTag places the low 22 bits of n where an Entity keeps its tag.
 func spreadTag(n uint32) deep.Handle {
-	return deep.Handle(n)<<48 | deep.Handle(n>>16&0x3F)<<indexBits
+	return deep.Handle(n>>6)<<48 | deep.Handle(n&0x3F)<<indexBits
 }
 
 func makeEntity(tag deep.Handle, index int, version uint16) Entity {

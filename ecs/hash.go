@@ -3,7 +3,7 @@ package ecs
 import (
 	"hash/fnv"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Hash returns a hash of the world's state: its entities in spawn order with

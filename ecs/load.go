@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // loader reads the body of a snapshot into a new world, and checks every rule that a world relies on.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // SkippedCommand is the event that reports a command that could not be applied.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Instantiate spawns a copy of an entity and its descendants, and returns the

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // saver writes the body of a snapshot. Each method has a twin in loader.

@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // A snapshot is the magic, a version, the body, and a CRC-32 of all three.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs/internal/deep"
+	"github.com/molt/molt/internal/deep"
 )
 
 // World holds entities, their components, resources and events. Make one with
