@@ -53,7 +53,8 @@ func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
 // A scene reaches only some of the code. The compiler for arm64 fuses whatever
 // it may, so its listing shows every product that lacks its conversion.
 func TestPhysicsHasNoFusedArithmetic(t *testing.T) {
-	listing, err := goTool(t, []string{"CGO_ENABLED=0", "GOARCH=arm64"}, "build", "-gcflags=-S", "./ecs/physics/...")
+	listing, err := goTool(t, []string{"CGO_ENABLED=0", "GOARCH=arm64"}, "build", "-gcflags=-S",
+		"./ecs/physics/...", "./ecs/near", "./ecs/internal/geom", "./ecs/internal/bvh")
 	require.NoError(t, err)
 	require.Contains(t, listing, "FMULS")
 	assert.Empty(t, regexp.MustCompile(`\S+\s+FN?M(ADD|SUB)[SD]\b`).FindAllString(listing, -1))

@@ -1,6 +1,6 @@
 package physics
 
-import "github.com/molt/molt/ecs/physics/internal/geom"
+import "github.com/molt/molt/ecs/internal/geom"
 
 // Body is the component that makes physics move an entity. The zero value is
 // kinematic: it keeps whatever velocity it is given, and pushes others without

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/molt/molt/ecs/physics/internal/bvh"
+	"github.com/molt/molt/ecs/internal/bvh"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 )
 
 // Rect is an upright rectangle, edges included. One that has a NaN, or a Min

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 )
 
 // Collider is the component that makes an entity solid. With no [Body] beside

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/engine"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/solver"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/transform"
 )
 

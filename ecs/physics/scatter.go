@@ -3,7 +3,7 @@ package physics
 import (
 	"math"
 
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/solver"
 )
 

@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/ecs/physics/internal/bvh"
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/bvh"
+	"github.com/molt/molt/ecs/internal/geom"
 )
 
 // Space answers questions about the colliders of a world, as they stood at its

@@ -5,9 +5,9 @@ import (
 	"runtime"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
 	"github.com/molt/molt/ecs/physics/internal/engine"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 	"github.com/molt/molt/ecs/transform"
 )
 

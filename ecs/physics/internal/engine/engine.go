@@ -9,9 +9,9 @@ import (
 	"math"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/ecs/physics/internal/bvh"
+	"github.com/molt/molt/ecs/internal/bvh"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/solver"
 )
 

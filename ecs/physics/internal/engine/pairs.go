@@ -4,8 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/solver"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics"
-	"github.com/molt/molt/ecs/physics/internal/geom"
 	"github.com/molt/molt/ecs/transform"
 )
 

@@ -1,6 +1,6 @@
 package solver
 
-import "github.com/molt/molt/ecs/physics/internal/geom"
+import "github.com/molt/molt/ecs/internal/geom"
 
 const width = 8
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 )
 
 // entry is a place on the curve in its high half, and an item in its low half.

@@ -3,7 +3,7 @@ package bvh
 import (
 	"math"
 
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 )
 
 // Box is an upright box, edges included.
@@ -29,6 +29,10 @@ func narrow(x float64) float32 { return float32(geom.Max(-far, geom.Min(x, far))
 
 func (b Box) empty() bool { return b.minX > b.maxX }
 
+func (b Box) union(o Box) Box {
+	return Box{min(b.minX, o.minX), min(b.minY, o.minY), max(b.maxX, o.maxX), max(b.maxY, o.maxY)}
+}
+
 // middle returns twice the centre.
 func (b Box) middle() geom.Vec {
 	return geom.Vec{X: float64(b.minX + b.maxX), Y: float64(b.minY + b.maxY)}
@@ -49,7 +53,7 @@ func (n *node) set(i int, b Box) {
 func (n *node) bounds() Box {
 	b := n.at(0)
 	for i := 1; i < Width; i++ {
-		b = Box{min(b.minX, n.minX[i]), min(b.minY, n.minY[i]), max(b.maxX, n.maxX[i]), max(b.maxY, n.maxY[i])}
+		b = b.union(n.at(i))
 	}
 	return b
 }

@@ -1,5 +1,5 @@
-// Package bvh is the broad phase: a tree of bounding boxes that is cheap enough
-// to build anew for every step, and so needs no memory of the last one.
+// Package bvh is a tree of bounding boxes that is cheap enough to build anew for
+// every frame.
 //
 // The boxes are sorted along a space-filling curve. Each eight in that order
 // make a leaf, each eight leaves a node, and so on; the tree has no pointers.
@@ -7,9 +7,9 @@ package bvh
 
 import (
 	"math/bits"
+	"slices"
 
-	"github.com/molt/molt/ecs/physics/internal/crew"
-	"github.com/molt/molt/ecs/physics/internal/geom"
+	"github.com/molt/molt/ecs/internal/geom"
 )
 
 // Tree finds boxes by place. It names a box by its rank in the tree's order,
@@ -22,20 +22,21 @@ type Tree struct {
 
 // Build replaces the tree's boxes.
 func (t *Tree) Build(boxes []Box) {
-	t.entries = crew.Resize(t.entries, len(boxes))[:0]
+	t.entries = slices.Grow(t.entries[:0], len(boxes))
 	for i, b := range boxes {
 		if !b.empty() {
 			t.entries = append(t.entries, entry(i))
 		}
 	}
 	count := len(t.entries)
-	t.spare = crew.Resize(t.spare, count)
+	t.spare = slices.Grow(t.spare[:0], count)[:count]
 	arrange(t.entries, t.spare, boxes)
 
 	const maxLevels = 11
-	t.nodes, t.levels = crew.Resize(t.nodes, count/(Width-1)+maxLevels), t.levels[:0]
-	for free := t.nodes; count > 1 || count == 1 && len(t.levels) == 0; count = crew.Jobs(count, Width) {
-		level := free[:crew.Jobs(count, Width)]
+	nodes := count/(Width-1) + maxLevels
+	t.nodes, t.levels = slices.Grow(t.nodes[:0], nodes)[:nodes], t.levels[:0]
+	for free := t.nodes; count > 1 || count == 1 && len(t.levels) == 0; count = nodesFor(count) {
+		level := free[:nodesFor(count)]
 		for i := range len(level) * Width {
 			b := Empty()
 			if i < count && len(t.levels) == 0 {
@@ -46,6 +47,24 @@ func (t *Tree) Build(boxes []Box) {
 			level[uint(i)/Width].set(int(uint(i)%Width), b)
 		}
 		t.levels, free = append(t.levels, level), free[len(level):]
+	}
+}
+
+func nodesFor(boxes int) int { return (boxes + Width - 1) / Width }
+
+// Move replaces the box of a rank. The nodes above it only grow, so searches
+// slow down as boxes stray from where they were built.
+func (t *Tree) Move(rank int, b Box) {
+	t.levels[0][rank/Width].set(rank%Width, b)
+	for _, level := range t.levels[1:] {
+		rank /= Width
+		n := &level[rank/Width]
+		old := n.at(rank % Width)
+		grown := old.union(b)
+		if grown == old {
+			return
+		}
+		n.set(rank%Width, grown)
 	}
 }
 
