@@ -2,16 +2,10 @@ package render
 
 import (
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/colorm"
 
-	"github.com/molt/molt/bridge/render/internal/quad"
+	"github.com/molt/molt/bridge/render/internal/queue"
 )
-
-// quadsPerCall keeps the vertices in the processor's cache while the engine
-// passes over them, and is far below the 16,384 that 16-bit indices allow.
-// The engine joins the calls again before they reach the graphics card.
-const quadsPerCall = 256
-
-var indices = quad.Indices(quadsPerCall)
 
 // A Batch draws images exactly as [ebiten.Image.DrawImage] does, in less time.
 //
@@ -21,96 +15,26 @@ var indices = quad.Indices(quadsPerCall)
 // at once, so a function that draws through a batch can be called from anywhere.
 //
 // The zero value is ready to use. A Batch is for one goroutine at a time.
-type Batch struct {
-	depth    int
-	run      run
-	held     int
-	quads    [quadsPerCall]quad.Quad
-	vertices *[4 * quadsPerCall]ebiten.Vertex
-}
+type Batch queue.Queue
 
-// A run is what the quads of one DrawTriangles call have in common.
-type run struct {
-	dst, texture *ebiten.Image
-	blend        ebiten.Blend
-	filter       ebiten.Filter
-}
+func (b *Batch) queue() *queue.Queue { return (*queue.Queue)(b) }
 
 // Begin starts holding draws back. Pairs of Begin and End may nest.
-func (b *Batch) Begin() { b.depth++ }
+func (b *Batch) Begin() { b.queue().Begin() }
 
 // End flushes, and undoes one Begin.
-func (b *Batch) End() {
-	if b.depth == 0 {
-		panic("render: Batch.End without a Batch.Begin before it")
-	}
-	b.depth--
-	b.Flush()
-}
+func (b *Batch) End() { b.queue().End() }
+
+// Flush submits the draws that are held back.
+func (b *Batch) Flush() { b.queue().Flush() }
 
 // DrawImage stands for dst.DrawImage(src, options). Draws keep their order,
 // whatever their images. It reads options before it returns.
 func (b *Batch) DrawImage(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) {
-	if options == nil {
-		options = &ebiten.DrawImageOptions{}
-	}
-	if b.depth == 0 || !b.hold(dst, src, options) {
-		b.Flush()
-		dst.DrawImage(src, options)
-	}
+	b.queue().DrawImage(dst, src, options)
 }
 
-// hold keeps a draw for later, unless only DrawImage can get it right.
-func (b *Batch) hold(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) bool {
-	if !quad.Plain(options) {
-		return false
-	}
-	next := run{dst, quad.Texture(src), options.Blend, options.Filter}
-	if b.held == 0 || next != b.run {
-		if !next.possible() {
-			return false
-		}
-		b.Flush()
-		b.run = next
-	}
-	q := &b.quads[b.held]
-	q.Source = quad.RectOf(src.Bounds())
-	q.Place(&options.GeoM)
-	q.Tint(&options.ColorScale)
-	if !q.Regular() || options.Filter == ebiten.FilterLinear && !options.DisableMipmaps && q.MayUseMipmap() {
-		return false
-	}
-	if b.held++; b.held == quadsPerCall {
-		b.Flush()
-	}
-	return true
-}
-
-// Flush submits the draws that are held back.
-func (b *Batch) Flush() {
-	run, quads := b.run, b.quads[:b.held]
-	b.run.dst, b.run.texture, b.held = nil, nil, 0 // let the images be collected
-	if len(quads) > 0 {
-		b.submit(run, quads)
-	}
-}
-
-// submit draws at most quadsPerCall regular quads.
-func (b *Batch) submit(r run, quads []quad.Quad) {
-	if b.vertices == nil {
-		b.vertices = new([4 * quadsPerCall]ebiten.Vertex)
-	}
-	quad.Expand(b.vertices[:], quads)
-	r.dst.DrawTriangles(b.vertices[:4*len(quads)], indices[:6*len(quads)], r.texture, &ebiten.DrawTrianglesOptions{
-		ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha,
-		Blend:          r.blend,
-		Filter:         r.filter,
-		DisableMipmaps: true,
-	})
-}
-
-// possible reports whether DrawTriangles treats the run's images as DrawImage does.
-func (r run) possible() bool {
-	target := quad.Texture(r.dst)
-	return r.texture != nil && target != nil && target != r.texture
+// DrawColorM stands for [colorm.DrawImage]. Neighbours with equal matrices are submitted together.
+func (b *Batch) DrawColorM(dst, src *ebiten.Image, matrix colorm.ColorM, options *colorm.DrawImageOptions) {
+	b.queue().DrawColorM(dst, src, matrix, options)
 }

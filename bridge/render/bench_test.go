@@ -11,11 +11,14 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/colorm"
+	"github.com/hajimehoshi/ebiten/v2/vector"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
 	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
+	"github.com/molt/molt/bridge/render/shapes"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 )
@@ -99,8 +102,74 @@ func compareBatch(b *testing.B, sources ...*ebiten.Image) {
 
 func BenchmarkBatch(b *testing.B) { compareBatch(b, benchImage()) }
 
-// BenchmarkBatchWorstCase changes the image at every sprite, so nothing can be joined.
-func BenchmarkBatchWorstCase(b *testing.B) { compareBatch(b, benchImage(), benchImage()) }
+// BenchmarkSeparateImages changes the image at every sprite.
+func BenchmarkSeparateImages(b *testing.B) { compareBatch(b, benchImage(), benchImage()) }
+
+// BenchmarkBatchWorstCase does so with images that are on no atlas, so nothing can be joined.
+func BenchmarkBatchWorstCase(b *testing.B) {
+	compareBatch(b, noise(image.Rect(0, 0, 4, 4), 1), noise(image.Rect(0, 0, 4, 4), 2))
+}
+
+// compareFew times 5,000 of something, drawn directly and through a batch.
+func compareFew(b *testing.B, direct func(*ebiten.Image, placement), batched func(*shapes.Batch, *ebiten.Image, placement)) {
+	all := placements()[:5000]
+	b.Run("baseline", func(b *testing.B) {
+		measure(b, func(screen *ebiten.Image) {
+			for _, p := range all {
+				direct(screen, p)
+			}
+		})
+	})
+	b.Run("molt", func(b *testing.B) {
+		var batch shapes.Batch
+		measure(b, func(screen *ebiten.Image) {
+			batch.Begin()
+			for _, p := range all {
+				batched(&batch, screen, p)
+			}
+			batch.End()
+		})
+	})
+}
+
+// BenchmarkShapes fills circles with a radius of 2.
+func BenchmarkShapes(b *testing.B) {
+	compareFew(b, func(screen *ebiten.Image, p placement) {
+		vector.DrawFilledCircle(screen, float32(p.x), float32(p.y), 2, color.White, false) //nolint:staticcheck // 2.8 has only this name.
+	}, func(batch *shapes.Batch, screen *ebiten.Image, p placement) {
+		batch.FillCircle(screen, float32(p.x), float32(p.y), 2, color.White, false)
+	})
+}
+
+// BenchmarkSpritesWithBars draws a line with each sprite, as for its health.
+func BenchmarkSpritesWithBars(b *testing.B) {
+	src := benchImage()
+	var op ebiten.DrawImageOptions
+	compareFew(b, func(screen *ebiten.Image, p placement) {
+		screen.DrawImage(src, p.options(&op))
+		vector.StrokeLine(screen, float32(p.x), float32(p.y), float32(p.x+8), float32(p.y), 1, color.White, false)
+	}, func(batch *shapes.Batch, screen *ebiten.Image, p placement) {
+		batch.DrawImage(screen, src, p.options(&op))
+		batch.StrokeLine(screen, float32(p.x), float32(p.y), float32(p.x+8), float32(p.y), 1, color.White, false)
+	})
+}
+
+func BenchmarkColorM(b *testing.B) {
+	src := benchImage()
+	var matrix colorm.ColorM
+	matrix.RotateHue(1)
+	at := func(p placement) (op colorm.DrawImageOptions) {
+		op.GeoM.Translate(p.x, p.y)
+		return op
+	}
+	compareFew(b, func(screen *ebiten.Image, p placement) {
+		op := at(p)
+		colorm.DrawImage(screen, src, matrix, &op)
+	}, func(batch *shapes.Batch, screen *ebiten.Image, p placement) {
+		op := at(p)
+		batch.DrawColorM(screen, src, matrix, &op)
+	})
+}
 
 // BenchmarkPresent gives molt one worker, so that all its CPU time counts. The
 // baseline also turns each angle into a matrix, which is transform.Propagate's job.

@@ -1,11 +1,10 @@
 package render
 
 import (
-	"slices"
-
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/molt/molt/bridge/render/internal/quad"
+	"github.com/molt/molt/bridge/render/internal/queue"
 	"github.com/molt/molt/ecs/transform"
 )
 
@@ -30,7 +29,7 @@ type block struct {
 
 // A span is quads that share a run and a layer, or one sprite that is left to DrawImage.
 type span struct {
-	run
+	run        queue.Run
 	layer      int
 	start, end int // in quads, or for a single sprite in singly
 	single     *ebiten.Image
@@ -40,19 +39,20 @@ type span struct {
 type look struct {
 	image   *ebiten.Image
 	layer   int
-	run     run
+	run     queue.Run
 	source  quad.Rect
 	batched bool // the run can be submitted as quads
 }
 
 func (l *look) fits(s *Sprite) bool {
-	return s.Image == l.image && s.Layer == l.layer && s.Blend == l.run.blend && s.Filter == l.run.filter
+	return s.Image == l.image && s.Layer == l.layer && s.Blend == l.run.Blend && s.Filter == l.run.Filter
 }
 
 func (l *look) take(screen *ebiten.Image, s *Sprite) {
 	l.image, l.layer, l.source = s.Image, s.Layer, quad.RectOf(s.Image.Bounds())
-	if next := (run{screen, quad.Texture(s.Image), s.Blend, s.Filter}); next != l.run {
-		l.run, l.batched = next, next.possible()
+	next := queue.Run{Dst: screen, Source: quad.Texture(s.Image), Style: queue.Style{Blend: s.Blend, Filter: s.Filter}}
+	if next != l.run {
+		l.run, l.batched = next, next.Possible()
 	}
 }
 
@@ -125,20 +125,13 @@ func (b *block) cover(l *look, start int) {
 }
 
 // drawThrough draws up to the end of a layer, and reports whether that was all.
-func (b *block) drawThrough(layer int, batch *Batch) bool {
-	due := func() bool { return b.next < len(b.spans) && b.spans[b.next].layer <= layer }
-	for due() {
-		s := b.spans[b.next]
-		b.next++
-		if s.single != nil {
-			s.dst.DrawImage(s.single, &b.singly[s.start])
-			continue
-		}
-		for ; due() && b.spans[b.next].single == nil && b.spans[b.next].run == s.run; b.next++ {
-			s.end = b.spans[b.next].end
-		}
-		for quads := range slices.Chunk(b.quads[s.start:s.end], quadsPerCall) {
-			batch.submit(s.run, quads)
+func (b *block) drawThrough(layer int, q *queue.Queue) bool {
+	for ; b.next < len(b.spans) && b.spans[b.next].layer <= layer; b.next++ {
+		if s := &b.spans[b.next]; s.single != nil {
+			q.Flush()
+			s.run.Dst.DrawImage(s.single, &b.singly[s.start])
+		} else {
+			q.AddQuads(&s.run, b.quads[s.start:s.end])
 		}
 	}
 	return b.next == len(b.spans)

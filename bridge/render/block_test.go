@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/bridge/render/internal/quad"
+	"github.com/molt/molt/bridge/render/internal/queue"
 	"github.com/molt/molt/ecs/transform"
 )
 
 // A step is one quad or one DrawImage call.
 type step struct {
-	run     run
+	run     queue.Run
 	layer   int
 	quad    quad.Quad
 	single  *ebiten.Image

@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/molt/molt/bridge/render"
+	"github.com/molt/molt/bridge/render/shapes"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 )
@@ -32,6 +33,25 @@ func ExampleBatch() {
 
 	fmt.Println(screen.At(52, 32))
 	// Output: {255 255 255 255}
+}
+
+func ExampleBatch_shapes() {
+	screen, ship := ebiten.NewImage(320, 240), square(color.White)
+	enemies := []struct{ x, y, health float32 }{{10, 10, 8}, {50, 30, 4}}
+	red := color.RGBA{R: 255, A: 255}
+
+	var batch shapes.Batch
+	batch.Begin()
+	for _, e := range enemies {
+		op := &ebiten.DrawImageOptions{}
+		op.GeoM.Translate(float64(e.x), float64(e.y))
+		batch.DrawImage(screen, ship, op)                           // was screen.DrawImage(ship, op)
+		batch.FillRect(screen, e.x, e.y-4, e.health, 2, red, false) // was vector.FillRect(...)
+	}
+	batch.End()
+
+	fmt.Println(screen.At(52, 32), screen.At(52, 26))
+	// Output: {255 255 255 255} {255 0 0 255}
 }
 
 func ExamplePresenter() {

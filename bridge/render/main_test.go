@@ -39,16 +39,26 @@ func placements() []placement {
 }
 
 // noise returns an image in which a sample that is one texel off shows.
+//
+// It is unmanaged, so it stays out of the engine's atlas, where its place could
+// change between the two draws of a comparison.
 func noise(bounds image.Rectangle, seed uint64) *ebiten.Image {
+	return fillWithNoise(ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true}), seed)
+}
+
+// packedNoise returns noise on the engine's atlas, where it stays as long as nothing draws on it.
+func packedNoise(width, height int, seed uint64) *ebiten.Image {
+	return fillWithNoise(ebiten.NewImage(width, height), seed)
+}
+
+func fillWithNoise(img *ebiten.Image, seed uint64) *ebiten.Image {
+	bounds := img.Bounds()
 	r := rand.New(rand.NewPCG(seed, 0))
 	pixels := make([]byte, 4*bounds.Dx()*bounds.Dy())
 	for i := 0; i < len(pixels); i += 4 {
 		alpha := 64 + r.IntN(192)
 		pixels[i], pixels[i+1], pixels[i+2], pixels[i+3] = byte(r.IntN(alpha)), byte(r.IntN(alpha)), byte(r.IntN(alpha)), byte(alpha)
 	}
-	// Unmanaged images stay out of the engine's atlas, where their place could
-	// change between the two draws of a comparison.
-	img := ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true})
 	img.WritePixels(pixels)
 	return img
 }

@@ -37,14 +37,14 @@ const (
 func placeAlike(quads []quad.Quad, entries []entry, s *stage, l *look) (read, written int) {
 	w, h, v, screen := l.source.Right-l.source.Left, l.source.Bottom-l.source.Top, s.view, s.bounds
 	p := placing{
-		sample: Sprite{Image: l.image, Layer: l.layer, Blend: l.run.blend, Filter: l.run.filter},
+		sample: Sprite{Image: l.image, Layer: l.layer, Blend: l.run.Blend, Filter: l.run.Filter},
 		moved:  s.moved, viewAC: [2]float64{v.A, v.C}, viewBD: [2]float64{v.B, v.D}, viewT: [2]float64{v.TX, v.TY},
 		toCorner: [2]float64{-float64(w) / 2, -float64(h) / 2},
 		source:   l.source, size: [4]float32{w, w, h, h},
 		middle: [4]float32{screen.Left + screen.Right, screen.Top + screen.Bottom},
 		sides:  [4]float32{screen.Right - screen.Left + 2, screen.Bottom - screen.Top + 2},
 	}
-	if l.run.filter == ebiten.FilterLinear {
+	if l.run.Filter == ebiten.FilterLinear {
 		p.shortestEdge = [4]float32{w/2 + 1, w/2 + 1} // as in MayUseMipmap
 	}
 	return placeSSE2(quads[:len(entries)], entries, &p)

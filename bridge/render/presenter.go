@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/molt/molt/bridge/render/internal/quad"
+	"github.com/molt/molt/bridge/render/internal/queue"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
@@ -29,7 +30,7 @@ type Presenter struct {
 	entries  entries
 	blocks   []block
 	next     int // the first block with something left to draw
-	batch    Batch
+	queue    queue.Queue
 }
 
 // NewPresenter returns a presenter for the sprites of world that meet the
@@ -83,9 +84,10 @@ func (p *Presenter) DrawThrough(layer int) {
 	if p.stage.screen == nil {
 		panic("render: Presenter.DrawThrough or End without a Presenter.Begin before it")
 	}
-	for p.next < len(p.blocks) && p.blocks[p.next].drawThrough(layer, &p.batch) {
+	for p.next < len(p.blocks) && p.blocks[p.next].drawThrough(layer, &p.queue) {
 		p.next++
 	}
+	p.queue.Flush()
 }
 
 // End draws the sprites that are left.

@@ -10,7 +10,7 @@ import (
 // [transform.LocalToWorld] says. Without an image it draws nothing.
 type Sprite struct {
 	// Image may be a sub-image. Neighbours in the draw order that share a
-	// whole image, a blend and a filter are submitted together.
+	// blend and a filter are submitted together, as in a [Batch].
 	Image *ebiten.Image `ecs:"shared"`
 	// Layer orders the sprites: a higher one is drawn later. Within a layer
 	// they are drawn in spawn order.

@@ -6,10 +6,11 @@ import (
 	"unsafe"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/colorm"
 )
 
 // This file reads three things for which Ebitengine has no accessor: a
-// sub-image's original, whether an image is disposed, and whether a colour
+// sub-image's original, whether an image is disposed, and what kind of colour
 // matrix is set. It also reads a GeoM without the rounding of Element.
 
 // engineKnown is whether Ebitengine's types are laid out as this file and the
@@ -21,9 +22,12 @@ var engineKnown = startsWith[ebiten.Image]("addr", "image", "original", "bounds"
 	startsWith[ebiten.ColorScale]("r_1", "g_1", "b_1", "a_1") &&
 	sameFields[ebiten.ColorScale, struct{ r, g, b, a float32 }]() &&
 	unsafe.Sizeof(ebiten.Blend{}) == 6 && unsafe.Sizeof(ebiten.FilterNearest) == unsafe.Sizeof(0) &&
-	startsWith[ebiten.DrawImageOptions]("GeoM", "ColorScale", "ColorM", "CompositeMode", "Blend", "Filter", "DisableMipmaps") &&
+	hasFields[ebiten.DrawImageOptions]("GeoM", "ColorScale", "ColorM", "CompositeMode", "Blend", "Filter", "DisableMipmaps") &&
 	sameFields[ebiten.DrawImageOptions, drawOptions]() &&
-	reflect.TypeFor[ebiten.DrawImageOptions]().NumField() == reflect.TypeFor[drawOptions]().NumField()
+	(colormScales || hasFields[colorm.DrawImageOptions]("GeoM", "Blend", "Filter"))
+
+// colormScales is whether colorm's options have a ColorScale, as they do from 2.9 on.
+var colormScales = hasFields[colorm.DrawImageOptions]("GeoM", "ColorScale", "Blend", "Filter")
 
 type imageHead struct {
 	self     *ebiten.Image
@@ -38,13 +42,16 @@ type drawOptions struct {
 	_      ebiten.GeoM
 	_      ebiten.ColorScale
 	colorM struct {
-		matrix interface{ IsIdentity() bool }
+		matrix interface{ String() string } // good only for a type assertion
 		_      [0]func()
 	}
-	compositeMode int
-	_             ebiten.Blend
-	_             ebiten.Filter
-	_             bool
+}
+
+// A colorMatrix is the part of the engine's own interface that is needed here.
+type colorMatrix interface {
+	IsIdentity() bool
+	ScaleOnly() bool
+	At(i, j int) float32
 }
 
 // Texture returns the whole image that img is a part of, or img itself. It
@@ -67,10 +74,37 @@ func Texture(img *ebiten.Image) *ebiten.Image {
 	return nil
 }
 
-// Plain reports whether options leaves Ebitengine's deprecated fields unset.
-func Plain(options *ebiten.DrawImageOptions) bool {
-	o := (*drawOptions)(unsafe.Pointer(options))
-	return engineKnown && o.colorM.matrix == nil && o.compositeMode == 0
+// TintAsDrawImage sets the quad's colour from options. It reports false if their
+// deprecated ColorM does more than scale, which takes another shader.
+func (q *Quad) TintAsDrawImage(options *ebiten.DrawImageOptions) bool {
+	q.Tint(&options.ColorScale)
+	set := (*drawOptions)(unsafe.Pointer(options)).colorM.matrix
+	if set == nil {
+		return true
+	}
+	m, ok := set.(colorMatrix)
+	if !ok || m.IsIdentity() {
+		return ok
+	}
+	r, g, b, a := m.At(0, 0), m.At(1, 1), m.At(2, 2), m.At(3, 3)
+	q.Color[0] *= r * a
+	q.Color[1] *= g * a
+	q.Color[2] *= b * a
+	q.Color[3] *= a
+	return m.ScaleOnly() && min(r, g, b, a) >= 0 && max(r, g, b) <= 1
+}
+
+var unscaled ebiten.ColorScale
+
+// ColorScaleOf returns the field of that name, which 2.8 does not have.
+func ColorScaleOf(options *colorm.DrawImageOptions) *ebiten.ColorScale {
+	if !colormScales {
+		return &unscaled
+	}
+	return &(*struct {
+		ebiten.GeoM
+		scale ebiten.ColorScale
+	})(unsafe.Pointer(options)).scale
 }
 
 func elements(geoM *ebiten.GeoM) *matrix { return (*matrix)(unsafe.Pointer(geoM)) }
@@ -95,4 +129,8 @@ func sameFields[Engine, Mirror any]() bool {
 		}
 	}
 	return true
+}
+
+func hasFields[T any](names ...string) bool {
+	return startsWith[T](names...) && reflect.TypeFor[T]().NumField() == len(names)
 }

@@ -19,12 +19,17 @@ type Quad struct {
 	Color  [4]float32
 }
 
-// Rect is the part of a texture that a quad shows.
+// Rect is a part of a texture.
 type Rect struct{ Left, Top, Right, Bottom float32 }
 
 // RectOf converts an image's bounds.
 func RectOf(r image.Rectangle) Rect {
 	return Rect{float32(r.Min.X), float32(r.Min.Y), float32(r.Max.X), float32(r.Max.Y)}
+}
+
+// Apart reports whether more than a pixel lies between the two rectangles.
+func (r Rect) Apart(other *Rect) bool {
+	return r.Right < other.Left-1 || r.Left > other.Right+1 || r.Bottom < other.Top-1 || r.Top > other.Bottom+1
 }
 
 // Place sets the quad's matrix, rounded as DrawImage rounds it.
