@@ -1,13 +1,11 @@
 package verify
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image/png"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
@@ -30,12 +28,19 @@ func (t *trial) takePicture() error {
 	if err != nil || replies[0].Picture == nil || replies[1].Picture == nil {
 		return err
 	}
-	file, err := createNew(filepath.Join(cmp.Or(t.PictureDir, "."), fmt.Sprint("molt-frame-", t.before.Played)), ".png")
+	file, err := t.createPicture()
 	if err != nil {
 		return err
 	}
 	t.picture = file.Name()
 	return errors.Join(png.Encode(file, diff.Triptych(replies[0].Picture, replies[1].Picture)), file.Close())
+}
+
+func (t *trial) createPicture() (*os.File, error) {
+	if t.Picture != "" {
+		return os.Create(t.Picture)
+	}
+	return createNew(fmt.Sprint("molt-frame-", t.before.Played), ".png")
 }
 
 // createNew creates a file, with a number in its name if that is taken.

@@ -1,17 +1,22 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
+	"github.com/molt/molt/internal/verify/internal/harness"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
 )
 
 // notes lists what bounds the meaning of any verdict.
 func (t *trial) notes() (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if old := cmp.Or(t.games[diff.Before].OldEngine, t.games[diff.After].OldEngine); old != "" {
+		add("The game asks for Ebitengine %s, and was played on %s, the oldest that molt can run.", old, harness.OldestEngine)
+	}
 	if game := t.games[diff.Before]; game.Loop.File != "" {
 		add("Each frame starts at %s.", game.Loop)
 	} else if !game.Engine {
@@ -40,8 +45,6 @@ func (t *trial) notes() (notes []string) {
 		{pin.Network, "The game was refused a network connection%s."},
 		{pin.Program, "The game was not let start a program%s."},
 		{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
-		{pin.Gamepad, "The game asks about gamepads%s, and was given none: what only a gamepad does was not compared."},
-		{pin.Touch, "The game asks about touches%s, and was given none: what only a touch does was not compared."},
 		{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
 	} {
 		if places := sighted(t.before, n.event); len(places) > 0 {

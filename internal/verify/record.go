@@ -40,7 +40,7 @@ func Record(ctx context.Context, out io.Writer, options RecordOptions) (frames i
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, game.Close()) }()
-	config := live.Config{Mode: wire.Record, Seed: options.Seed, Timeout: DefaultTimeout}
+	config := live.Config{Mode: wire.Record, Assets: live.NewAssets(game.Scratch()), Seed: options.Seed, Timeout: DefaultTimeout}
 	if config.AtRoot, err = startsAtRoot(ctx, game, config); err != nil {
 		return 0, err
 	}

@@ -22,11 +22,12 @@ type session struct {
 	Options
 	games   [2]*harness.Game
 	scratch string
+	assets  *live.Assets
 	atRoot  bool
 }
 
 func (s *session) config(mode wire.Mode) live.Config {
-	return live.Config{Mode: mode, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout, SkipObjects: s.bakes()}
+	return live.Config{Mode: mode, Assets: s.assets, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout, SkipObjects: s.bakes()}
 }
 
 // bakes reports whether the port turns GameObjects into entities, so that the two trees cannot be compared.

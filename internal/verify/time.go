@@ -129,7 +129,7 @@ func Measure(ctx context.Context, options MeasureOptions) (_ *Measurement, err e
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, game.Close()) }()
-	config := live.Config{Mode: wire.Time, Timeout: DefaultTimeout}
+	config := live.Config{Mode: wire.Time, Assets: live.NewAssets(game.Scratch()), Timeout: DefaultTimeout}
 	if config.AtRoot, err = startsAtRoot(ctx, game, config); err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 		// Later runs are compared with this hash, so it must be made as theirs will be.
 		err = t.rehash(t.before, diff.Before)
 	}
-	if t.Pixels {
+	if t.Pixels && (t.Picture != "" || len(t.differences) > 0) {
 		err = errors.Join(err, t.takePicture())
 	}
 	return err

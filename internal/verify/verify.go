@@ -12,6 +12,7 @@ import (
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness"
 	"github.com/molt/molt/internal/verify/internal/input"
+	"github.com/molt/molt/internal/verify/internal/live"
 	"github.com/molt/molt/internal/workspace"
 )
 
@@ -35,8 +36,9 @@ type Options struct {
 	Seed uint64
 	// Pixels plays on a display and compares real pixels in place of triangles.
 	Pixels bool
-	// PictureDir is the folder in which Pixels saves its picture; by default, the current one.
-	PictureDir string
+	// Picture is a PNG file in which Pixels saves the last frame. Without it, only
+	// a frame that differs is saved, in the current folder.
+	Picture string
 	// FrameFunc names the function, as Func or Type.Method, that a program without
 	// Ebitengine calls once a frame. By default a frame is a turn of main's loop.
 	FrameFunc string
@@ -77,7 +79,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 		}
 	}
 
-	s := &session{Options: options, scratch: scratch}
+	s := &session{Options: options, scratch: scratch, assets: live.NewAssets(scratch)}
 	tell(options.Progress, "building", 0, 0)
 	var builds sync.WaitGroup
 	var failures [2]error
@@ -119,7 +121,7 @@ func (o *Options) complete() error {
 		frames = max(frames, recording.Last)
 	}
 	o.Frames, o.Timeout = cmp.Or(o.Frames, frames), cmp.Or(o.Timeout, DefaultTimeout)
-	if o.Pixels {
+	if o.Pixels = o.Pixels || o.Picture != ""; o.Pixels {
 		return needDisplay()
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"image/png"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestPixelsAreComparedAndSaved(t *testing.T) {
 		op.ColorScale.ScaleAlpha(0)
 		screen.DrawImage(g.sprite, &op)
 		if g.tick == 20 { screen.Set(3, 70, color.White) }`)
-	options.Pixels, options.PictureDir = true, t.TempDir()
+	options.Picture = filepath.Join(t.TempDir(), "last.png")
 	report := run(t, verify.Different, options)
 	assert.Contains(t, report.String(), "different: frame 20, the pixel at 3, 70 (of 1 that differs), #00000000 before and #ffffffff after")
 

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -145,4 +146,26 @@ func TestAGameCanHarmNothing(t *testing.T) {
 	require.NoError(t, listener.(*net.TCPListener).SetDeadline(time.Now().Add(10*time.Millisecond)))
 	_, err = listener.Accept()
 	assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
+}
+
+func TestAssetsAreSharedAndStayAsTheyAre(t *testing.T) {
+	t.Parallel()
+	// The three runs share each file. One that changed it in place would be seen by the others.
+	original := orbit(t, `"os"`, `
+		root, _ := os.OpenRoot(".")
+		for name, change := range map[string]func(string) error{
+			"a": func(name string) error { return os.WriteFile(name, nil, 0) },
+			"b": func(name string) error { return os.Truncate(name, 1) },
+			"c": func(name string) error { return root.WriteFile(name, nil, 0) },
+			"d": func(name string) error { os.Rename(name, "moved"); return os.Truncate("moved", 1) },
+		} {
+			if info, _ := os.Stat(name); info.Size() != 1<<20 { panic("another run has changed " + name) }
+			if err := change(name); err != nil { panic(err) }
+		}`, "")
+	for _, name := range []string{"a", "b", "c", "d"} {
+		fixture.Write(t, filepath.Join(original, name), strings.Repeat(name, 1<<20))
+	}
+	files := fixture.Files(t, original)
+	run(t, verify.Same, verify.Options{Before: original, After: original})
+	assert.True(t, maps.Equal(files, fixture.Files(t, original)))
 }

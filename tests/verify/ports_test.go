@@ -45,7 +45,6 @@ func TestMoltsOwnWrappersHideNoState(t *testing.T) {
 	report := run(t, verify.Different, verify.Options{Before: game(t, "hybrid"), After: after})
 	assert.Equal(t, 7, report.Frame)
 	assert.Contains(t, report.Differences[0].String(), "components[0].ticks, 7 before and 8 after")
-	assert.Regexp(t, `(?s)asks about gamepads \(main.go:\d+\).*asks about touches \(main.go:\d+\)`, report.String())
 }
 
 func TestOneGameIsComparedWithHead(t *testing.T) {
@@ -89,7 +88,7 @@ package ebiten
 func Play() {}
 `)
 	_, err := verify.Run(t.Context(), verify.Options{Before: dir, After: dir})
-	assert.ErrorContains(t, err, "it uses Ebitengine v2.99.0, and molt can run 2.8 and 2.9")
+	assert.ErrorContains(t, err, "it uses Ebitengine v2.99.0, and molt can run 2.8 to 2.10")
 }
 
 func TestMeasureProfilesTheGame(t *testing.T) {

@@ -11,12 +11,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 
 	"github.com/otiai10/copy"
 
-	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/verify/internal/instrument"
 	"github.com/molt/molt/internal/verify/internal/patch"
 	"github.com/molt/molt/internal/workspace"
@@ -38,9 +35,14 @@ type Game struct {
 	Engine     bool     // it uses Ebitengine
 	Own        []string // the import paths of its packages
 	Library    []string // those of molt's that it links
+	// OldEngine is the version that the game asks for, if it is played on [OldestEngine] instead.
+	OldEngine string
 
 	scratch string
 }
+
+// Scratch returns a folder that Close removes.
+func (g *Game) Scratch() string { return g.scratch }
 
 // Close removes the game's files.
 func (g *Game) Close() error {
@@ -49,10 +51,13 @@ func (g *Game) Close() error {
 
 type builder struct {
 	*Game
-	goTool  string
-	env     []string
-	flags   []string
-	overlay patch.Overlay
+	goTool   string
+	env      []string
+	modFlags []string // for go list and go build
+	flags    []string // for go build
+	overlay  patch.Overlay
+
+	engineVersion string
 
 	toolchain struct{ GOROOT, GOMODCACHE, GOVERSION string }
 }
@@ -77,6 +82,9 @@ func (b *builder) build(ctx context.Context) error {
 	if err := b.findToolchain(ctx); err != nil {
 		return err
 	}
+	if err := b.moveOldEngine(ctx); err != nil {
+		return err
+	}
 	l, err := b.list(ctx)
 	if err != nil {
 		return err
@@ -88,7 +96,8 @@ func (b *builder) build(ctx context.Context) error {
 	for _, p := range l.own {
 		b.Own = append(b.Own, p.Path)
 	}
-	b.Findings, err = instrument.Game(b.overlay, l.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc})
+	own := patch.Overlay{}
+	b.Findings, err = instrument.Game(own, l.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc})
 	if err != nil {
 		return err
 	}
@@ -96,15 +105,15 @@ func (b *builder) build(ctx context.Context) error {
 		return b.unsupportedGo(err)
 	}
 	if b.Engine {
-		dir, err := b.ownEngine(ctx, l.engine.Dir)
+		dir, err := b.ownEngine(ctx, l)
 		if err != nil {
 			return err
 		}
 		if err := patchEngine(b.overlay, dir, b.Display); err != nil {
-			return unsupportedEngine(l.engine, err)
+			return b.unsupportedEngine(err)
 		}
 	}
-	return b.compile(ctx, l)
+	return b.compile(ctx, l, own)
 }
 
 // findToolchain finds the Go that builds the game. The go command takes no
@@ -126,60 +135,4 @@ func (b *builder) findToolchain(ctx context.Context) error {
 	t.GOROOT, b.goTool = link, filepath.Join(link, "bin", "go")
 	b.env = append(b.env[:len(b.env):len(b.env)], "GOROOT="+link, "GOTOOLCHAIN=local")
 	return err
-}
-
-// ownEngine returns a folder with the engine's source that an overlay may cover.
-func (b *builder) ownEngine(ctx context.Context, dir string) (string, error) {
-	if !inside(b.toolchain.GOMODCACHE, dir) {
-		return dir, nil
-	}
-	engine, modFile := filepath.Join(b.scratch, "ebiten"), filepath.Join(b.scratch, "go.mod")
-	err := errors.Join(
-		copy.Copy(dir, engine, copy.Options{PermissionControl: copy.AddPermission(0o200)}),
-		copy.Copy(filepath.Join(b.Root, "go.mod"), modFile),
-		copy.Copy(filepath.Join(b.Root, "go.sum"), filepath.Join(b.scratch, "go.sum")),
-	)
-	if err != nil {
-		return "", err
-	}
-	b.flags = append(b.flags, "-modfile", modFile)
-	_, err = b.goCommand(ctx, nil, "mod", "edit", "-replace", load.Ebitengine+"="+engine, modFile)
-	return engine, err
-}
-
-// compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
-var compiling sync.Mutex
-
-func (b *builder) compile(ctx context.Context, l *listing) error {
-	compiling.Lock()
-	defer compiling.Unlock()
-	overlay, err := b.overlay.Write(filepath.Join(b.scratch, "overlay"))
-	if err != nil {
-		return err
-	}
-	var env []string
-	if !b.Display && !l.cgo {
-		env = []string{"CGO_ENABLED=0"}
-	}
-	b.Executable = filepath.Join(b.scratch, "game.exe")
-	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.
-	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", b.Executable}, b.flags...)
-	if _, err = b.goCommand(ctx, env, append(args, b.Package)...); err == nil {
-		return nil
-	}
-	// The compiler's complaints open with the package that they are about.
-	first, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "# "), "\n")
-	switch _, patched := stdChanges[first]; {
-	case patched || strings.HasPrefix(first, instrument.Probe):
-		return b.unsupportedGo(err)
-	case b.Display && (strings.Contains(first, "glfw") || strings.Contains(first, "opengl") || first == "runtime/cgo"):
-		return fmt.Errorf("a window needs what Ebitengine needs to build, a C compiler and on Linux the X11 headers:\n%w", err)
-	case load.IsEngine(first):
-		return unsupportedEngine(l.engine, err)
-	}
-	return fmt.Errorf("it does not compile:\n%w", err)
-}
-
-func (b *builder) unsupportedGo(cause error) error {
-	return fmt.Errorf("molt cannot pin the standard library of %s, as it can Go 1.26's: %w", b.toolchain.GOVERSION, cause)
 }

@@ -19,9 +19,11 @@ import (
 
 // A listing is what the go command says of a game's packages.
 type listing struct {
-	own    []instrument.Package
-	cgo    bool    // one of them, or a library other than the engine, imports "C"
-	engine *listed // Ebitengine's root package, if the game imports it
+	own       []instrument.Package
+	cgo       bool    // one of them, or a library other than the engine, imports "C"
+	engineCgo bool    // the engine does, for its window
+	examples  bool    // the game imports the resources of the engine's examples
+	engine    *listed // Ebitengine's root package, if the game imports it
 }
 
 type listed struct {
@@ -33,9 +35,10 @@ type listed struct {
 
 func (b *builder) list(ctx context.Context) (*listing, error) {
 	// With cgo on, the files that import "C" are in view. No C compiler runs.
-	out, err := b.goCommand(ctx, []string{"CGO_ENABLED=1"}, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Standard,Module", b.Package)
+	args := slices.Concat([]string{"list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Standard,Module"}, b.modFlags, []string{b.target()})
+	out, err := b.goCommand(ctx, []string{"CGO_ENABLED=1"}, args...)
 	if err != nil {
-		return nil, fmt.Errorf("it does not compile:\n%w", err)
+		return nil, b.notCompiled(err)
 	}
 	var l listing
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
@@ -47,9 +50,10 @@ func (b *builder) list(ctx context.Context) (*listing, error) {
 		case p.ImportPath == b.Package && p.Name != "main":
 			return nil, fmt.Errorf("it is package %s; name the game's main package", p.Name)
 		case p.ImportPath == load.Ebitengine:
-			l.engine = &p
+			l.engine, b.engineVersion = &p, p.Module.Version
 		case p.ImportPath+"/v2" == load.Ebitengine:
-			return nil, unsupportedEngine(&p, errors.New("it is version 1"))
+			b.engineVersion = p.Module.Version
+			return nil, b.unsupportedEngine(errors.New("it is version 1"))
 		case b.owns(p):
 			l.own = append(l.own, instrument.Package{Path: p.ImportPath, Name: p.Name, Dir: p.Dir, Files: slices.Concat(p.GoFiles, p.CgoFiles)})
 		case state.IsLibrary(p.ImportPath):
@@ -57,6 +61,8 @@ func (b *builder) list(ctx context.Context) (*listing, error) {
 		}
 		isEngine := load.IsEngine(p.ImportPath) || strings.HasPrefix(p.ImportPath, "github.com/ebitengine/")
 		l.cgo = l.cgo || len(p.CgoFiles) > 0 && !p.Standard && !isEngine
+		l.engineCgo = l.engineCgo || len(p.CgoFiles) > 0 && load.IsEngine(p.ImportPath)
+		l.examples = l.examples || strings.HasPrefix(p.ImportPath, load.Ebitengine+"/examples/")
 	}
 	return &l, nil
 }
@@ -71,10 +77,6 @@ func (b *builder) owns(p listed) bool {
 func inside(dir, file string) bool {
 	rel, err := filepath.Rel(dir, file)
 	return err == nil && filepath.IsLocal(rel)
-}
-
-func unsupportedEngine(engine *listed, cause error) error {
-	return fmt.Errorf("it uses Ebitengine %s, and molt can run 2.8 and 2.9: %w", engine.Module.Version, cause)
 }
 
 // goCommand runs the go command in the workspace. Its complaints are the error.

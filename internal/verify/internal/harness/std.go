@@ -20,6 +20,8 @@ var stdChanges = map[string][]patch.Change{
 	"internal/runtime/maps": append(
 		patch.Displace("Iter.Init", "Iter.Next", "Map.Clone", "runtime_mapassign", "runtime_mapassign_fast32ptr", "runtime_mapassign_fast64ptr"),
 		patch.AddField("table", "moltAdded []uintptr"),
+		// Room to spare would change the order.
+		patch.Prepend("NewMap", "if MoltKeepOrder { $2 = 0 }"),
 	),
 	"time": {
 		patch.Redirect("runtimeNano", "moltNano"),
@@ -36,7 +38,10 @@ var stdChanges = map[string][]patch.Change{
 	"math/rand/v2":            append(patch.Displace("PCG.Uint64", "ChaCha8.Uint64"), patch.Redirect("runtime_rand", "moltRand")),
 	"crypto/internal/sysrand": patch.Displace("Read"),
 	"os": append(
-		patch.Displace("Exit", "OpenFile", "OpenRoot", "Mkdir", "Remove", "RemoveAll", "Rename", "Link", "Symlink", "Truncate", "Chmod", "Chtimes"),
+		patch.Displace("Exit", "OpenFile", "OpenRoot", "Mkdir", "Remove", "RemoveAll", "Rename", "Link", "Symlink", "Truncate", "Chmod", "Chown", "Lchown", "Chtimes"),
+		patch.Prepend(`File\.checkValid`, "if err := moltUse($0, $1); err != nil { return err }"),
+		patch.Prepend(`Root\.OpenFile`, "if moltWrites($2) { return OpenFile(joinPath($0.Name(), moltLocal($1)), $2, $3) }"),
+		patch.Prepend(`Root\.(Chmod|Chown|Lchown|Chtimes)`, "pin.MayChange(joinPath($0.Name(), $1), pin.InPlace)", `"`+instrument.Probe+`/pin"`),
 		patch.Redirect("runtime_rand", "moltTempName"),
 	),
 	"os/user":                  patch.Displace("Current"),

@@ -22,6 +22,7 @@ import (
 // Config says how to run a game.
 type Config struct {
 	Mode        wire.Mode
+	Assets      *Assets
 	Profile     bool
 	SkipObjects bool // see [wire.Config]
 	Seed        uint64
@@ -61,7 +62,7 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 			err = errors.Join(err, p.Close())
 		}
 	}()
-	if p.sandbox, err = newSandbox(game); err != nil {
+	if p.sandbox, err = newSandbox(game, config.Assets); err != nil {
 		return nil, err
 	}
 	theirCommands, commands, err := p.pipe()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,14 +15,14 @@ import (
 	"github.com/molt/molt/internal/verify/internal/harness"
 )
 
-// A sandbox holds a fresh copy of the game's files and an empty home.
+// A sandbox holds the game's files and an empty home.
 type sandbox struct {
 	dir, root, pkg string
 	executable     string
 	streams        [2]*stream
 }
 
-func newSandbox(game *harness.Game) (*sandbox, error) {
+func newSandbox(game *harness.Game, assets *Assets) (*sandbox, error) {
 	dir, err := os.MkdirTemp("", "molt-run-")
 	if err != nil {
 		return nil, err
@@ -38,9 +37,7 @@ func newSandbox(game *harness.Game) (*sandbox, error) {
 	s.pkg = filepath.Join(s.root, strings.TrimPrefix(game.Dir(), game.Root))
 	// Some games look for their assets beside the program.
 	s.executable = filepath.Join(s.pkg, "molt-game.exe")
-	err = copy.Copy(game.Root, s.root, copy.Options{Skip: func(_ fs.FileInfo, src, _ string) (bool, error) {
-		return src == filepath.Join(game.Root, "vendor"), nil
-	}})
+	err = assets.provide(game.Root, s.root)
 	err = errors.Join(err, os.MkdirAll(s.path("home/.config"), 0o777), os.Mkdir(s.path("tmp"), 0o777))
 	// Windows would not remove a link to a program that another run is using.
 	if err == nil && (runtime.GOOS == "windows" || os.Link(game.Executable, s.executable) != nil) {

@@ -2,6 +2,9 @@ package patch
 
 import (
 	"go/ast"
+	"os"
+	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -10,6 +13,7 @@ type Change struct {
 	what     string // for the message when it is missing
 	word     string // a file without it need not be parsed
 	optional bool
+	imports  []string // that a file gains if it is edited
 	find     func(*ast.File) []Edit
 }
 
@@ -102,4 +106,46 @@ func Relink(symbol, to string) Change {
 		}
 		return edits
 	}}
+}
+
+// Prepend starts each function whose Name or Type.Name matches the pattern with
+// a statement, so it works whatever the function's other parameters are. In the
+// statement, $0 is the receiver, $1 the first parameter, $* all of them, and
+// $name the function's name in quotes. The file gains the imports.
+func Prepend(pattern, statement string, imports ...string) Change {
+	matches := regexp.MustCompile("^(?:" + pattern + ")$").MatchString
+	return Change{what: "func " + pattern, imports: imports, find: func(file *ast.File) (edits []Edit) {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && matches(FuncName(f)) {
+				text := os.Expand(statement, func(variable string) string { return argument(f, variable) })
+				edits = append(edits, Insert(f.Body.Lbrace+1, text+";"))
+			}
+		}
+		return edits
+	}}
+}
+
+func argument(f *ast.FuncDecl, variable string) string {
+	parameters := fieldNames(f.Type.Params)
+	switch variable {
+	case "name":
+		return strconv.Quote(f.Name.Name)
+	case "*":
+		return strings.Join(parameters, ", ")
+	case "0":
+		return strings.Join(fieldNames(f.Recv), "")
+	}
+	if n, _ := strconv.Atoi(variable); n >= 1 && n <= len(parameters) {
+		return parameters[n-1]
+	}
+	return "_" // which the compiler will refuse
+}
+
+func fieldNames(list *ast.FieldList) (names []string) {
+	for _, field := range list.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names
 }

@@ -67,7 +67,9 @@ func (o Overlay) Change(root, dir string, changes ...Change) error {
 
 func (o Overlay) changeFile(name string, changes []Change, applied []bool) (err error) {
 	src, changed := o[name]
-	if !changed {
+	if changed && src == nil {
+		return nil // the file has been removed
+	} else if !changed {
 		if src, err = os.ReadFile(name); err != nil {
 			return err
 		}
@@ -76,17 +78,21 @@ func (o Overlay) changeFile(name string, changes []Change, applied []bool) (err 
 		return nil
 	}
 	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return err
-	}
+	// A newer Go's library may have syntax that this parser objects to, and still reads. The compiler is the judge.
+	syntax, _ := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 	var edits []Edit
 	for i, change := range changes {
 		found := change.find(syntax)
-		edits, applied[i] = append(edits, found...), applied[i] || len(found) > 0
+		applied[i] = applied[i] || len(found) > 0
+		edits = append(edits, found...)
+		for _, spec := range change.imports {
+			if e := Insert(syntax.Name.End(), "; import "+spec); len(found) > 0 && !slices.Contains(edits, e) && !bytes.Contains(src, []byte(e.Text)) {
+				edits = append(edits, e)
+			}
+		}
 	}
 	if len(edits) > 0 {
-		o[name] = Apply(fset.File(syntax.Pos()), src, edits)
+		o[name] = Apply(fset.File(syntax.FileStart), src, edits)
 	}
 	return nil
 }
@@ -103,27 +109,30 @@ func GoFiles(dir string) ([]string, error) {
 	return files, err
 }
 
-// Write saves the overlay in dir, and returns the file for the -overlay flag.
-func (o Overlay) Write(dir string) (string, error) {
+// Write saves the overlay in dir. It returns the file for the -overlay flag, and
+// a replacer that turns the names of the saved files into those that they stand for.
+func (o Overlay) Write(dir string) (index string, names *strings.Replacer, err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	replace := map[string]string{}
+	var pairs []string
 	for name, content := range o {
 		if replace[name] = ""; content == nil {
 			continue
 		}
 		replace[name] = filepath.Join(dir, strconv.Itoa(len(replace))+".go")
+		pairs = append(pairs, replace[name], name)
 		if err := os.WriteFile(replace[name], content, 0o666); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
-	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	text, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	file := filepath.Join(dir, "overlay.json")
-	return file, os.WriteFile(file, index, 0o666)
+	index = filepath.Join(dir, "overlay.json")
+	return index, strings.NewReplacer(pairs...), os.WriteFile(index, text, 0o666)
 }
 
 // FuncName names a function as Name, and a method as Type.Name.

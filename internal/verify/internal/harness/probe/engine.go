@@ -88,7 +88,7 @@ func (v *view) describe(f *wire.Frame) {
 		return
 	}
 	f.Screen, f.Drawn = v.size, v.target.History
-	if f.Asked.Cursor {
+	if f.Asked.Cursor || f.Asked.Touch {
 		f.Spots = canvas.Spots(v.triangles, v.size)
 	}
 	if v.final != nil {

@@ -58,6 +58,10 @@ func finishFrame() wire.Frame {
 	frame.Sightings = takeSightings()
 	frame.Asked = takeAsked()
 	screen.describe(&frame)
+	if config.Mode == wire.Compare {
+		describeFiles(effort == wire.Thorough)
+		frame.Effects = effects.take()
+	}
 	systems.Lock()
 	frame.Systems, systems.entities = systems.entities, nil
 	systems.Unlock()

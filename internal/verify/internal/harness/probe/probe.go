@@ -49,7 +49,8 @@ func init() {
 	canvas.Display = config.Display
 	pin.Note = func(event pin.Event) { note(event) }
 	pin.Backwards = func() bool { return note(pin.AddressOrder) && config.Backwards }
-	pin.MayWrite, pin.Exit, pin.Sleeping = mayWrite, end, sleeping
+	pin.MayChange, pin.Changed, pin.Wrote, pin.Owns = mayChange, changed, wrote, owns
+	pin.Exit, pin.Sleeping = end, sleeping
 	pin.LocalSockets = config.Display
 	if config.Mode == wire.Time {
 		pin.UnpinMaps()

@@ -3,9 +3,7 @@ package probe
 import (
 	"fmt"
 	"iter"
-	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -102,25 +100,4 @@ func callers(s stack) iter.Seq[runtime.Frame] {
 			}
 		}
 	}
-}
-
-// mayWrite keeps the game's changes inside its scratch folder.
-func mayWrite(name string) bool {
-	file, err := filepath.Abs(name)
-	if err != nil {
-		return false
-	}
-	inside, err := filepath.Rel(config.Sandbox, resolve(file))
-	return err == nil && filepath.IsLocal(inside) || slices.Contains([]string{os.DevNull, "/dev/stdout", "/dev/stderr"}, name)
-}
-
-// resolve follows the links in a path, of which the end need not exist.
-func resolve(file string) string {
-	if resolved, err := filepath.EvalSymlinks(file); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(file); dir != file {
-		return filepath.Join(resolve(dir), filepath.Base(file))
-	}
-	return file
 }

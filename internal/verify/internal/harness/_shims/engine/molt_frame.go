@@ -6,14 +6,19 @@ import (
 	"moltprobe/canvas"
 	"moltprobe/mix"
 	"sync/atomic"
+
+	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
 func RunGameWithOptions(game Game, options *RunGameOptions) error {
-	probe.Start(game, moltKeyNames(), moltParseKey)
+	probe.Start(game, moltKeys, moltParseKey)
 	defer probe.Finish()
 	// The probe sets the pace, and several windows run at once.
-	SetVsyncEnabled(false)
-	real_SetRunnableOnUnfocused(true)
+	ui.Get().SetFPSMode(ui.FPSModeVsyncOffMaximum)
+	ui.Get().SetRunnableOnUnfocused(true)
+	if options != nil && *options != (RunGameOptions{}) {
+		probe.Set("RunGameOptions", options)
+	}
 	return real_RunGameWithOptions(game, options)
 }
 
@@ -21,7 +26,7 @@ func (g *gameForUI) Update() error { return probe.Update(g.real_Update) }
 
 func (g *gameForUI) DrawOffscreen() error {
 	var final *canvas.Image
-	if _, ok := g.game.(FinalScreenDrawer); ok && !canvas.Display {
+	if _, ok := g.game.(FinalScreenDrawer); ok && !canvas.Display && g.screen != nil {
 		final = &g.screen.image.Molt
 	}
 	return probe.Draw(g.real_DrawOffscreen, &g.offscreen.image.Molt, final, g.offscreen.Bounds().Size(), g.offscreen.ReadPixels)
@@ -59,8 +64,6 @@ func (g *gameForUI) Layout(_, _ float64) (float64, float64) {
 }
 
 func IsFocused() bool { return true }
-
-func SetRunnableOnUnfocused(bool) {}
 
 func (m *MonitorType) DeviceScaleFactor() float64 { return 1 }
 

@@ -6,38 +6,31 @@ import (
 	"moltprobe/wire"
 	"slices"
 
+	"github.com/hajimehoshi/ebiten/v2/internal/gamepad"
 	"github.com/hajimehoshi/ebiten/v2/internal/ui"
 )
 
 // moltSides gives, for each key that means either of two, the left one.
 var moltSides = map[Key]Key{KeyAlt: KeyAltLeft, KeyControl: KeyControlLeft, KeyShift: KeyShiftLeft, KeyMeta: KeyMetaLeft}
 
-func moltKeyNames() []string {
-	names := make([]string, KeyMax+1)
+// moltKeys holds, for each key, the name of one that can be pressed for it.
+var moltKeys = func() (names []string) {
 	for key := range KeyMax + 1 {
-		if _, either := moltSides[key]; !either {
-			names[key] = key.String()
+		if left, either := moltSides[key]; either {
+			key = left
 		}
+		names = append(names, key.String())
 	}
 	return names
-}
+}()
 
-var moltKeys = moltKeyNames()
+// moltRealKeys leaves out the keys that mean either of two, which come last.
+var moltRealKeys = moltKeys[:KeyAlt]
 
 func moltParseKey(name string) (int, bool) {
 	var key Key
 	err := key.UnmarshalText([]byte(name))
-	return MoltKey(key), err == nil
-}
-
-// MoltKey returns the number of a key that can be pressed for the given one.
-func MoltKey(key Key) int {
-	if key >= KeyAlt {
-		if left, either := moltSides[key]; either {
-			return int(left)
-		}
-	}
-	return int(key)
+	return int(key), err == nil
 }
 
 // moltReal is what the window has seen. The game gets only what a recording can hold.
@@ -48,8 +41,9 @@ func (g *gameForUI) UpdateInputState(read func(*ui.InputState)) {
 		read(&moltReal)
 		return moltRecord(&moltReal)
 	})
+	gamepad.MoltFeed(input)
 	g.real_UpdateInputState(func(s *ui.InputState) {
-		for key, name := range moltKeys {
+		for key, name := range moltRealKeys {
 			s.MoltSetKey(ui.Key(key), slices.Contains(input.Held, name))
 		}
 		for button, name := range wire.MouseButtons {
@@ -58,15 +52,22 @@ func (g *gameForUI) UpdateInputState(read func(*ui.InputState)) {
 		s.CursorX, s.CursorY = float64(input.Cursor.X), float64(input.Cursor.Y)
 		s.WheelX, s.WheelY = input.WheelX, input.WheelY
 		s.Runes = []rune(input.Text)
+		s.Touches = make([]ui.Touch, len(input.Touches))
+		for i, touch := range input.Touches {
+			s.Touches[i].ID = ui.TouchID(touch.ID)
+			moltPlace(&s.Touches[i].X, &s.Touches[i].Y, touch.At)
+		}
 	})
 }
+
+func moltPlace[T int | float64](x, y *T, at image.Point) { *x, *y = T(at.X), T(at.Y) }
 
 func moltRecord(s *ui.InputState) wire.Input {
 	input := wire.Input{WheelX: s.WheelX, WheelY: s.WheelY, Text: string(s.Runes)}
 	if s.CursorX == s.CursorX && s.CursorY == s.CursorY { // not NaN
 		input.Cursor = image.Pt(int(s.CursorX), int(s.CursorY))
 	}
-	for key, name := range moltKeys {
+	for key, name := range moltRealKeys {
 		if name != "" && s.MoltKey(ui.Key(key)) {
 			input.Held = append(input.Held, name)
 		}
@@ -76,39 +77,11 @@ func moltRecord(s *ui.InputState) wire.Input {
 			input.Held = append(input.Held, name)
 		}
 	}
+	for _, touch := range s.Touches {
+		input.Touches = append(input.Touches, wire.Touch{ID: int(touch.ID), At: image.Pt(int(touch.X), int(touch.Y))})
+	}
+	slices.SortFunc(input.Touches, func(a, b wire.Touch) int { return a.ID - b.ID })
+	gamepad.MoltRecord(&input)
 	slices.Sort(input.Held)
 	return input
-}
-
-// SetWindowClosingHandled does nothing, so that closing the window always ends a recording.
-func SetWindowClosingHandled(bool) {}
-
-func IsKeyPressed(key Key) bool {
-	probe.AskKey(MoltKey(key))
-	return real_IsKeyPressed(key)
-}
-
-func IsMouseButtonPressed(button MouseButton) bool {
-	probe.AskButton(int(button))
-	return real_IsMouseButtonPressed(button)
-}
-
-func CursorPosition() (x, y int) {
-	probe.AskCursor()
-	return real_CursorPosition()
-}
-
-func Wheel() (x, y float64) {
-	probe.AskWheel()
-	return real_Wheel()
-}
-
-func AppendInputChars(runes []rune) []rune {
-	probe.AskText()
-	return real_AppendInputChars(runes)
-}
-
-func AppendTouchIDs(ids []TouchID) []TouchID {
-	probe.AskTouch()
-	return ids
 }

@@ -36,8 +36,15 @@ const (
 	Program                   // was refused a process
 	OutsideWrite              // was refused a change outside its scratch folder
 	ReadBack                  // read pixels that only a display can compute
-	Gamepad                   // asked about gamepads
-	Touch                     // asked about touches
+)
+
+// A Change is a way to change a file.
+type Change int
+
+// The changes.
+const (
+	ByName  Change = iota // make, remove or move a name
+	InPlace               // change the content or the attributes, which all its names share
 )
 
 // UnpinMaps spares maps with addresses in their keys the cost of keeping an order.
@@ -49,8 +56,13 @@ var (
 	Note = func(Event) {}
 	// Backwards is told of each range over a map with addresses in its keys, and may turn it round.
 	Backwards = func() bool { return false }
-	// MayWrite reports whether the game may change the file.
-	MayWrite = func(string) bool { return true }
+	// MayChange is asked before a file is changed, and Changed told afterwards.
+	MayChange = func(name string, how Change) bool { return true }
+	Changed   = func(name string, how Change) {}
+	// Wrote is told of each write to an open file.
+	Wrote = func(name string) {}
+	// Owns reports whether a file is the run's own, and not shared with other runs.
+	Owns = func(name string) bool { return true }
 	// Exit is called by os.Exit.
 	Exit = func(int) {}
 	// Sleeping is called when a goroutine has set an alarm and will wait for it.

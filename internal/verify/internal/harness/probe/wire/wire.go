@@ -17,6 +17,9 @@ import (
 // the one that the probe reads, and the one that it writes.
 const PipesVariable = "MOLT_PIPES"
 
+// SharedSize is the size from which a file in the scratch folder is a hard link that all runs share.
+const SharedSize = 32 << 10
+
 // A Mode is what a run is for.
 type Mode int
 
@@ -86,29 +89,13 @@ type Reply struct {
 	Profile   []byte
 }
 
-// Input is what the player does in one frame.
-type Input struct {
-	Held           []string // keys and mouse buttons, sorted
-	Cursor         image.Point
-	WheelX, WheelY float64
-	Text           string
-}
-
-// MouseButtons holds the names of the mouse buttons, by number.
-var MouseButtons = []string{"MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"}
-
-// Asked is what the game wanted to know about input in one frame.
-type Asked struct {
-	Controls            []string // keys and mouse buttons
-	Cursor, Wheel, Text bool
-}
-
 // A Frame is what happened in one frame.
 type Frame struct {
 	State              uint64
 	Drawn              canvas.History
 	Pixels             uint64
 	RandCalls, RandSum uint64
+	Effects            []Effect
 
 	Update, Draw time.Duration
 	Systems      []int // how many entities each ran on, by the number that the harness gave it
@@ -130,3 +117,20 @@ type Sighting struct {
 	Event pin.Event
 	Place string // file:line, or empty when the game's code is not on the stack
 }
+
+// An Effect is something that the player meets besides the screen: an event, or a value that has changed.
+type Effect struct {
+	Kind             EffectKind
+	Name, Value, Old string
+}
+
+// An EffectKind is a kind of effect.
+type EffectKind int
+
+// The kinds.
+const (
+	Setting EffectKind = iota // of the engine
+	File                      // its value is the content
+	Action                    // an event, such as a vibration
+	Sound                     // an event: the samples that one player has played
+)

@@ -2,6 +2,7 @@ package audio
 
 import (
 	"io"
+	probe "moltprobe"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,7 +22,8 @@ type moltContext struct {
 	playing    []*moltPlayer
 }
 
-func newContext(sampleRate int) (context, chan struct{}, error) {
+// From 2.10 on, the engine passes one more argument.
+func newContext(sampleRate int, _ ...bool) (context, chan struct{}, error) {
 	ready := make(chan struct{})
 	close(ready)
 	c := &moltContext{sampleRate: int64(sampleRate), start: time.Now()}
@@ -51,15 +53,17 @@ func (c *moltContext) play() {
 	}
 	buffer := make([]byte, due*channelCount*bitDepthInBytesFloat32)
 	for _, p := range playing {
-		for rest := buffer; len(rest) > 0; {
-			n, err := p.source.Read(rest)
+		filled := 0
+		for filled < len(buffer) {
+			n, err := p.source.Read(buffer[filled:])
 			if err != nil {
 				p.Pause()
 			}
-			if rest = rest[n:]; n == 0 || err != nil {
+			if filled += n; n == 0 || err != nil {
 				break
 			}
 		}
+		probe.Sound(buffer[:filled], p.volume)
 	}
 }
 
@@ -102,6 +106,7 @@ func (p *moltPlayer) Close() error {
 	return nil
 }
 
+func (p *moltPlayer) PauseAndStopReading()     { p.Pause() }
 func (p *moltPlayer) Volume() float64          { return p.volume }
 func (p *moltPlayer) SetVolume(volume float64) { p.volume = volume }
 func (p *moltPlayer) BufferedSize() int        { return 0 }

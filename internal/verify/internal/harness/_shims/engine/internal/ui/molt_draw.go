@@ -9,8 +9,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
-	"github.com/hajimehoshi/ebiten/v2/internal/restorable"
 	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
+	"github.com/hajimehoshi/ebiten/v2/internal/shaderir/glsl"
 )
 
 type (
@@ -25,8 +25,11 @@ func init() {
 
 func NewShader(ir *shaderir.Program, name string) *Shader {
 	s := real_NewShader(ir, name)
-	// Only the engine's own shaders have names.
-	s.molt = canvas.Shader{Source: mix.Bytes(ir.SourceHash[:]), Builtin: name != ""}
+	if canvas.Follow {
+		// The compiled text has no comments and no names. Only the engine's own shaders have a name.
+		vertex, fragment := glsl.Compile(ir, glsl.GLSLVersionDefault)
+		s.molt = canvas.Shader{Source: mix.String(vertex + fragment), Builtin: name != ""}
+	}
 	return s
 }
 
@@ -75,33 +78,27 @@ func (i *Image) ReadPixels(pixels []byte, region image.Rectangle) {
 	}
 }
 
-func (i *Image) DrawTriangles(srcs [graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, blend graphicsdriver.Blend, dstRegion image.Rectangle, srcRegions [graphics.ShaderSrcImageCount]image.Rectangle, shader *Shader, uniforms []uint32, fillRule graphicsdriver.FillRule, canSkipMipmap bool, antialias bool, hint restorable.Hint) {
-	if canvas.Follow {
-		var sources [graphics.ShaderSrcImageCount]*canvas.Image
-		for n, src := range srcs {
-			if src == i && !antialias {
-				panic("atlas: Image.DrawTriangles: source must be different from the receiver")
-			} else if src != nil {
-				sources[n] = &src.Molt
-			}
+// moltDraw adds a draw to the image's history. Its style is what the engine's version has besides the blend.
+func (i *Image) moltDraw(srcs [graphics.ShaderSrcImageCount]*Image, vertices []float32, indices []uint32, b graphicsdriver.Blend, dstRegion image.Rectangle, srcRegions [graphics.ShaderSrcImageCount]image.Rectangle, shader *Shader, uniforms []uint32, style uint64) {
+	if !canvas.Follow {
+		return
+	}
+	var sources [graphics.ShaderSrcImageCount]*canvas.Image
+	for n, src := range srcs {
+		if src == i && style&moltAntialias == 0 {
+			panic("atlas: Image.DrawTriangles: source must be different from the receiver")
+		} else if src != nil {
+			sources[n] = &src.Molt
 		}
-		i.Molt.Draw(&canvas.Draw{
-			Vertices: vertices, Stride: graphics.VertexFloatCount, Indices: indices,
-			Clip: dstRegion, Sources: sources[:], Regions: srcRegions[:],
-			Shader: shader.molt, Uniforms: uniforms, Style: moltStyle(blend, fillRule, antialias),
-		})
 	}
-	if i.submit() {
-		i.real_DrawTriangles(srcs, vertices, indices, blend, dstRegion, srcRegions, shader, uniforms, fillRule, canSkipMipmap, antialias, hint)
-	}
+	i.Molt.Draw(&canvas.Draw{
+		Vertices: vertices, Stride: graphics.VertexFloatCount, Indices: indices,
+		Clip: dstRegion, Sources: sources[:], Regions: srcRegions[:],
+		Shader: shader.molt, Uniforms: uniforms,
+		Style: uint64(b.BlendFactorSourceRGB) | uint64(b.BlendFactorSourceAlpha)<<8 |
+			uint64(b.BlendFactorDestinationRGB)<<16 | uint64(b.BlendFactorDestinationAlpha)<<24 |
+			uint64(b.BlendOperationRGB)<<32 | uint64(b.BlendOperationAlpha)<<40 | style<<48,
+	})
 }
 
-func moltStyle(b graphicsdriver.Blend, fillRule graphicsdriver.FillRule, antialias bool) uint64 {
-	style := uint64(b.BlendFactorSourceRGB) | uint64(b.BlendFactorSourceAlpha)<<8 |
-		uint64(b.BlendFactorDestinationRGB)<<16 | uint64(b.BlendFactorDestinationAlpha)<<24 |
-		uint64(b.BlendOperationRGB)<<32 | uint64(b.BlendOperationAlpha)<<40 | uint64(fillRule)<<48
-	if antialias {
-		style |= 1 << 56
-	}
-	return style
-}
+const moltAntialias = 1 << 8

@@ -27,16 +27,15 @@ func (u *UserInterface) init() error {
 }
 
 // Run keeps the engine on the game's goroutine.
-func (u *UserInterface) Run(game Game, _ *RunOptions) error {
+func (u *UserInterface) Run(game Game, options *RunOptions) error {
 	u.mainThread = thread.NewNoopThread()
-	u.context = newContext(game)
+	u.context = moltNewContext(game, options)
 	u.graphicsDriver = &moltDriver{}
 	u.setGraphicsLibrary(GraphicsLibraryOpenGL)
 	u.setRunning(true)
 	defer u.setRunning(false)
 	for {
-		size := u.window.size
-		if err := u.context.updateFrame(u.graphicsDriver, float64(size.X), float64(size.Y), 1, u); err != nil {
+		if err := u.context.moltFrame(u.graphicsDriver, u.window.size); err != nil {
 			return err
 		}
 	}
@@ -45,10 +44,10 @@ func (u *UserInterface) Run(game Game, _ *RunOptions) error {
 // moltSkip stands for the engine's waits between frames.
 func moltSkip(time.Duration) {}
 
-func (u *UserInterface) updateInputState() error         { return nil }
-func (u *UserInterface) updateInputStateForFrame() error { return nil }
-func (u *UserInterface) readInputState(*InputState)      {}
-func (u *UserInterface) updateIconIfNeeded() error       { return nil }
+func (u *UserInterface) updateInputState() error                   { return nil }
+func (u *UserInterface) updateInputStateForFrame(...float64) error { return nil }
+func (u *UserInterface) readInputState(*InputState)                {}
+func (u *UserInterface) updateIconIfNeeded() error                 { return nil }
 
 func (u *UserInterface) KeyName(Key) string                   { return "" }
 func (u *UserInterface) IsFocused() bool                      { return true }
@@ -66,6 +65,14 @@ func (u *UserInterface) ScheduleFrame()                       {}
 func (u *UserInterface) Window() Window                       { return &u.window }
 func (u *UserInterface) RunOnMainThread(f func())             { f() }
 func (u *UserInterface) RestoreIMMContextOnMainThread() error { return nil }
+
+// Package textinput calls these on Linux.
+
+func (u *UserInterface) X11InputContextOnMainThread() uintptr { return 0 }
+func (u *UserInterface) ResetX11InputContextOnMainThread()    {}
+
+func (u *UserInterface) SetX11TextInputHandlersOnMainThread(func(string, int, int), func(string), func() bool) {
+}
 
 func IsScreenTransparentAvailable() bool { return true }
 

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver"
 	"github.com/hajimehoshi/ebiten/v2/internal/shaderir"
 )
@@ -11,7 +10,6 @@ type moltDriver struct{ made int }
 
 func (*moltDriver) Initialize() error                     { return nil }
 func (*moltDriver) Begin() error                          { return nil }
-func (*moltDriver) End(bool) error                        { return nil }
 func (*moltDriver) SetTransparent(bool)                   {}
 func (*moltDriver) SetVertices([]float32, []uint32) error { return nil }
 func (*moltDriver) SetVsyncEnabled(bool)                  {}
@@ -30,10 +28,6 @@ func (d *moltDriver) NewScreenFramebufferImage(width, height int) (graphicsdrive
 func (d *moltDriver) NewShader(*shaderir.Program) (graphicsdriver.Shader, error) {
 	d.made++
 	return moltProgram(d.made), nil
-}
-
-func (*moltDriver) DrawTriangles(graphicsdriver.ImageID, [graphics.ShaderSrcImageCount]graphicsdriver.ImageID, graphicsdriver.ShaderID, []graphicsdriver.DstRegion, int, graphicsdriver.Blend, []uint32, graphicsdriver.FillRule) error {
-	return nil
 }
 
 type moltTexture int

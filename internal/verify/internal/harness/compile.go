@@ -1,0 +1,70 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/verify/internal/instrument"
+	"github.com/molt/molt/internal/verify/internal/patch"
+)
+
+// noFusing keeps the compiler from fusing a product into a sum, which it does
+// on some processors, and differently after any edit.
+const noFusing = "-d=fmahash=qn"
+
+// compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
+var compiling sync.Mutex
+
+// compile builds the game, with own laid over its own files.
+func (b *builder) compile(ctx context.Context, l *listing, own patch.Overlay) error {
+	compiling.Lock()
+	defer compiling.Unlock()
+	maps.Copy(own, b.overlay)
+	err := b.goBuild(ctx, l, own)
+	if err == nil {
+		return nil
+	}
+	// The compiler's complaints open with the package that they are about.
+	first, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "# "), "\n")
+	switch _, patched := stdChanges[first]; {
+	case patched || strings.HasPrefix(first, instrument.Probe):
+		return b.unsupportedGo(err)
+	case b.Display && (strings.Contains(first, "glfw") || strings.Contains(first, "opengl") || first == "runtime/cgo"):
+		return fmt.Errorf("before 2.10, Ebitengine needs a C compiler for a window, and on Linux the X11 headers:\n%w", err)
+	case load.IsEngine(first):
+		return b.unsupportedEngine(err)
+	}
+	// Without the probe's calls, the complaints have the game's own columns.
+	if plain := b.goBuild(ctx, l, b.overlay); plain != nil {
+		return b.notCompiled(plain)
+	}
+	return fmt.Errorf("it compiles, but not with the calls that molt adds to it, which is molt's fault:\n%w", err)
+}
+
+func (b *builder) goBuild(ctx context.Context, l *listing, overlay patch.Overlay) error {
+	index, names, err := overlay.Write(filepath.Join(b.scratch, "overlay"))
+	if err != nil {
+		return err
+	}
+	var env []string
+	if !l.cgo && !(b.Display && l.engineCgo) {
+		env = []string{"CGO_ENABLED=0"}
+	}
+	b.Executable = filepath.Join(b.scratch, "game.exe")
+	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=" + noFusing, "-overlay", index, "-o", b.Executable}
+	if _, err = b.goCommand(ctx, env, slices.Concat(args, b.modFlags, b.flags, []string{b.target()})...); err != nil {
+		return errors.New(names.Replace(err.Error()))
+	}
+	return nil
+}
+
+// target names the main package by its folder, since the go command takes an import path that ends in .go for a file.
+func (b *builder) target() string { return "." + strings.TrimPrefix(b.Package, b.Module) + "/." }
