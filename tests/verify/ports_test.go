@@ -30,7 +30,7 @@ func TestWhatWasNotTriedIsUnknown(t *testing.T) {
 	t.Parallel()
 	after := game(t, "entities",
 		"//molt:state moons\n", "",
-		"ecs.Update2(turn)", "ecs.Update2(turn), ecs.DespawnIf(burnt)",
+		"ecs.Update2(turn)", "ecs.Update2(turn), ecs.DespawnIf(burnt).Where(ecs.With[struct{ heat int }]())",
 		"type Game", "func burnt(struct{ heat int }) bool { return true }\n\ntype Game",
 	)
 	cause := run(t, verify.Unknown, verify.Options{Before: game(t, "orbit"), After: after}).Cause
