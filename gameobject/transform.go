@@ -1,9 +1,14 @@
 package gameobject
 
-import "math"
+import (
+	"math"
 
-// Vec2 is a point or a direction in the plane.
-type Vec2 struct{ X, Y float64 }
+	"github.com/molt/molt/internal/plane"
+)
+
+// Vec2 is a point or a direction in the plane, with the float64 fields X and Y.
+// It is the same type as physics.Vec2.
+type Vec2 = plane.Vec2
 
 // Transform scales, then rotates, then moves.
 type Transform struct {
@@ -15,7 +20,7 @@ type Transform struct {
 }
 
 // Matrix is an affine map: x' = A*x + B*y + X and y' = C*x + D*y + Y.
-type Matrix struct{ A, B, C, D, X, Y float64 }
+type Matrix plane.Matrix
 
 // Matrix returns the map from t's own space to its parent's.
 func (t Transform) Matrix() Matrix {
@@ -27,17 +32,11 @@ func (t Transform) Matrix() Matrix {
 }
 
 // Apply maps the point p.
-func (m Matrix) Apply(p Vec2) Vec2 {
-	return Vec2{m.A*p.X + m.B*p.Y + m.X, m.C*p.X + m.D*p.Y + m.Y}
-}
+func (m Matrix) Apply(p Vec2) Vec2 { return (*plane.Matrix)(&m).Apply(p) }
 
 // Mul returns the map that applies inner and then m.
 func (m Matrix) Mul(inner Matrix) Matrix {
-	origin := m.Apply(Vec2{inner.X, inner.Y})
-	return Matrix{
-		A: m.A*inner.A + m.B*inner.C, B: m.A*inner.B + m.B*inner.D, X: origin.X,
-		C: m.C*inner.A + m.D*inner.C, D: m.C*inner.B + m.D*inner.D, Y: origin.Y,
-	}
+	return Matrix((*plane.Matrix)(&m).Mul((*plane.Matrix)(&inner)))
 }
 
 // Inverse returns the map that undoes m, or false if m flattens the plane.

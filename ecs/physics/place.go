@@ -6,10 +6,12 @@ import (
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/transform"
+	"github.com/molt/molt/internal/plane"
 )
 
-// Vec2 is a point or a direction. It converts to and from a [transform.Position].
-type Vec2 struct{ X, Y float64 }
+// Vec2 is a point or a direction. It has the float64 fields X and Y, is the same
+// type as gameobject.Vec2, and converts to and from a [transform.Position].
+type Vec2 = plane.Vec2
 
 // local is an entity's transform, relative to its parent.
 type local struct {

@@ -1,6 +1,11 @@
 package transform
 
-import "github.com/molt/molt/ecs/internal/trig"
+import (
+	"unsafe"
+
+	"github.com/molt/molt/ecs/internal/trig"
+	"github.com/molt/molt/internal/plane"
+)
 
 // Position is where an entity is, relative to its parent. Without one it is at the parent's origin.
 type Position struct{ X, Y float64 }
@@ -30,16 +35,15 @@ func Compose(p Position, r Rotation, s Scale) LocalToWorld {
 
 // Apply returns the world's coordinates of a local point.
 func (m LocalToWorld) Apply(x, y float64) (worldX, worldY float64) {
-	return dot(m.A, x, m.B, y) + m.TX, dot(m.C, x, m.D, y) + m.TY
+	p := m.plane().Apply(plane.Vec2{X: x, Y: y})
+	return p.X, p.Y
 }
 
 // Mul returns the matrix that applies child and then m.
-func (m LocalToWorld) Mul(child LocalToWorld) LocalToWorld {
-	x, y := m.Apply(child.TX, child.TY)
-	return LocalToWorld{
-		A: dot(m.A, child.A, m.B, child.C), B: dot(m.A, child.B, m.B, child.D), TX: x,
-		C: dot(m.C, child.A, m.D, child.C), D: dot(m.C, child.B, m.D, child.D), TY: y,
-	}
+func (m LocalToWorld) Mul(child LocalToWorld) (product LocalToWorld) {
+	*product.plane() = m.plane().Mul(child.plane())
+	return product
 }
 
-func dot(a, x, b, y float64) float64 { return float64(a*x) + float64(b*y) }
+// plane views m as the library's one matrix. Only the names of the last two fields differ, and snapshots hold those.
+func (m *LocalToWorld) plane() *plane.Matrix { return (*plane.Matrix)(unsafe.Pointer(m)) }

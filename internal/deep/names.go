@@ -25,11 +25,12 @@ func Name(t reflect.Type) string {
 // Signature returns a hash of the type's field names and kinds: what its encoding depends on.
 func (p *Plan) Signature() uint64 {
 	h := fnv.New64a()
-	p.describe(h, map[*Plan]int{})
+	p.describe(h, map[*Plan]int{}, func(part *Plan) *Plan { return part })
 	return h.Sum64()
 }
 
-func (p *Plan) describe(w io.Writer, seen map[*Plan]int) {
+func (p *Plan) describe(w io.Writer, seen map[*Plan]int, substitute func(*Plan) *Plan) {
+	p = substitute(p)
 	if n, ok := seen[p]; ok {
 		_, _ = fmt.Fprintf(w, "^%d", n)
 		return
@@ -39,12 +40,12 @@ func (p *Plan) describe(w io.Writer, seen map[*Plan]int) {
 	for _, f := range p.fields {
 		if f.mode == owned {
 			_, _ = fmt.Fprintf(w, "%s ", f.name)
-			f.plan.describe(w, seen)
+			f.plan.describe(w, seen, substitute)
 		}
 	}
 	for _, part := range [...]*Plan{p.key, p.elem} {
 		if part != nil {
-			part.describe(w, seen)
+			part.describe(w, seen, substitute)
 		}
 	}
 	_, _ = fmt.Fprint(w, ")")
@@ -55,11 +56,14 @@ func (p *Plan) describe(w io.Writer, seen map[*Plan]int) {
 func Resolve(name string, signature uint64, preferred func(reflect.Type) bool) (*Plan, error) {
 	planning.Lock()
 	found := slices.Clone(byName[name])
+	if len(found) == 0 {
+		found = slices.Clone(byName[currentName(name)])
+	}
 	planning.Unlock()
 	if len(found) == 0 {
 		return nil, fmt.Errorf("this program has not used type %q; pass a value of it to ecs.Register first", name)
 	}
-	found = slices.DeleteFunc(found, func(p *Plan) bool { return p.Signature() != signature })
+	found = slices.DeleteFunc(found, func(p *Plan) bool { return !p.hadSignature(signature) })
 	if len(found) == 0 {
 		return nil, fmt.Errorf("the fields of type %q have changed since it was saved", name)
 	}
