@@ -30,7 +30,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
   molt port --verify --type Bullet .           port one type in place, if it plays the same
   molt port --name BulletMotion=Flight .       choose a generated name
   molt port --stage full --batch --out fast .  go all the way, in a new folder
-  molt port --verify --out sprites github.com/hajimehoshi/ebiten/v2/examples/sprites`,
+  molt port --verify --out particles github.com/hajimehoshi/ebiten/v2/examples/particles`,
 		Args:              oneTarget,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {

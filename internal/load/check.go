@@ -48,7 +48,7 @@ type checker struct {
 	cycle   bool
 }
 
-func (p *Program) check() error {
+func (p *Program) checkTypes() *checker {
 	c := &checker{prog: p, own: p.ownPackages(), skipped: map[string]bool{}}
 	c.checkAll()
 	if c.cycle {
@@ -57,6 +57,11 @@ func (p *Program) check() error {
 		}
 		c.checkAll()
 	}
+	return c
+}
+
+func (p *Program) check() error {
+	c := p.checkTypes()
 	p.Target = c.done[p.listing.target]
 	var faults []string
 	for _, path := range slices.Sorted(maps.Keys(c.faults)) {

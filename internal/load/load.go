@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -77,6 +78,15 @@ type ownPackage struct {
 // Game loads the packages of the module at cfg.Dir. A game that does not compile is an error that
 // names the first faulty lines.
 func Game(ctx context.Context, cfg Config) (*Program, error) {
+	prog, err := listGame(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return prog, ExplainNewerGo(ctx, cfg.Dir, cfg.Env, prog.check())
+}
+
+// listGame asks the go command for the game's files, and checks none of them.
+func listGame(ctx context.Context, cfg Config) (*Program, error) {
 	env := cfg.Env
 	if env == nil {
 		env = os.Environ()
@@ -88,7 +98,7 @@ func Game(ctx context.Context, cfg Config) (*Program, error) {
 		Env:   append(slices.Clone(env), "CGO_ENABLED=1"),
 		Mode:  packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest,
 		Tests: true,
-	}, cfg.Package, "./...")
+	}, pattern(cfg), "./...")
 	if err != nil {
 		return nil, fmt.Errorf("listing the game's packages: %w", err)
 	}
@@ -119,8 +129,16 @@ func Game(ctx context.Context, cfg Config) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	prog := &Program{AMD64: strings.TrimSpace(string(level)), Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}
-	return prog, prog.check()
+	return &Program{AMD64: strings.TrimSpace(string(level)), Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}, nil
+}
+
+// pattern names the package by its folder: the go command takes an import path that ends in .go for a file.
+func pattern(cfg Config) string {
+	goMod, _ := os.ReadFile(filepath.Join(cfg.Dir, "go.mod"))
+	if module := modfile.ModulePath(goMod); within(cfg.Package, module) {
+		return "." + strings.TrimPrefix(cfg.Package, module)
+	}
+	return cfg.Package
 }
 
 // listErrors returns what the go command said of p, with file names relative to dir.

@@ -3,10 +3,8 @@ package load
 import (
 	"go/token"
 	"os"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
+	"github.com/molt/molt/internal/lines"
 	"github.com/molt/molt/internal/port/report"
 )
 
@@ -30,20 +28,14 @@ func (p *Program) originsOf(file string) []int {
 		return nil // a new file
 	}
 	// A port indents what it keeps, so lines are compared without their margins.
-	lines := func(text []byte) (trimmed []string) {
-		for line := range strings.Lines(string(text)) {
-			trimmed = append(trimmed, strings.Join(strings.Fields(line), " "))
-		}
-		return trimmed
-	}
-	before, after := lines(original), lines(changed)
+	before, after := lines.WithoutSpace(lines.Split(original)), lines.WithoutSpace(lines.Split(changed))
 	var origins []int
 	line := 0
-	for _, diff := range append(lcs.DiffLines(before, after), lcs.Diff{Start: len(before)}) {
+	for _, diff := range append(lines.Diff(before, after), lines.Hunk{Start: len(before)}) {
 		for ; line < diff.Start; line++ {
 			origins = append(origins, line+1)
 		}
-		for i := range diff.ReplEnd - diff.ReplStart {
+		for i := range diff.NewEnd - diff.NewStart {
 			origins = append(origins, max(min(diff.Start+i+1, diff.End), 1))
 		}
 		line = diff.End

@@ -28,7 +28,10 @@ func Library(ctx context.Context, dir string) ([]workspace.Change, error) {
 	if err := ws.KeepOldLoops(ctx); err != nil {
 		return nil, err
 	}
-	if err := ws.Apply(ctx); err != nil {
+	if err = ws.Finish(ctx); err == nil {
+		err = ws.Apply(ctx)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
 	return ws.Changes()

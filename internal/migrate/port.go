@@ -36,6 +36,8 @@ type Result struct {
 	Written      string         `json:"written,omitempty"`
 	Diff         string         `json:"diff,omitempty"`
 	Verification *verify.Report `json:"verify,omitempty"`
+	// Unreadable are the files and folders that molt went without.
+	Unreadable []string `json:"unreadable,omitempty"`
 	// Next lists the commands to run next.
 	Next []string `json:"next,omitempty"`
 
@@ -98,17 +100,20 @@ func edit(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	if err != nil {
 		return nil, ws.Explain(err)
 	}
-	if err := ws.TrimMolt(); err != nil {
-		return nil, err
-	}
+	r := &Result{Report: *ported, Files: []string{}, Unreadable: ws.Unreadable(), request: req}
+	r.Types = append([]report.Type{}, r.Types...) // an empty list in JSON, not null
 	changes, err := ws.Changes()
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Report: *ported, Files: []string{}, request: req}
-	r.Types = append([]report.Type{}, r.Types...) // an empty list in JSON, not null
 	if !slices.ContainsFunc(changes, workspace.Change.IsGameSource) {
-		return r, nil
+		return r, ws.Revert()
+	}
+	if err := ws.Finish(ctx); err != nil {
+		return nil, fmt.Errorf("nothing was written: %w", err)
+	}
+	if changes, err = ws.Changes(); err != nil {
+		return nil, err
 	}
 	r.Files, r.library = names(changes), slices.ContainsFunc(changes, workspace.Change.InLibrary)
 	if req.Diff {

@@ -38,6 +38,9 @@ func (r *Result) String() string {
 		text.WriteString(strings.TrimSpace(r.Verification.String()) + "\n\n")
 	}
 	text.WriteString(r.fate() + "\n")
+	if r.Written != "" && r.request.Out != "" && len(r.Unreadable) > 0 {
+		text.WriteString("It lacks what you may not read: " + strings.Join(r.Unreadable, ", ") + ".\n")
+	}
 	if len(r.Next) > 0 {
 		text.WriteString("Next:\n  " + strings.Join(r.Next, "\n  ") + "\n")
 	}

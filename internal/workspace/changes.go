@@ -1,7 +1,7 @@
 package workspace
 
 import (
-	"bytes"
+	"errors"
 	"maps"
 	"os"
 	"path"
@@ -11,6 +11,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/mod/modfile"
+
+	"github.com/molt/molt/internal/journal"
+	"github.com/molt/molt/internal/lines"
 )
 
 // A Change is one file that differs from the original game's.
@@ -37,11 +40,14 @@ func (c Change) importsMolt() bool {
 
 // Changes lists, by name, what [Workspace.Apply] would write.
 func (w *Workspace) Changes() ([]Change, error) {
-	now, err := takeSnapshot(w.Root)
+	changes, err := w.edits()
 	if err != nil {
 		return nil, err
 	}
-	changes := compare(w.opened, now)
+	if w.filled && w.hasCopy() {
+		changes = append(changes, Change{fillerName, nil, []byte(fillerText)})
+		slices.SortFunc(changes, byName)
+	}
 	switch {
 	case w.workFile != "":
 		return w.changesInGoWork(changes)
@@ -51,21 +57,27 @@ func (w *Workspace) Changes() ([]Change, error) {
 	return changes, nil
 }
 
+// edits lists how Root differs from what Open left there.
+func (w *Workspace) edits() ([]Change, error) {
+	now, err := takeSnapshot(w.Root)
+	if err != nil {
+		return nil, err
+	}
+	return compare(w.opened, now), nil
+}
+
+func byName(a, b Change) int { return strings.Compare(a.Name, b.Name) }
+
 func compare(before, after snapshot) []Change {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(names)
 	var changes []Change
 	for _, name := range slices.Compact(names) {
-		if b, a := before[name], after[name]; !sameFile(b, a) {
+		if b, a := before[name], after[name]; !journal.Same(b, a) {
 			changes = append(changes, Change{name, b, a})
 		}
 	}
 	return changes
-}
-
-// sameFile compares contents, of which nil is a file that does not exist.
-func sameFile(a, b []byte) bool {
-	return (a == nil) == (b == nil) && bytes.Equal(a, b)
 }
 
 // changesWithOwnPaths takes the borrowed modules out of the changes.
@@ -113,7 +125,7 @@ func (w *Workspace) changesInGoWork(changes []Change) ([]Change, error) {
 		}
 		changes = append(changes, compare(snapshot{name: before}, snapshot{name: after})...)
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(changes, byName)
 	return changes, nil
 }
 
@@ -123,10 +135,25 @@ func (w *Workspace) Diff() (string, error) {
 	var diff strings.Builder
 	for _, c := range changes {
 		if !c.InLibrary() {
-			diff.WriteString(udiff.Unified(label("a/", c.Name, c.Before), label("b/", c.Name, c.After), string(c.Before), string(c.After)))
+			text, failed := c.unified()
+			diff.WriteString(text)
+			err = errors.Join(err, failed)
 		}
 	}
 	return diff.String(), err
+}
+
+func (c Change) unified() (string, error) {
+	before, after := lines.Split(c.Before), lines.Split(c.After)
+	offsets := make([]int, len(before)+1)
+	for i, line := range before {
+		offsets[i+1] = offsets[i] + len(line)
+	}
+	var edits []udiff.Edit
+	for _, h := range lines.Diff(before, after) {
+		edits = append(edits, udiff.Edit{Start: offsets[h.Start], End: offsets[h.End], New: strings.Join(after[h.NewStart:h.NewEnd], "")})
+	}
+	return udiff.ToUnified(label("a/", c.Name, c.Before), label("b/", c.Name, c.After), string(c.Before), edits, udiff.DefaultContextLines)
 }
 
 func label(side, name string, content []byte) string {

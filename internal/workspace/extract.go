@@ -35,11 +35,11 @@ func (w *Workspace) extract(ctx context.Context, from location) error {
 	isEngine := from.module.Path == load.Ebitengine || from.module.Path == libraryModule
 	if from.pkg == "." || !isEngine && importsBeyond(sources, importPath, from.module.Path) {
 		w.Module, w.Package = from.module.Path, importPath
-		err = copyTree(from.moduleDir, w.Root)
+		err = w.copier.tree(from.moduleDir, w.Root)
 	} else {
 		w.Module = "example.com/" + path.Base(importPath)
 		w.Package = w.Module
-		err = errors.Join(copyTree(pkgDir, w.Root), writeFiles(w.Root, moveImports(sources, importPath, w.Module)))
+		err = errors.Join(w.copier.tree(pkgDir, w.Root), writeFiles(w.Root, moveImports(sources, importPath, w.Module)))
 	}
 	if err != nil {
 		return err

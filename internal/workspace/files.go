@@ -5,60 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/otiai10/copy"
 )
-
-// copyTree copies a folder without its git data, and makes the copy writable.
-// No link in the copy leads out of it, so nothing that is done to the copy can
-// reach the original.
-func copyTree(from, to string) error {
-	from, err := filepath.EvalSymlinks(from)
-	if err != nil {
-		return err
-	}
-	return copyLinked(from, to, nil)
-}
-
-// copyLinked copies from, which was reached by links out of the outer folders.
-func copyLinked(from, to string, outer []string) error {
-	outer = append(outer, from)
-	return copy.Copy(from, to, copy.Options{
-		PermissionControl: copy.AddPermission(0o200),
-		Skip: func(info fs.FileInfo, src, dest string) (bool, error) {
-			switch {
-			case info.Name() == ".git":
-				return true, nil
-			case info.Mode()&fs.ModeSymlink != 0:
-				return true, copyLink(src, dest, outer)
-			case info.IsDir():
-				// The scratch folder may lie inside the game's.
-				_, holdsCopy := relative(src, to)
-				return holdsCopy, nil
-			}
-			return !info.Mode().IsRegular(), nil
-		},
-	})
-}
-
-// copyLink keeps a link that stays in the folder being copied, and copies what
-// any other leads to. It drops one that dangles or would never end.
-func copyLink(link, dest string, folders []string) error {
-	target, err := filepath.EvalSymlinks(link)
-	if err != nil {
-		return nil
-	}
-	if _, inside := relative(folders[len(folders)-1], target); inside {
-		rel, _ := relative(filepath.Dir(link), target)
-		return os.Symlink(filepath.FromSlash(rel), dest)
-	}
-	for _, folder := range folders {
-		if _, loops := relative(target, folder); loops {
-			return nil
-		}
-	}
-	return copyLinked(target, dest, folders)
-}
 
 // writeFiles writes files under dir. A nil content removes the file.
 func writeFiles(dir string, files snapshot) error {

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/version"
@@ -10,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/molt/molt/internal/lines"
 )
 
 func readGoMod(file string) (*modfile.File, error) {
@@ -24,9 +25,11 @@ func readGoMod(file string) (*modfile.File, error) {
 	return f, err
 }
 
-func (w *Workspace) writeGoMod(f *modfile.File) error {
+func (w *Workspace) writeGoMod(f *modfile.File) error { return w.writeModFile("go.mod", f) }
+
+func (w *Workspace) writeModFile(name string, f *modfile.File) error {
 	f.Cleanup()
-	return w.editFile("go.mod", func(old []byte) []byte { return withLineEndingsOf(old, modfile.Format(f.Syntax)) })
+	return w.editFile(name, func(old []byte) []byte { return lines.EndingLike(old, modfile.Format(f.Syntax)) })
 }
 
 // editGoMod returns the text of a go.mod after a change.
@@ -37,7 +40,7 @@ func editGoMod(data []byte, change func(*modfile.File) error) ([]byte, error) {
 	}
 	err = change(f)
 	f.Cleanup()
-	return withLineEndingsOf(data, modfile.Format(f.Syntax)), err
+	return lines.EndingLike(data, modfile.Format(f.Syntax)), err
 }
 
 // editFile rewrites a file under Root, which need not exist.
@@ -49,15 +52,6 @@ func (w *Workspace) editFile(name string, change func([]byte) []byte) error {
 	return writeFile(w.path(name), change(data))
 }
 
-// withLineEndingsOf returns text with CRLF line endings if model has them.
-func withLineEndingsOf(model, text []byte) []byte {
-	if !bytes.Contains(model, []byte("\r\n")) {
-		return text
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-}
-
 // addSums adds checksums, and those of the files that exist, to Root's go.sum.
 func (w *Workspace) addSums(sums []byte, files ...string) error {
 	for _, file := range append(files, w.path("go.sum")) {
@@ -67,12 +61,12 @@ func (w *Workspace) addSums(sums []byte, files ...string) error {
 		}
 		sums = slices.Concat(sums, []byte("\n"), more)
 	}
-	lines := strings.FieldsFunc(string(sums), func(r rune) bool { return r == '\n' || r == '\r' })
-	if len(lines) == 0 {
+	entries := strings.FieldsFunc(string(sums), func(r rune) bool { return r == '\n' || r == '\r' })
+	if len(entries) == 0 {
 		return nil
 	}
-	slices.Sort(lines)
-	return writeFile(w.path("go.sum"), []byte(strings.Join(slices.Compact(lines), "\n")+"\n"))
+	slices.Sort(entries)
+	return writeFile(w.path("go.sum"), []byte(strings.Join(slices.Compact(entries), "\n")+"\n"))
 }
 
 func requires(f *modfile.File, modulePath string) bool {

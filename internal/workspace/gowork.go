@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/molt/molt/internal/lines"
 )
 
 func readGoWork(file string) (*modfile.WorkFile, error) {
@@ -39,11 +41,11 @@ func (m members) has(dir string) bool { return slices.Contains(m, dir) }
 
 // leaveGoWork says in f, the game's go.mod, all that its go.work said, so that
 // Root builds the same program by itself.
-func (w *Workspace) leaveGoWork(ctx context.Context, f *modfile.File, work *modfile.WorkFile, dirs members) error {
+func (w *Workspace) leaveGoWork(ctx context.Context, f *modfile.File, work *modfile.WorkFile) error {
 	sums := []string{w.workFile + ".sum"}
 	replaces := replacesFrom(w.Origin, f.Replace)
 	var siblings []modfile.Replace
-	for _, dir := range dirs {
+	for _, dir := range w.members {
 		if dir == w.Origin {
 			continue
 		}
@@ -52,6 +54,7 @@ func (w *Workspace) leaveGoWork(ctx context.Context, f *modfile.File, work *modf
 			return err
 		}
 		modulePath := sibling.Module.Mod.Path
+		w.siblings = append(w.siblings, modulePath+"/...")
 		if !requires(f, modulePath) {
 			f.AddNewRequire(modulePath, zeroVersion(modulePath), false)
 		}
@@ -130,7 +133,7 @@ func raiseGoWork(data []byte) ([]byte, error) {
 	}
 	err = raiseGo(work, old, work.Toolchain, work.Godebug)
 	work.Cleanup()
-	return withLineEndingsOf(data, modfile.Format(work.Syntax)), err
+	return lines.EndingLike(data, modfile.Format(work.Syntax)), err
 }
 
 // zeroVersion is the version to require of a module that has only a folder.

@@ -2,12 +2,11 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/otiai10/copy"
 )
 
 // CheckOutHead writes the commit that dir's repository is at into scratch, and
@@ -55,7 +54,7 @@ func copySubmodules(ctx context.Context, top string, index []string, head string
 	out, err := run(ctx, top, index, "git", "ls-files", "-z", "--stage")
 	for entry := range gitEntries(out) {
 		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, submoduleMode) && exists(filepath.Join(top, name)) && err == nil {
-			err = copyTree(filepath.Join(top, name), filepath.Join(head, name))
+			err = (&copier{shareAssets: true}).tree(filepath.Join(top, name), filepath.Join(head, name))
 		}
 	}
 	return err
@@ -66,7 +65,7 @@ func copyIgnored(ctx context.Context, top, module, head string) error {
 	out, err := run(ctx, filepath.Join(top, module), nil, "git", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
 	for name := range gitEntries(out) {
 		if to := filepath.Join(head, module, name); !exists(to) && err == nil {
-			err = copy.Copy(filepath.Join(top, module, name), to)
+			err = errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), (&copier{shareAssets: true}).entry(filepath.Join(top, module, name), to))
 		}
 	}
 	return err

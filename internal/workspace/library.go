@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/molt/molt"
+	"github.com/molt/molt/internal/lines"
 	"github.com/molt/molt/internal/load"
 )
 
@@ -80,13 +81,7 @@ func (w *Workspace) TrimMolt() error {
 	}
 	needed := neededPackages(now, library)
 	if len(needed) == 0 {
-		undo := snapshot{}
-		for _, change := range compare(w.opened, now) {
-			if !change.IsGameSource() {
-				undo[change.Name] = change.Before
-			}
-		}
-		return writeFiles(w.Root, undo)
+		return w.Revert()
 	}
 	packages := packagesIn(library)
 	maps.DeleteFunc(library, func(name string, _ []byte) bool {
@@ -101,6 +96,9 @@ func (w *Workspace) Explain(err error) error {
 	library, unreadable := libraryFiles()
 	if err == nil || unreadable != nil || !w.hasCopy() {
 		return err
+	}
+	if owners := w.checkLibraryIsMolts(); owners != nil && errors.As(err, new(*load.CompileError)) {
+		return errors.Join(err, owners)
 	}
 	had := packagesIn(w.opened)
 	for _, dir := range slices.Sorted(maps.Keys(neededPackages(w.opened, nil))) {
@@ -127,13 +125,19 @@ func (w *Workspace) usesCopy(f *modfile.File) bool {
 	})
 }
 
-func requireLibrary(f *modfile.File) error {
+func requireLibrary(f *modfile.File) error { return requireLibraryIn(f, libraryDir) }
+
+// requireLibraryIn makes f take the library from dir, a path from f's folder.
+func requireLibraryIn(f *modfile.File, dir string) error {
+	if !modfile.IsDirectoryPath(dir) {
+		dir = "./" + dir
+	}
 	if !requires(f, libraryModule) {
 		library := &modfile.Require{Mod: module.Version{Path: libraryModule, Version: zeroVersion(libraryModule)}}
 		f.SetRequireSeparateIndirect(append(slices.Clone(f.Require), library))
 	}
 	return errors.Join(
-		f.AddReplace(libraryModule, "", "./"+libraryDir, ""),
+		f.AddReplace(libraryModule, "", dir, ""),
 		raiseGo(f, goVersionOf(f), f.Toolchain, f.Godebug),
 	)
 }
@@ -168,21 +172,31 @@ func libraryFiles() (snapshot, error) {
 
 // writeLibrary makes files the content of the library's copy.
 func (w *Workspace) writeLibrary(files snapshot) error {
-	if err := w.replaceFolder(libraryDir, files); err != nil || !w.vendored() {
+	listed := maps.Clone(files)
+	listed[sumsFile] = sumsOf(files)
+	if err := errors.Join(w.replaceFolder(libraryDir, listed), w.keepEmbeddable()); err != nil || !w.vendored() {
 		return err
 	}
 	return w.vendorLibrary(files)
 }
 
-// replaceFolder makes files the content of dir. A file that git has given CRLF
+// replaceFolder makes files the content of dir, with the hidden files that it had.
+// A file that git has given CRLF
 // line endings keeps them, so that it does not count as changed.
 func (w *Workspace) replaceFolder(dir string, files snapshot) error {
 	if err := os.RemoveAll(w.path(dir)); err != nil {
 		return err
 	}
+	for name, data := range w.opened {
+		if within(name, dir) && isHidden(name) {
+			if err := writeFile(w.path(name), data); err != nil {
+				return err
+			}
+		}
+	}
 	for name, data := range files {
 		name = path.Join(dir, name)
-		if old := w.opened[name]; bytes.Equal(old, withLineEndingsOf(old, data)) {
+		if old := w.opened[name]; bytes.Equal(old, lines.EndingLike(old, data)) {
 			data = append([]byte{}, old...)
 		}
 		if err := writeFile(w.path(name), data); err != nil {

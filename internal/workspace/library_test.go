@@ -19,7 +19,7 @@ func useLibrary(t *testing.T, w *workspace.Workspace, pkg string) {
 	t.Helper()
 	require.NoError(t, w.RequireMolt())
 	fixture.Write(t, filepath.Join(w.Dir(), pkg+".go"), "package main\n\nimport _ \""+library+"/"+pkg+"\"\n")
-	require.NoError(t, w.TrimMolt())
+	require.NoError(t, w.Finish(t.Context()))
 }
 
 // exportAndApply checks that both ways of publishing give a game that builds,
@@ -54,7 +54,7 @@ func TestTheGameGetsOnlyThePackagesThatItImports(t *testing.T) {
 
 	assert.FileExists(t, filepath.Join(dir, "third_party/molt/LICENSE"))
 	for name := range fixture.Files(t, filepath.Join(dir, "third_party/molt")) {
-		assert.Regexp(t, `^(LICENSE|go\.mod|gameobject/(internal/.*|\w+\.go))$`, name)
+		assert.Regexp(t, `^(LICENSE|go\.mod|molt\.sum|gameobject/(internal/.*|\w+\.go))$`, name)
 		assert.NotContains(t, name, "_test.go")
 	}
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/workspace"
 )
 
@@ -70,22 +71,23 @@ func TestOpenAnImportPathOfTheCurrentModule(t *testing.T) {
 
 func TestAnEngineExampleBecomesASmallModule(t *testing.T) {
 	cached := strings.TrimSpace(fixture.Run(t, ".", "go", "list", "-find", "-f", "{{.Dir}}", examples+"blocks"))
+	version, goVersion, _ := strings.Cut(strings.TrimSpace(fixture.Run(t, ".", "go", "list", "-m", "-f", "{{.Version}} {{.GoVersion}}", load.Ebitengine)), " ")
 	for name, c := range map[string]struct{ dir, target string }{
 		"through the current module": {".", examples + "blocks"},
 		"outside any module":         {t.TempDir(), examples + "blocks"},
-		"with a version":             {t.TempDir(), examples + "blocks@v2.8.8"},
+		"with a version":             {t.TempDir(), examples + "blocks@" + version},
 		"as a folder in the cache":   {".", cached},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(c.dir)
 			w := open(t, c.target)
 			assert.Equal(t, "example.com/blocks", w.Package)
-			assert.Equal(t, "1.22.0", w.GoVersion)
+			assert.Equal(t, goVersion, w.GoVersion)
 			assert.Empty(t, w.Origin)
 			assert.Contains(t, fixture.Read(t, w.Root, "main.go"), `"example.com/blocks/blocks"`)
 			goMod := fixture.Read(t, w.Root, "go.mod")
-			assert.Contains(t, goMod, "\ngo 1.22.0\n")
-			assert.Contains(t, goMod, "ebiten/v2 v2.8.8")
+			assert.Contains(t, goMod, "\ngo "+goVersion+"\n")
+			assert.Contains(t, goMod, "ebiten/v2 "+version)
 			assert.NotContains(t, goMod, "x/tools")
 			resolves(t, w.Root)
 		})
@@ -165,6 +167,25 @@ ship
 	fixture.Write(t, filepath.Join(w.Root, "same.txt"), "changed")
 	assert.Equal(t, "changed", fixture.Read(t, w.Root, "main.go"))
 	assert.Equal(t, before, fixture.Files(t, dir))
+}
+
+func TestALargeAssetIsCopiedOnlyByAnExport(t *testing.T) {
+	dir, out := fixture.Folder(t, plainGame), filepath.Join(t.TempDir(), "out")
+	large := strings.Repeat("\n", 1<<20)
+	fixture.Write(t, filepath.Join(dir, "music.ogg"), large)
+	fixture.Write(t, filepath.Join(dir, "table.go"), "package main"+large)
+	w := open(t, dir)
+	require.NoError(t, w.Export(out))
+
+	shares := func(copied, name string) bool {
+		a, _ := os.Stat(filepath.Join(dir, name))
+		b, err := os.Stat(filepath.Join(copied, name))
+		require.NoError(t, err)
+		return os.SameFile(a, b)
+	}
+	assert.True(t, shares(w.Root, "music.ogg"))
+	assert.False(t, shares(w.Root, "table.go"))
+	assert.False(t, shares(out, "music.ogg"))
 }
 
 func TestBadTargets(t *testing.T) {

@@ -5,16 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"path"
 	"path/filepath"
 	"strconv"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/molt/molt/internal/journal"
 )
 
 // copyOwn copies the user's module, and with it the local modules that it uses.
 func (w *Workspace) copyOwn(ctx context.Context, from location) error {
+	if undone, err := journal.Recover(from.moduleDir); err != nil {
+		return err
+	} else if undone {
+		log.Printf("an earlier run was stopped while it wrote in %s; its changes are undone", from.moduleDir)
+	}
 	f, err := readGoMod(filepath.Join(from.moduleDir, "go.mod"))
 	if err != nil {
 		return err
@@ -22,7 +30,7 @@ func (w *Workspace) copyOwn(ctx context.Context, from location) error {
 	w.Origin, w.GoVersion = from.moduleDir, goVersionOf(f)
 	w.Module = f.Module.Mod.Path
 	w.Package = path.Join(w.Module, from.pkg)
-	if err := copyTree(from.moduleDir, w.Root); err != nil {
+	if err := w.copier.tree(from.moduleDir, w.Root); err != nil {
 		return err
 	}
 	if from.workFile != "" {
@@ -31,8 +39,8 @@ func (w *Workspace) copyOwn(ctx context.Context, from location) error {
 			return err
 		}
 		if members := membersOf(work, from.workFile); members.has(from.moduleDir) {
-			w.workFile = from.workFile
-			return w.leaveGoWork(ctx, f, work, members)
+			w.workFile, w.members = from.workFile, members
+			return w.leaveGoWork(ctx, f, work)
 		}
 	}
 	if err := w.borrowReplaced(f, from.moduleDir); err != nil || len(w.borrowed) == 0 {
@@ -87,7 +95,7 @@ func (w *Workspace) borrow(m module.Version, dir, home string) (string, error) {
 	for n := 2; exists(w.path(name)); n++ {
 		name = base + strconv.Itoa(n)
 	}
-	return "./" + name, copyTree(dir, w.path(name))
+	return "./" + name, w.copier.tree(dir, w.path(name))
 }
 
 // unborrow returns a go.mod or vendor list of Root with the user's own paths again.

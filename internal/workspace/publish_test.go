@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -58,6 +59,15 @@ func TestExportNeedsAnEmptyFolder(t *testing.T) {
 	empty := t.TempDir()
 	require.NoError(t, w.Export(empty))
 	assert.Equal(t, fixture.Files(t, dir), fixture.Files(t, empty))
+}
+
+func TestAFailedExportLeavesNoFolders(t *testing.T) {
+	w, parent := open(t, fixture.Folder(t, plainGame)), t.TempDir()
+	require.NoError(t, os.RemoveAll(w.Root))
+	require.Error(t, w.Export(filepath.Join(parent, "a/b/c")))
+	entries, err := os.ReadDir(parent)
+	require.NoError(t, err)
+	assert.Empty(t, entries)
 }
 
 func TestApplyReplacesOnlyWhatGitHoldsUnchanged(t *testing.T) {

@@ -15,7 +15,7 @@ type snapshot map[string][]byte
 // takeSnapshot reads the files under root that a port may change.
 func takeSnapshot(root string) (snapshot, error) {
 	return readFiles(os.DirFS(root), func(name string) bool {
-		return path.Ext(name) == ".go" || name == "go.mod" || name == "go.sum" ||
+		return path.Ext(name) == ".go" || path.Base(name) == "go.mod" || name == "go.sum" ||
 			within(name, libraryDir) || within(name, "vendor")
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/molt/molt/internal/lines"
 )
 
 const (
@@ -36,7 +38,7 @@ func (w *Workspace) vendorLibrary(library snapshot) error {
 			at = len(entries)
 		}
 		entries = append(slices.Insert(entries, at, entry), fmt.Sprintf("# %s => ./%s\n", libraryModule, libraryDir))
-		return withLineEndingsOf(list, []byte(strings.Join(entries, "")))
+		return lines.EndingLike(list, []byte(strings.Join(entries, "")))
 	})
 }
 

@@ -1,7 +1,7 @@
 // Package workspace gives the source tools a scratch copy of a game to work on.
 //
 // [Open] turns a folder or an import path into one module that builds by
-// itself. The tools edit the Go files under its Root. The result can then be
+// itself. The tools edit the Go files under its Root, and [Workspace.Finish] checks them. The result can then be
 // shown ([Workspace.Diff]), written to a new folder ([Workspace.Export]) or
 // written over the original ([Workspace.Apply]).
 package workspace
@@ -19,7 +19,8 @@ import (
 
 // A Workspace is a scratch module that holds a copy of a game.
 type Workspace struct {
-	// Root is the folder of the scratch module.
+	// Root is the folder of the scratch module. Its large assets may be hard links to the
+	// originals, so no game may run there.
 	Root string
 	// Module is the module's path.
 	Module string
@@ -33,8 +34,12 @@ type Workspace struct {
 	// empty when the game comes from somebody else's module.
 	Origin string
 
+	copier   copier
 	scratch  string
 	workFile string            // the go.work that governs Origin, if any
+	members  members           // of that go.work
+	siblings []string          // patterns for the packages of its other members
+	filled   bool              // fillerName is molt's addition
 	borrowed map[string]string // local modules copied in: their path in go.mod now, and before
 	opened   snapshot          // the sources as Open left them
 }
@@ -60,6 +65,7 @@ func Open(ctx context.Context, target string) (_ *Workspace, err error) {
 		Root:     filepath.Join(resolved, "game"),
 		Env:      append(os.Environ(), "GOWORK=off"),
 		scratch:  resolved,
+		copier:   copier{shareAssets: true},
 		borrowed: map[string]string{},
 	}
 	from, err := w.locate(ctx, target)
@@ -77,6 +83,9 @@ func Open(ctx context.Context, target string) (_ *Workspace, err error) {
 	if w.opened, err = takeSnapshot(w.Root); err != nil {
 		return nil, err
 	}
+	if err := w.keepEmbeddable(); err != nil {
+		return nil, err
+	}
 	f, err := readGoMod(w.path("go.mod"))
 	if err == nil && goVersionOf(f) != w.GoVersion {
 		// A sibling in a go.work has become a dependency, and raised the go line to its own.
@@ -90,16 +99,23 @@ func (w *Workspace) KeepOldLoops(ctx context.Context) error {
 	if !older(w.GoVersion, "1.22") {
 		return nil
 	}
-	prog, err := load.Game(ctx, load.Config{Dir: w.Root, Package: w.Package, Env: w.Env})
+	return w.keepOldLoops(ctx, w.Root, w.Package, w.GoVersion)
+}
+
+func (w *Workspace) keepOldLoops(ctx context.Context, moduleDir, pkg, goVersion string) error {
+	prog, err := load.Game(ctx, load.Config{Dir: moduleDir, Package: pkg, Env: w.Env})
 	if err != nil {
 		return err
 	}
-	files, err := oldgo.Keep(prog, w.GoVersion)
+	files, err := oldgo.Keep(prog, goVersion)
 	for file, text := range files {
 		err = errors.Join(err, writeFile(file, text))
 	}
 	return err
 }
+
+// Unreadable lists the files and folders that Root lacks, because the user may not read them.
+func (w *Workspace) Unreadable() []string { return w.copier.unreadable }
 
 // Dir returns the folder of the target package, inside Root.
 func (w *Workspace) Dir() string {

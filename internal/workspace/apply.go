@@ -2,52 +2,13 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/molt/molt/internal/journal"
 )
-
-// CheckExport reports why [Workspace.Export] would refuse dir, if it would.
-func CheckExport(dir string) error {
-	entries, err := os.ReadDir(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return fmt.Errorf("cannot write to %s: %w", dir, err)
-	case len(entries) > 0:
-		return fmt.Errorf("%s is not empty; name a new or empty folder", dir)
-	}
-	return nil
-}
-
-// Export writes the whole module to dir, which must be new or empty. If it
-// fails, it leaves nothing there.
-func (w *Workspace) Export(dir string) error {
-	if err := CheckExport(dir); err != nil {
-		return err
-	}
-	wasThere := exists(dir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	err := copyTree(w.Root, dir)
-	if err == nil {
-		return nil
-	}
-	if !wasThere {
-		return errors.Join(err, os.RemoveAll(dir))
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
-	}
-	return err
-}
 
 // An UnsafeError says why the original cannot be edited in place.
 type UnsafeError struct{ Reason string }
@@ -73,22 +34,11 @@ func (w *Workspace) Apply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return writeAllOrNone(w.Origin, changes)
-}
-
-func writeAllOrNone(dir string, changes []Change) error {
+	files := make([]journal.Change, len(changes))
 	for i, c := range changes {
-		if err := writeFile(filepath.Join(dir, c.Name), c.After); err != nil {
-			for _, done := range changes[:i+1] {
-				file := filepath.Join(dir, done.Name)
-				if now, unreadable := readIfThere(file); unreadable == nil && !sameFile(now, done.Before) {
-					err = errors.Join(err, writeFile(file, done.Before))
-				}
-			}
-			return err
-		}
+		files[i] = journal.Change(c)
 	}
-	return nil
+	return journal.Write(w.Origin, files)
 }
 
 func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
@@ -106,11 +56,11 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case !sameFile(now, c.Before):
+		case !journal.Same(now, c.Before):
 			return nil, unsafef("%s changed while molt was working", c.Name)
 		case !c.IsGameSource() && w.sharesCopy():
 			return nil, unsafef("the game takes molt's library from %s, which is another module's copy", w.borrowed["./"+libraryDir])
-		case throughLink(file):
+		case journal.ThroughLink(file):
 			return nil, unsafef("%s is reached by a symbolic link", c.Name)
 		case now != nil:
 			replaced = append(replaced, c.Name)
@@ -119,9 +69,19 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 	if len(replaced) == 0 {
 		return changes, nil
 	}
-	held, err := filesGitHolds(ctx, w.Origin)
+	out, err := run(ctx, w.Origin, nil, "git", "rev-parse", "--show-cdup")
 	if err != nil {
 		return nil, unsafef("%s is not in a git repository (%v)", w.Origin, err)
+	}
+	top := filepath.Join(w.Origin, strings.TrimSpace(string(out)))
+	if other, err := w.outsideDependent(ctx, top); err != nil {
+		return nil, err
+	} else if other != "" {
+		return nil, unsafef("the module in %s imports the game from outside its folder, and could stop building; list both in a go.work", other)
+	}
+	held, err := filesGitHolds(ctx, top)
+	if err != nil {
+		return nil, err
 	}
 	if unheld := slices.DeleteFunc(replaced, func(name string) bool { return held[filepath.Join(w.Origin, name)] }); len(unheld) > 0 {
 		return nil, unsafef("there are uncommitted changes in %s; commit them first", strings.Join(unheld, ", "))
@@ -136,13 +96,8 @@ func (w *Workspace) sharesCopy() bool {
 	return borrowed && !inside && w.hasCopy()
 }
 
-// filesGitHolds returns the files of dir's repository that are as git's HEAD has them.
-func filesGitHolds(ctx context.Context, dir string) (map[string]bool, error) {
-	out, err := run(ctx, dir, nil, "git", "rev-parse", "--show-cdup")
-	if err != nil {
-		return nil, err
-	}
-	top := filepath.Join(dir, strings.TrimSpace(string(out)))
+// filesGitHolds returns the files of the repository at top that are as git's HEAD has them.
+func filesGitHolds(ctx context.Context, top string) (map[string]bool, error) {
 	tracked, err := run(ctx, top, nil, "git", "ls-files", "-z", "-v")
 	if err != nil {
 		return nil, err
@@ -163,13 +118,4 @@ func filesGitHolds(ctx context.Context, dir string) (map[string]bool, error) {
 		delete(held, filepath.Join(top, entry[statusWidth:]))
 	}
 	return held, nil
-}
-
-// throughLink reports whether writing to file would follow a symbolic link.
-func throughLink(file string) bool {
-	for !exists(file) {
-		file = filepath.Dir(file)
-	}
-	resolved, err := filepath.EvalSymlinks(file)
-	return err != nil || resolved != file
 }
