@@ -14,7 +14,7 @@ import (
 // A game gets the library with a lower go line than molt's own, and with no requirements.
 func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 	t.Parallel()
-	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/sprites")
+	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/particles")
 	require.NoError(t, err)
 	defer ws.Close()
 	require.NoError(t, ws.RequireMolt())

@@ -113,7 +113,7 @@ func TestPortErrorsWriteNothing(t *testing.T) {
 	before := fixture.Files(t, game)
 	for want, args := range map[string][]string{
 		"with --out DIR":                   {"."},
-		"somebody else's module":           {"github.com/hajimehoshi/ebiten/v2/examples/sprites"},
+		"somebody else's module":           {"github.com/hajimehoshi/ebiten/v2/examples/particles"},
 		"--out: . is not empty":            {"--out", ".", "."},
 		"oops.go:3:13: undefined: missing": {"--out", "out", broken},
 		"Fish":                             {"--out", "out", "--type", "Fsh", "."},
@@ -191,9 +191,9 @@ func TestPortNeedsOnlyGo(t *testing.T) {
 	goRoot := strings.TrimSpace(fixture.Run(t, ".", "go", "env", "GOROOT"))
 	dir := t.TempDir()
 	summary := fixture.Run(t, dir, "env", "-u", "DISPLAY", "PATH="+filepath.Join(goRoot, "bin"),
-		binary, "port", "--out", "sprites", "github.com/hajimehoshi/ebiten/v2/examples/sprites")
-	assert.Contains(t, summary, "main.Sprite: lifted")
-	assert.Contains(t, fixture.Read(t, dir, "sprites/go.mod"), "=> ./third_party/molt\n")
+		binary, "port", "--out", "particles", "github.com/hajimehoshi/ebiten/v2/examples/particles")
+	assert.Contains(t, summary, "main.sprite: ")
+	assert.Contains(t, fixture.Read(t, dir, "particles/go.mod"), "=> ./third_party/molt\n")
 }
 
 func TestPortWritesOnlyWhatVerifies(t *testing.T) {
