@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/molt/molt/ecs/internal/layout"
+	"github.com/molt/molt/internal/layout"
 )
 
 // Chunk is a run of up to 1,024 entities that have the same component types

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/molt/molt/ecs/internal/layout"
+	"github.com/molt/molt/internal/layout"
 )
 
 // chunkTicks holds a tick for each chunk of a segment.

@@ -22,8 +22,11 @@ type hook struct {
 
 // Watch adds hooks for T. They last as long as the world, and a clone does not have them.
 func Watch[T any](w *World, hooks Hooks[T]) {
-	c := componentFor[T](w)
-	c.hooks = append(c.hooks, hook{untyped(hooks.Moved), untyped(hooks.Removing)})
+	w.watch(componentFor[T](w), hook{untyped(hooks.Moved), untyped(hooks.Removing)})
+}
+
+func (w *World) watch(c *component, h hook) {
+	c.hooks = append(c.hooks, h)
 	for _, a := range w.archetypes {
 		a.hooked = a.hooked || a.has(c)
 	}

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs/internal/layout"
+	"github.com/molt/molt/internal/layout"
 )
 
 // Query selects the entities that meet some terms. Make it once and keep it: it

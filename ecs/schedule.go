@@ -51,6 +51,17 @@ func (s *Schedule) Add(systems ...System) {
 	s.systems, s.order, s.groups = all, order, planStages(order, earlier)
 }
 
+// Where returns a schedule of the same systems, with [System.Where] applied to those that take it.
+func (s *Schedule) Where(terms ...Term) *Schedule {
+	systems := make([]System, len(s.systems))
+	for i, p := range s.systems {
+		if systems[i] = p.System; p.filterable {
+			systems[i] = p.Where(terms...)
+		}
+	}
+	return NewSchedule(systems...)
+}
+
 func (g Group) check() {
 	if g >= groupCount {
 		panic(fmt.Sprintf("ecs: there is no %v; use Initialization, FixedStep, Simulation or Presentation", g))

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs/internal/layout"
 	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/layout"
 )
 
 // Shared is embedded, as the first field of a comparable struct, to make a shared
