@@ -54,7 +54,7 @@ func TestTheGameGetsOnlyThePackagesThatItImports(t *testing.T) {
 
 	assert.FileExists(t, filepath.Join(dir, "third_party/molt/LICENSE"))
 	for name := range fixture.Files(t, filepath.Join(dir, "third_party/molt")) {
-		assert.Regexp(t, `^(LICENSE|go\.mod|molt\.sum|gameobject/(internal/.*|\w+\.go))$`, name)
+		assert.Regexp(t, `^(LICENSE|go\.mod|molt\.sum|internal/plane/.*|gameobject/(internal/.*|\w+\.go))$`, name)
 		assert.NotContains(t, name, "_test.go")
 	}
 
