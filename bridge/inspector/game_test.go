@@ -9,9 +9,9 @@ import (
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/bridge/inspector/internal/grid"
-	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/frametest"
 )
 
 func TestMain(m *testing.M) { frametest.Main(m) }

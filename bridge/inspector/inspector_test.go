@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/frametest"
 )
 
 // counter moves in Draw as well as in Update, as some games do.

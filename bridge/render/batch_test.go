@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/bridge/render/internal/quad"
 	"github.com/molt/molt/bridge/render/shapes"
+	"github.com/molt/molt/internal/frametest"
 )
 
 // A drawCall is one draw, as the engine makes it and as a batch does.

@@ -16,11 +16,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/bridge/render/shapes"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
+	"github.com/molt/molt/internal/frametest"
 )
 
 // benchImage is small, because only the rasteriser's time grows with its size.

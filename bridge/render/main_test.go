@@ -11,7 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/stretchr/testify/require"
 
-	"github.com/molt/molt/bridge/internal/frametest"
+	"github.com/molt/molt/internal/frametest"
 )
 
 func TestMain(m *testing.M) {

@@ -13,11 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/molt/molt/bridge/internal/frametest"
 	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/frametest"
 )
 
 type marked struct{}
