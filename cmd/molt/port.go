@@ -28,6 +28,7 @@ Without --out it edits the game in place, but only files that git holds
 unchanged. It type-checks the result first, and writes all of it or nothing.`,
 		Example: `  molt port --diff .                           read the change, and write nothing
   molt port --verify --type Bullet .           port one type in place, if it plays the same
+  molt port --verify --batch-only .            speed the drawing up, and port no type
   molt port --name BulletMotion=Flight .       choose a generated name
   molt port --stage full --batch --out fast .  go all the way, in a new folder
   molt port --verify --out particles github.com/hajimehoshi/ebiten/v2/examples/particles`,
@@ -68,7 +69,8 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags.StringArrayVar(&req.Types, "type", nil, "port only the type `T`; repeat it for more (default all that can be ported)")
 	flags.StringVar(&stage, "stage", "hybrid", "how far to go: the `STAGE` split, hybrid or full")
 	flags.BoolVar(&req.Link, "link", false, "put a type in the ECS even if nothing of it can be lifted")
-	flags.BoolVar(&req.Batch, "batch", false, "draw loops of DrawImage calls as one batch")
+	flags.BoolVar(&req.Batch, "batch", false, "draw each loop's sprites and shapes as one batch")
+	flags.BoolVar(&req.BatchOnly, "batch-only", false, "do only that, and port no type")
 	flags.StringToStringVar(&req.Names, "name", nil, "rename what the port generates, as `OLD=NEW`; repeat it for more")
 	flags.StringVar(&req.Frame, "frame", "", frameHelp)
 	flags.StringVar(&req.Out, "out", "", "write a complete module to `DIR`, which is new or empty")
@@ -78,6 +80,9 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags.StringVar(&play.Input, "input", "", "verify, and replay the recording in `FILE`")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	flags.Lookup("name").DefValue = "" // or the help says "(default [])"
+	for _, aboutTypes := range []string{"type", "stage", "link", "name"} {
+		cmd.MarkFlagsMutuallyExclusive("batch-only", aboutTypes)
+	}
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("stage", cobra.FixedCompletions([]string{"split", "hybrid", "full"}, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd

@@ -10,7 +10,7 @@
 //		screen.DrawImage(b.img, op)       spriteBatch.DrawImage(screen, b.img, op)
 //		if b.hit {                        if b.hit {
 //			                                  spriteBatch.Flush()
-//			vector.StrokeRect(...)            vector.StrokeRect(...)
+//			text.Draw(...)                    text.Draw(...)
 //
 // The game gets one batch, which keeps the order of its own draws and holds none back outside
 // Begin and End. So the picture stays the same if everything else that may use an image while the
@@ -26,32 +26,50 @@ import (
 	"github.com/molt/molt/internal/port/report"
 )
 
-// Render is the import path of the package that rewritten files use.
-const Render = load.Bridge + "/render"
+// The packages that rewritten files use, which the program has to be loaded with.
+const (
+	Render = load.Bridge + "/render"
+	Shapes = Render + "/shapes"
+)
 
 // Rewrite returns the files that change, by absolute path, and the outcome for each draw loop.
 func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 	g := newGraph(index.New(prog))
 	hazards := findHazards(g)
 	refused := map[token.Pos]loop{}
+	var batched []loop
 	var plans []*plan
 	var outcomes []report.DrawLoop
-	for _, l := range drawLoops(g) {
-		if slices.ContainsFunc(plans, func(p *plan) bool { return p.loop.contains(l) }) {
+	// earlier are the functions that a loop runs which is batched already.
+	earlier := map[*function]bool{}
+	loops := drawLoops(g)
+	for _, l := range loops {
+		if l.isBatched(g) {
+			for _, c := range l.calls() {
+				mark(earlier, true, c.callees...)
+			}
+		}
+	}
+	for _, l := range loops {
+		if slices.ContainsFunc(batched, func(outer loop) bool { return outer.contains(l) }) {
 			continue
 		}
-		outcome := report.DrawLoop{Position: prog.Position(l.at.Node().Pos()), Function: l.in.name}
+		outcome := report.DrawLoop{
+			Position: prog.Position(l.at.Node().Pos()), EndLine: prog.Position(l.at.Node().End()).Line, Function: l.in.name,
+		}
 		p := &plan{loop: l, hazards: hazards}
-		if no := p.make(); no != nil {
+		if l.isBatched(g) || earlier[l.in] && !l.has(draws) && l.has(usesBatch) {
+			outcome.Earlier, batched = true, append(batched, l)
+		} else if no := p.make(); no != nil {
 			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
 				continue // said already
 			}
 			refused[no.pos] = l
 			outcome.Blocker = &report.Blocker{Position: prog.Position(no.pos), Reason: no.reason, Remedy: no.remedy}
 		} else {
-			plans = append(plans, p)
+			plans, batched = append(plans, p), append(batched, l)
 			for _, draw := range p.draws {
-				outcome.Draws = append(outcome.Draws, prog.Position(draw.Pos()))
+				outcome.Draws = append(outcome.Draws, prog.Position(draw.at.Node().Pos()))
 			}
 			for _, flush := range p.flushes {
 				outcome.Flushes = append(outcome.Flushes, prog.Position(flush.Pos()))
@@ -59,6 +77,6 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	files, err := write(g.Index, plans)
+	files, err := write(g.Index, outermost(g, plans))
 	return files, outcomes, err
 }

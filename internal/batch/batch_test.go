@@ -23,11 +23,11 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the want/ files in testdata")
 
-// sprites is Ebitengine's example. Other games borrow its module, so that the engine is checked once.
-var sprites *load.Program
+// example is one of Ebitengine's. Other games borrow its module, so that the engine is checked once.
+var example *load.Program
 
 func TestMain(m *testing.M) {
-	ws, err := workspace.Open(context.Background(), load.Ebitengine+"/examples/sprites")
+	ws, err := workspace.Open(context.Background(), load.Ebitengine+"/examples/particles")
 	if err == nil {
 		err = ws.RequireMolt()
 	}
@@ -35,8 +35,8 @@ func TestMain(m *testing.M) {
 		err = os.WriteFile(filepath.Join(ws.Dir(), "other_plan9.go"), []byte("package main\n\nfunc perPlatform() {}\n"), 0o666)
 	}
 	if err == nil {
-		extra := []string{batch.Render, "image/draw", "iter"}
-		sprites, err = load.Game(context.Background(), load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: extra})
+		extra := []string{batch.Render, batch.Shapes, load.Ebitengine + "/ebitenutil", load.Ebitengine + "/text/v2", "image/draw", "iter"}
+		example, err = load.Game(context.Background(), load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: extra})
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -48,22 +48,26 @@ func TestMain(m *testing.M) {
 func game(t *testing.T, files ...txtar.File) *load.Program {
 	overlay := map[string][]byte{}
 	for _, f := range files {
-		overlay[filepath.Join(sprites.Target.Dir, f.Name)] = bytes.ReplaceAll(f.Data, []byte("GAME"), []byte(sprites.Target.PkgPath))
+		overlay[filepath.Join(example.Target.Dir, f.Name)] = bytes.ReplaceAll(f.Data, []byte("GAME"), []byte(example.Target.PkgPath))
 	}
-	prog, err := sprites.With(overlay)
+	prog, err := example.With(overlay)
 	require.NoError(t, err)
 	return prog
 }
 
 // rewrite also checks that the result compiles, and that a second run leaves it alone.
 func rewrite(t *testing.T, prog *load.Program) map[string][]byte {
-	files, _, err := batch.Rewrite(prog)
+	files, loops, err := batch.Rewrite(prog)
 	require.NoError(t, err)
 	after, err := prog.With(files)
 	require.NoError(t, err)
-	again, _, err := batch.Rewrite(after)
+	again, later, err := batch.Rewrite(after)
 	require.NoError(t, err)
 	assert.Empty(t, again)
+	require.Len(t, later, len(loops))
+	for i, loop := range loops {
+		assert.Equal(t, loop.Blocker == nil, later[i].Earlier, loop.Position)
+	}
 	return files
 }
 
@@ -79,8 +83,8 @@ func TestGolden(t *testing.T) {
 			files := rewrite(t, game(t, archive.Files...))
 			for _, file := range slices.Sorted(maps.Keys(files)) {
 				archive.Files = append(archive.Files, txtar.File{
-					Name: "want" + filepath.ToSlash(strings.TrimPrefix(file, sprites.Target.Dir)),
-					Data: bytes.ReplaceAll(files[file], []byte(sprites.Target.PkgPath+"/"), []byte("GAME/")),
+					Name: "want" + filepath.ToSlash(strings.TrimPrefix(file, example.Target.Dir)),
+					Data: bytes.ReplaceAll(files[file], []byte(example.Target.PkgPath+"/"), []byte("GAME/")),
 				})
 			}
 			if *update {
@@ -92,8 +96,8 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-func TestSpritesExample(t *testing.T) {
-	_, loops, err := batch.Rewrite(sprites)
+func TestAnExampleOfTheEngine(t *testing.T) {
+	_, loops, err := batch.Rewrite(example)
 	require.NoError(t, err)
 	require.Len(t, loops, 1)
 	assert.Nil(t, loops[0].Blocker)
@@ -103,8 +107,8 @@ func TestSpritesExample(t *testing.T) {
 }
 
 func TestKeepsLineEnds(t *testing.T) {
-	main := sprites.Target.GoFiles[0]
+	main := example.Target.GoFiles[0]
 	crlf := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }
-	windows := game(t, txtar.File{Name: "main.go", Data: crlf(sprites.Source(main))})
-	assert.Equal(t, crlf(rewrite(t, sprites)[main]), rewrite(t, windows)[main])
+	windows := game(t, txtar.File{Name: "main.go", Data: crlf(example.Source(main))})
+	assert.Equal(t, crlf(rewrite(t, example)[main]), rewrite(t, windows)[main])
 }

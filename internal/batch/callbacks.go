@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/molt/molt/internal/port/index"
 )
@@ -30,6 +31,9 @@ func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 	}
 	if index.PackageOf(callee) == "log" { // the log may go to a console on the screen
 		g.addMethodsNamed(c, "Write")
+	}
+	if strings.HasPrefix(engineName(callee), "text") { // a face may wrap one of the game's
+		g.addMethodsNamed(c, "Glyph", "GlyphAdvance", "GlyphBounds", "Kern")
 	}
 	c.callsBack = true
 	if len(c.callees) > 0 && !runsCallbacksAtOnce(callee) {

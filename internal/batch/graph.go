@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/index"
 )
 
@@ -17,10 +18,12 @@ import (
 type effect uint8
 
 const (
-	draws   effect = 1 << iota // it runs a DrawImage statement that can be rewritten
-	touches                    // it uses an image's pixels in another way
-	waits                      // it synchronises with other goroutines
-	hidden                     // it runs code that cannot be seen
+	draws     effect = 1 << iota // it runs a statement that can draw through the batch
+	touches                      // it uses an image's pixels in another way
+	paints                       // that way changes them
+	usesBatch                    // that way is a batch which the game has already
+	waits                        // it synchronises with other goroutines
+	hidden                       // it runs code that cannot be seen
 )
 
 // A function is a declaration, a literal or a package variable's initialiser, of the game or of a
@@ -43,6 +46,9 @@ type call struct {
 	callees []*function
 	// callsBack is set when outside code runs the callees, between things that it does itself.
 	callsBack bool
+	// engine is the engineName of the function that it calls by name, and stays why that paints past the batch.
+	engine string
+	stays  *refusal
 }
 
 func (c *call) effect() effect {
@@ -56,6 +62,7 @@ func (c *call) effect() effect {
 // A graph holds every function, and for each call all that it might run.
 type graph struct {
 	*index.Index
+	engine    *types.Package // Ebitengine's root
 	functions []*function
 	byNode    map[ast.Node]*function
 	// concurrent are the calls whose callees may run on another goroutine.
@@ -73,6 +80,9 @@ func newGraph(ix *index.Index) *graph {
 		names[fn.Node] = strings.Replace(ix.ProfileName(fn), fn.Package.PkgPath+".", fn.Package.Name+".", 1)
 	}
 	for _, pkg := range slices.Concat(ix.Packages, ix.Libraries) {
+		if root := pkg.Imports[load.Ebitengine]; root != nil {
+			g.engine = root.Types
+		}
 		for file := range inspector.New(pkg.Syntax).Root().Children() {
 			if !ix.InTest(file.Node().Pos()) {
 				g.addFile(file, names, ix.Own(pkg.Types) != nil)
@@ -148,25 +158,20 @@ func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 	case g.Types[expr.Fun].IsType(), g.Types[expr.Fun].IsBuiltin():
 	case callee == nil:
 		g.addValue(c, expr.Fun)
-	case f.editable && g.isDrawStatement(c.at):
-		c.own = draws
 	default:
 		g.addNamed(c, g.Receiver(expr.Fun), callee)
 		if g.FuncOf(callee) == nil && !index.IsAbstract(callee) {
 			g.addCallbacks(c, callee, expr)
 		}
+		if c.engine = engineName(callee); engineEffects[c.engine]&paints != 0 {
+			if c.stays = g.whyNotBatched(f, c, callee); c.stays == nil && c.own == touches|paints {
+				c.own = draws
+			}
+		}
 	}
 	if under(c.at, edge.GoStmt_Call) {
 		g.concurrent = append(g.concurrent, c)
 	}
-}
-
-// isDrawStatement reports whether the call is a statement of the form dst.DrawImage(src, options).
-func (g *graph) isDrawStatement(at inspector.Cursor) bool {
-	expr := at.Node().(*ast.CallExpr)
-	method, ok := expr.Fun.(*ast.SelectorExpr)
-	return ok && method.Sel.Name == "DrawImage" && len(expr.Args) == 2 && under(at, edge.ExprStmt_X) &&
-		!g.Types[method.X].IsType() && isImagePointer(g.TypeOf(method.X))
 }
 
 // under reports whether at hangs from its parent by one of the edges.

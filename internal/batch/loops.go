@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// A loop is a for statement that calls DrawImage, itself or through other functions.
+// A loop is a for statement that draws, itself or through other functions.
 type loop struct {
 	in *function
 	at inspector.Cursor
@@ -26,12 +26,12 @@ func drawLoops(g *graph) (loops []loop) {
 		}
 	}
 	for _, f := range g.functions {
-		if !drawing[f] || !f.editable || f.effect&draws == 0 {
+		if !drawing[f] || !f.editable || f.effect&(draws|paints) == 0 {
 			continue
 		}
 		f.inspect(f.at, func(at inspector.Cursor) {
 			l := loop{f, at}
-			if isLoop(at) && slices.ContainsFunc(l.calls(), func(c *call) bool { return c.effect()&draws != 0 }) {
+			if isLoop(at) && l.has(draws|paints) {
 				loops = append(loops, l)
 			}
 		})
@@ -58,6 +58,38 @@ func (l loop) contains(other loop) bool { return l.in == other.in && l.at.Contai
 
 func (l loop) calls() []*call {
 	return slices.DeleteFunc(slices.Clone(l.in.calls), func(c *call) bool { return !l.at.Contains(c.at) })
+}
+
+func (l loop) has(e effect) bool {
+	return slices.ContainsFunc(l.calls(), func(c *call) bool { return c.effect()&e != 0 })
+}
+
+// whyNoDraws explains a loop that paints only in ways that the batch does not take.
+func (l loop) whyNoDraws() *refusal {
+	calls := l.calls()
+	c := cause(calls[slices.IndexFunc(calls, func(c *call) bool { return c.effect()&paints != 0 })], paints)
+	switch {
+	case c.stays != nil:
+		return c.stays
+	case c.own&usesBatch != 0:
+		return &refusal{c.at.Node().Pos(), c.name + " goes through a batch that this loop does not begin", "put its Begin and End around the loop"}
+	}
+	return &refusal{c.at.Node().Pos(), c.name + " does not name the engine's function that it draws with", "call that function from the game's own code"}
+}
+
+// isBatched reports whether a batch is begun just before the loop.
+func (l loop) isBatched(g *graph) bool {
+	before, ok := statementOf(l.at).PrevSibling()
+	if !ok {
+		return false
+	}
+	if stmt, ok := before.Node().(*ast.ExprStmt); ok {
+		if expr, ok := stmt.X.(*ast.CallExpr); ok {
+			callee := g.Callee(expr)
+			return callee != nil && callee.FullName() == "(*"+Render+".Batch).Begin"
+		}
+	}
+	return false
 }
 
 // exits returns the statements that leave the loop other than by its end.

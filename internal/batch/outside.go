@@ -37,41 +37,18 @@ func outsideEffect(function *types.Func) effect {
 		return 0
 	case isAmong(path, "sync", "sync/atomic") && !index.IsNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
 		return waits
-	case index.IsNamed(receiver, load.Ebitengine, "Image") && isAmong(name, "Bounds", "Size", "SubImage", "ColorModel"):
-		return 0
-	case isGameLoop(function):
-		return hidden
-	case load.IsEngine(path) && path != load.Ebitengine+"/mobile":
-		if leadsToPicture(function.Signature()) || leadsToPicture(receiver) {
-			return touches
-		}
-		return 0
-	case index.IsNamed(receiver, Render, "Batch"):
-		return touches
+	case load.IsEngine(path):
+		return engineEffect(function)
+	case isBatch(receiver):
+		return touches | paints | usesBatch
 	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !index.IsNamed(receiver, load.Bridge, "Bridge"):
 		return 0
 	}
 	return hidden
 }
 
-// leadsToPicture reports whether an image is among the parts of t, at any depth.
-func leadsToPicture(t types.Type) bool {
-	seen := map[types.Type]bool{}
-	var leads func(types.Type) bool
-	leads = func(t types.Type) bool {
-		if seen[t] {
-			return false
-		}
-		seen[t] = true
-		switch t := t.(type) {
-		case *types.Named:
-			return index.IsNamed(t, load.Ebitengine, "Image") || index.IsNamed(t, "image", "Image") || index.Mentions(t.Underlying(), leads)
-		case *types.Interface:
-			return slices.ContainsFunc(slices.Collect(t.Methods()), func(m *types.Func) bool { return index.Mentions(m.Type(), leads) })
-		}
-		return false
-	}
-	return index.Mentions(t, leads)
+func isBatch(t types.Type) bool {
+	return index.IsNamed(t, Render, "Batch") || index.IsNamed(t, Shapes, "Batch")
 }
 
 func isImagePointer(t types.Type) bool {

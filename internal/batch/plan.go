@@ -13,22 +13,23 @@ import (
 // fewFlushes is how many flushes any loop may gain. Past that, it needs as many draws as flushes.
 const fewFlushes = 2
 
-const separateLoop = "draw that in a loop of its own, if the order allows"
-
 // A plan holds the edits that batch one loop.
 type plan struct {
 	loop    loop
 	hazards *hazards
-	draws   []*ast.CallExpr
+	draws   []*call
 	flushes []ast.Node // the statements that a Flush goes before
 
 	// gathers holds the functions entered so far, and whether one of their draws can stay held back.
 	gathers map[*function]bool
-	spoiler *call // a flush that comes with every draw near it
+	lonely  *refusal // why some draw cannot
 }
 
 func (p *plan) make() *refusal {
 	l := p.loop
+	if !l.has(draws) {
+		return l.whyNoDraws()
+	}
 	if no := p.hazards.interrupted[l.in]; no != nil {
 		return no
 	}
@@ -40,9 +41,8 @@ func (p *plan) make() *refusal {
 	switch {
 	case no != nil:
 		return no
-	case !gathers && p.spoiler != nil:
-		c := cause(p.spoiler, touches)
-		return &refusal{c.at.Node().Pos(), c.name + " uses an image between any two sprites, so a batch would hold one at a time", separateLoop}
+	case !gathers && p.lonely != nil:
+		return p.lonely
 	case len(p.flushes) > max(fewFlushes, len(p.draws)):
 		reason := fmt.Sprintf("the loop uses images in %d other places, and each would need a flush", len(p.flushes))
 		return &refusal{p.flushes[0].Pos(), reason, "keep the sprites in a loop of their own, if the order allows"}
@@ -73,8 +73,8 @@ func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
 		if no != nil {
 			return false, no
 		}
-		if i := slices.IndexFunc(barriers, func(b *call) bool { return alwaysWith(b, c) }); held && i >= 0 {
-			held, p.spoiler = false, barriers[i]
+		if why := p.alone(c, barriers); held && why != nil {
+			held, p.lonely = false, why
 		}
 		gathers = gathers || held
 	}
@@ -84,13 +84,12 @@ func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
 // enter plans for the draws that c makes.
 func (p *plan) enter(c *call) (gathers bool, no *refusal) {
 	if c.own == draws {
-		p.draws = appendNew(p.draws, c.at.Node().(*ast.CallExpr))
-		return true, nil
+		p.draws, gathers = appendNew(p.draws, c), true
 	}
 	if c.effect()&draws == 0 {
 		return false, nil
 	}
-	for _, callee := range c.callees {
+	for _, callee := range c.callees { // of a draw, they are the methods of its colour
 		if _, entered := p.gathers[callee]; !entered && callee.effect&(draws|touches) != 0 {
 			if !callee.editable {
 				return false, &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library or a generated file", "draw from the game's own code"}
@@ -154,27 +153,6 @@ func checkFlushable(c *call, calls []*call) *refusal {
 		}
 	}
 	return nil
-}
-
-// alwaysWith reports whether the flush before barrier comes each time that draw is made.
-func alwaysWith(barrier, draw *call) bool {
-	flush, at := statementOf(barrier.at), statementOf(draw.at)
-	if !flush.Parent().Contains(at) {
-		return false
-	}
-	for at.Parent() != flush.Parent() {
-		if at = at.Parent(); isLoop(at) {
-			return false
-		}
-	}
-	// A guard between the two lets the draw go without the flush.
-	for at.Node().Pos() < flush.Node().Pos() {
-		for range at.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil)) {
-			return false
-		}
-		at, _ = at.NextSibling()
-	}
-	return true
 }
 
 func appendNew[T comparable](list []T, item T) []T {

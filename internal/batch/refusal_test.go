@@ -27,6 +27,8 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/molt/molt/ecs"
 )
@@ -35,7 +37,7 @@ var (
 	screen, img *ebiten.Image
 	rare        bool
 	mutex       sync.Mutex
-	_           = []any{fmt.Sprint, image.Pt, color.White, draw.Draw, iter.Pull[int], log.Flags, ecs.NewWorld, os.Exit, sort.Ints, time.Now}
+	_           = []any{fmt.Sprint, image.Pt, color.White, draw.Draw, iter.Pull[int], log.Flags, ecs.NewWorld, os.Exit, sort.Ints, time.Now, text.Draw, vector.FillRect}
 )
 
 func sprite() bool {
@@ -56,9 +58,10 @@ func Draw(*ebiten.Image) {
 // Each case is the rest of a draw loop's body and further declarations. HERE marks the line to blame.
 func TestRefusals(t *testing.T) {
 	for name, c := range map[string]struct{ body, decls, reason string }{
-		"flush for each sprite": {"label()", "func label() {\nscreen.Clear() // HERE\n}", "between any two sprites"},
+		"flush for each sprite": {"label()", "func label() {\nscreen.Clear() // HERE\n}", "between any two draws"},
 		"many flushes":          {"if rare {\nimg.Clear() // HERE\nimg.Clear()\nimg.Clear()\n}", "", "3 other places"},
 		"unknown package":       {"if rare { os.Getpid() } // HERE", "", "cannot see whether os.Getpid"},
+		"unknown to the engine": {"if rare { ebiten.RunOnMainThread(func() {}) } // HERE", "", "cannot see whether ebiten.RunOnMainThread"},
 		"image as an interface": {"if rare { draw.Draw(screen, img.Bounds(), nil, image.Point{}, 0) } // HERE", "", "cannot see whether draw.Draw"},
 		"function from outside": {"next() // HERE", "var next, _ = iter.Pull(func(func(int) bool) {})", "cannot see whether next"},
 		"other platforms":       {"perPlatform() // HERE", "func perPlatform() {}", "cannot see whether perPlatform"},
@@ -108,6 +111,8 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 		"field":                   {"hooks.after()", "var hooks = struct{ after func() }{func() { img.Clear() }}"},
 		"callback":                {"sort.Search(1, func(int) bool { return img.At(0, 0) == nil })", ""},
 		"stringer":                {"fmt.Print([]loud{1})", "type loud int\nfunc (loud) String() string { img.Clear(); return \"\" }"},
+		"method of a colour":      {"new(ebiten.ColorScale).SetWithColor(sly{})", "type sly struct{}\nfunc (sly) RGBA() (r, g, b, a uint32) { img.Clear(); return }"},
+		"anti-aliasing":           {"vector.FillRect(screen, 0, 0, 1, 1, color.White, true)", ""},
 		"log":                     {"log.Print(1)", "type console int\nfunc (console) Write([]byte) (int, error) { img.Clear(); return 0, nil }"},
 		"copy of an image":        {"ebiten.NewImageFromImage(screen)", ""},
 		"goroutine":               {"go img.Clear()", ""},
@@ -121,6 +126,30 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 			require.Nil(t, loops[0].Blocker)
 			require.Len(t, loops[0].Flushes, 1)
 			assert.Contains(t, strings.Split(text, "\n")[loops[0].Flushes[0].Line-1], "HERE")
+		})
+	}
+}
+
+// Each case is the whole body of a loop that draws, and would gain nothing.
+func TestListsLoopsWithNothingToGain(t *testing.T) {
+	for name, c := range map[string]struct{ body, reason string }{
+		"text":          {`text.Draw(screen, "x", nil, nil)`, "draws text"},
+		"anti-aliasing": {"vector.FillCircle(screen, 0, 0, 1, color.White, true)", "anti-aliased"},
+		"a shader":      {"screen.DrawRectShader(1, 1, nil, nil)", "not among the calls"},
+		"pixels":        {"screen.Set(0, 0, color.White)", "one pixel"},
+		"a ColorM":      {"op := &ebiten.DrawImageOptions{}; op.ColorM.RotateHue(1); screen.DrawImage(img, op)", "ColorM"},
+		"one draw":      {"if rare { screen.DrawImage(img, nil); break }", "only one draw"},
+		"an interface":  {"draw.Image(screen).Set(0, 0, color.White)", "does not name"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := strings.Replace(fmt.Sprintf(loopAround, c.body+" // HERE", ""), "\t\tsprite()\n", "", 1)
+			files, loops, err := batch.Rewrite(game(t, newFile(text)...))
+			require.NoError(t, err)
+			assert.Empty(t, files)
+			require.Len(t, loops, 1)
+			require.NotNil(t, loops[0].Blocker)
+			assert.Contains(t, loops[0].Blocker.Reason, c.reason)
+			assert.Contains(t, strings.Split(text, "\n")[loops[0].Blocker.Position.Line-1], "HERE")
 		})
 	}
 }

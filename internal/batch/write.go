@@ -1,36 +1,23 @@
 package batch
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"golang.org/x/tools/go/packages"
 
 	"github.com/molt/molt/internal/edit"
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/index"
 )
 
-const declaration = `// %[1]s submits the sprites of a draw loop together. Between its Begin and
-// End, call its Flush before using an image in any other way.
-var %[1]s %[2]sBatch
-
-`
-
 func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
-	var calls []*ast.CallExpr
+	var calls []*call
 	var loops, flushes, exits []ast.Node
 	var places []token.Pos
 	for _, p := range plans {
 		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits(ix.Info)...)
 		for _, draw := range p.draws {
-			calls, places = appendNew(calls, draw), append(places, draw.Pos())
+			calls, places = appendNew(calls, draw), append(places, draw.at.Node().Pos())
 		}
 		for _, flush := range p.flushes {
 			flushes = appendNew(flushes, flush)
@@ -45,7 +32,11 @@ func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 	if len(places) == 0 {
 		return b.Files()
 	}
-	batch := declare(ix.Program, b, places)
+	library := Render
+	if slices.ContainsFunc(calls, func(c *call) bool { return isShape(c.engine) }) {
+		library = Shapes
+	}
+	batch := declare(ix.Program, b, library, places)
 	for _, loop := range loops {
 		b.Insert(loop.End(), "\n"+batch(loop.Pos())+".End()")
 	}
@@ -57,90 +48,50 @@ func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 	before(flushes, "Flush")
 	before(exits, "End")
 	before(loops, "Begin")
-	for _, call := range calls {
+	for _, c := range calls {
+		call := c.at.Node().(*ast.CallExpr)
+		standIn := batch(call.Pos()) + "." + standIns[c.engine]
+		if c.engine != drawImage {
+			b.Replace(call.Pos(), call.Lparen, b.Lost(call.Pos(), call.Lparen)+standIn)
+			continue
+		}
 		dst := call.Fun.(*ast.SelectorExpr).X
-		b.Insert(call.Pos(), batch(call.Pos())+".DrawImage(")
+		b.Insert(call.Pos(), standIn+"(")
 		b.Replace(dst.End(), call.Lparen+1, ", "+b.Lost(dst.End(), call.Lparen))
 	}
+	keepEbitenutil(ix, b, calls)
 	return b.Files()
 }
 
-// declare adds the game's batch as near to the places that use it as it can be, and returns how
-// code at a position names it.
-func declare(prog *load.Program, b *edit.Buffer, places []token.Pos) func(token.Pos) string {
-	var pkgs []*packages.Package
-	var files []*ast.File
-	for _, pos := range places {
-		pkg, file := b.File(pos)
-		pkgs, files = appendNew(pkgs, pkg), appendNew(files, file)
-	}
-	if len(pkgs) > 1 {
-		return declarePackage(prog, b, pkgs)
-	}
-	pkg := pkgs[0]
-	taken := map[string]bool{}
-	for _, file := range pkg.Syntax {
-		for name := range edit.Identifiers(file) {
-			taken[name] = true
+// keepEbitenutil leaves a blank import where a package loses its last use of ebitenutil. Importing
+// that registers the PNG decoder, and puts an image on the atlas.
+func keepEbitenutil(ix *index.Index, b *edit.Buffer, calls []*call) {
+	const ebitenutil = load.Ebitengine + "/ebitenutil"
+	for _, pkg := range ix.Packages {
+		var last *ast.ImportSpec
+		used := false
+		for _, file := range pkg.Syntax {
+			if ix.InTest(file.Pos()) {
+				continue
+			}
+			for node := range ast.Preorder(file) {
+				switch node := node.(type) {
+				case *ast.ImportSpec:
+					if name := ix.PkgNameOf(node); name != nil && name.Imported().Path() == ebitenutil {
+						last = node
+					}
+				case *ast.Ident:
+					if object := ix.Uses[node]; object != nil && object.Pkg() != nil && object.Pkg().Path() == ebitenutil {
+						used = used || !slices.ContainsFunc(calls, func(c *call) bool {
+							call := c.at.Node().(*ast.CallExpr)
+							return call.Pos() <= node.Pos() && node.Pos() < call.Lparen
+						})
+					}
+				}
+			}
+		}
+		if last != nil && !used && (last.Name == nil || last.Name.Name != "_") {
+			b.Replace(last.Pos(), last.Path.Pos(), "_ ")
 		}
 	}
-	name := edit.Fresh("spriteBatch", func(name string) bool {
-		return taken[name] || slices.ContainsFunc(prog.Unseen, func(u load.Unseen) bool { return u.Mentions[name].IsValid() })
-	})
-	if len(files) == 1 {
-		at := declarationStart(files[0], slices.Min(places))
-		b.Insert(at, fmt.Sprintf(declaration, name, b.Import(at, Render, "render")))
-	} else {
-		alias := edit.Fresh("render", func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil })
-		b.Create(freshPath(prog, filepath.Join(pkg.Dir, "spritebatch"), ".go"), batchFile(pkg.Name, name, alias))
-	}
-	return func(token.Pos) string { return name }
-}
-
-// declarePackage puts the batch in a new package, which all of pkgs can import without a cycle.
-func declarePackage(prog *load.Program, b *edit.Buffer, pkgs []*packages.Package) func(token.Pos) string {
-	dir, importPath := pkgs[0].Dir, pkgs[0].PkgPath
-	for slices.ContainsFunc(pkgs, func(p *packages.Package) bool { return !strings.HasPrefix(p.PkgPath+"/", importPath+"/") }) {
-		dir, importPath = filepath.Dir(dir), path.Dir(importPath)
-	}
-	if path.Base(importPath) != "internal" {
-		dir, importPath = filepath.Join(dir, "internal"), path.Join(importPath, "internal")
-	}
-	dir = freshPath(prog, filepath.Join(dir, "drawing"), "")
-	name := filepath.Base(dir)
-	comment := "// Package " + name + " holds the sprite batch that the game's packages share.\n"
-	b.Create(filepath.Join(dir, "batch.go"), comment+batchFile(name, "Batch", "render"))
-	return func(pos token.Pos) string { return b.Import(pos, path.Join(importPath, name), name) + "Batch" }
-}
-
-func batchFile(pkg, name, alias string) string {
-	spec := fmt.Sprintf("%q", Render)
-	if alias != path.Base(Render) {
-		spec = alias + " " + spec
-	}
-	return "package " + pkg + "\n\nimport " + spec + "\n\n" + fmt.Sprintf(declaration, name, alias+".")
-}
-
-// freshPath returns stem+ext, with a number between them if that file or folder exists.
-func freshPath(prog *load.Program, stem, ext string) string {
-	return edit.Fresh(stem, func(stem string) bool {
-		_, err := os.Lstat(stem + ext)
-		return err == nil || prog.Source(stem+ext) != nil
-	}) + ext
-}
-
-// declarationStart returns where the top-level declaration that holds pos begins, comment included.
-func declarationStart(file *ast.File, pos token.Pos) token.Pos {
-	decl := file.Decls[slices.IndexFunc(file.Decls, func(d ast.Decl) bool { return pos < d.End() })]
-	var doc *ast.CommentGroup
-	switch decl := decl.(type) {
-	case *ast.FuncDecl:
-		doc = decl.Doc
-	case *ast.GenDecl:
-		doc = decl.Doc
-	}
-	if doc != nil {
-		return doc.Pos()
-	}
-	return decl.Pos()
 }

@@ -28,11 +28,11 @@ func (r *Result) String() string {
 		fmt.Fprintln(columns, describeDrawLoop(loop))
 	}
 	columns.Flush()
-	if len(r.Types) == 0 {
+	if len(r.Types) == 0 && !r.request.BatchOnly {
 		text.WriteString("No per-frame loop updates many objects of one type; a type at the full stage has none left. If molt has missed the frame's entry, name it with --frame.\n\n")
 	}
-	if r.request.Batch && len(r.DrawLoops) == 0 {
-		text.WriteString("No loop calls DrawImage, so there is nothing to batch.\n\n")
+	if (r.request.Batch || r.request.BatchOnly) && len(r.DrawLoops) == 0 {
+		text.WriteString("No loop draws, so there is nothing to batch.\n\n")
 	}
 	if r.Verification != nil {
 		text.WriteString(strings.TrimSpace(r.Verification.String()) + "\n\n")
@@ -88,6 +88,9 @@ func describe(t report.Type) string {
 
 func describeDrawLoop(loop report.DrawLoop) string {
 	heading := fmt.Sprintf("The drawing loop at %s in %s: ", loop.Position, loop.Function)
+	if loop.Earlier {
+		return heading + "batched already\n"
+	}
 	if loop.Blocker == nil {
 		return heading + "batched\n"
 	}

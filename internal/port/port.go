@@ -38,6 +38,8 @@ type Options struct {
 	Link bool
 	// Batch rewrites the loops that draw each object to use a sprite batch.
 	Batch bool
+	// BatchOnly does that, and ports no type.
+	BatchOnly bool
 	// Names maps names that the port would choose to those that it should use.
 	Names map[string]string
 }
@@ -57,6 +59,7 @@ func (o Options) check() error {
 
 // Port ports the game in the workspace. A type that is left alone is a result, and not an error.
 func Port(ctx context.Context, ws *workspace.Workspace, opts Options) (*report.Report, error) {
+	opts.Batch = opts.Batch || opts.BatchOnly
 	p, err := run(ctx, ws, opts)
 	if err != nil {
 		return nil, err
@@ -92,7 +95,7 @@ func run(ctx context.Context, ws *workspace.Workspace, opts Options) (*porter, e
 	}
 	extra := []string{load.ECS, load.Bridge}
 	if opts.Batch {
-		extra = append(extra, batch.Render)
+		extra = append(extra, batch.Render, batch.Shapes)
 	}
 	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: extra})
 	if err != nil {

@@ -40,6 +40,9 @@ func port(ctx context.Context, prog *load.Program, opts Options) (*porter, error
 	if err != nil {
 		return nil, err
 	}
+	if opts.BatchOnly {
+		keys = nil
+	}
 	p := &porter{opts: opts, prog: prog, first: s, report: &report.Report{Types: make([]report.Type, len(keys))}, mirrored: map[typeKey]error{}}
 	pending := make([]int, len(keys))
 	for i := range pending {

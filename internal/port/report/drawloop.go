@@ -1,10 +1,13 @@
 package report
 
-// DrawLoop is what --batch did with a loop that calls DrawImage, itself or through other functions.
+// DrawLoop is what --batch did with a loop that draws, itself or through other functions.
 type DrawLoop struct {
 	Position Position `json:"position"`
+	EndLine  int      `json:"endLine"`
 	Function string   `json:"function"`
-	// Draws are the DrawImage calls that now go through the batch, and Flushes the statements
+	// Earlier is set for a loop that was batched already.
+	Earlier bool `json:"earlier,omitempty"`
+	// Draws are the calls that now go through the batch, and Flushes the statements
 	// before which it is flushed.
 	Draws   []Position `json:"draws,omitempty"`
 	Flushes []Position `json:"flushes,omitempty"`
