@@ -16,5 +16,5 @@ import "embed"
 
 // Source holds the library's folders, its licence, go.mod and go.sum.
 //
-//go:embed LICENSE go.mod go.sum ecs gameobject bridge convert internal/deep internal/layout internal/plane internal/suggest
+//go:embed LICENSE go.mod go.sum ecs gameobject bridge convert internal/deep internal/friend internal/layout internal/plane internal/suggest
 var Source embed.FS

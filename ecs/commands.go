@@ -11,6 +11,7 @@ import (
 //
 // A command on an entity that is dead by then is skipped, and reported by a [SkippedCommand] event.
 type Commands struct {
+	_        deep.Machinery
 	world    *World
 	system   string
 	list     []command

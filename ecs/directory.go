@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -122,14 +121,42 @@ func (d *directory) renumber() {
 }
 
 // byBirth returns the indices of the live entities in spawn order.
-func (d *directory) byBirth() []int {
-	live := make([]int, 0, d.live())
-	for i, r := range d.records {
-		if r.stamp != vacant {
-			live = append(live, i)
+func (d *directory) byBirth() []uint32 {
+	live, sorted := make([]uint32, 0, d.live()), true
+	oldest, last := uint32(math.MaxUint32), uint32(0)
+	for i := range d.records {
+		if r := &d.records[i]; r.stamp != vacant {
+			live, sorted = append(live, uint32(i)), sorted && r.birth >= last
+			oldest, last = min(oldest, r.birth), r.birth
 		}
 	}
-	slices.SortFunc(live, func(a, b int) int { return cmp.Compare(d.records[a].birth, d.records[b].birth) })
+	if sorted {
+		return live
+	}
+	// A radix sort, from the lowest digit of the age.
+	const digitBits = 11
+	keys, spare := make([]uint64, len(live)), make([]uint64, len(live))
+	for i, index := range live {
+		keys[i] = uint64(d.records[index].birth-oldest)<<32 | uint64(index)
+	}
+	for shift := 32; uint64(d.births-oldest)>>(shift-32) > 0; shift += digitBits {
+		var starts [1<<digitBits + 1]uint32
+		for _, key := range keys {
+			starts[key>>shift%(1<<digitBits)+1]++
+		}
+		for i := range 1 << digitBits {
+			starts[i+1] += starts[i]
+		}
+		for _, key := range keys {
+			next := &starts[key>>shift%(1<<digitBits)]
+			spare[*next] = key
+			*next++
+		}
+		keys, spare = spare, keys
+	}
+	for i, key := range keys {
+		live[i] = uint32(key)
+	}
 	return live
 }
 

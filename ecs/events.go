@@ -19,7 +19,7 @@ const (
 //
 // An event is kept for the frame in which it was sent and the next. It is kept
 // longer for a reader that has not seen it yet, such as one in the fixed step:
-// up to 256 frames and 65,536 events.
+// up to 65,536 events, and 256 frames in which a fixed step is due.
 type Events[T any] struct {
 	queue *queue[T]
 	// outbox holds a system's events until the systems beside it are done.
@@ -33,6 +33,7 @@ type queue[T any] struct {
 	first             uint64 // the number of events[0]
 	previous, current uint64 // the first numbers of the last two frames
 	readers           []*mark
+	readersMade       int
 	ownedByWorld      bool
 	released          bool
 	// moves changes when events are dropped, which a loop over them must notice.
@@ -111,7 +112,7 @@ func (e Events[T]) Reader() Reader[T] {
 // [NewEvents]: [World.Advance] does it for a world's queues.
 func (e Events[T]) EndFrame() {
 	e.mustStandAlone("EndFrame")
-	e.queue.endFrame()
+	e.queue.endFrame(false)
 }
 
 // Release frees a queue from [NewEvents]. Any later use of it, through any copy or reader, panics.
@@ -140,19 +141,22 @@ func (q *queue[T]) endFor(system bool) uint64 {
 	return q.end()
 }
 
-func (q *queue[T]) endFrame() {
+// endFrame lets old events go. A paused frame does not count against a reader that waits for the fixed step.
+func (q *queue[T]) endFrame(paused bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.previous, q.current = q.current, q.end()
 	keep := q.previous
 	// A reader that has stopped reading is forgotten until it reads again.
 	q.readers = slices.DeleteFunc(q.readers, func(m *mark) bool {
+		if !paused {
+			m.lag++
+			m.idle++
+		}
 		if m.value >= q.previous {
 			m.lag = 0
-		} else {
-			m.lag++
 		}
-		if m.idle++; m.lag > maxHeldFrames || m.idle > maxHeldFrames && !m.named {
+		if m.lag > maxHeldFrames || m.idle > maxHeldFrames && !m.named {
 			m.listed = false
 			return true
 		}

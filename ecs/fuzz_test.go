@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -20,7 +21,9 @@ func seedSnapshots(t testing.TB) [][]byte {
 		snapshot := save(t, w)
 		seeds = append(seeds, snapshot[:len(snapshot)-4])
 	}
-	return seeds
+	version1, err := os.ReadFile("testdata/version1.snapshot")
+	require.NoError(t, err)
+	return append(seeds, version1[:len(version1)-4])
 }
 
 // checkRestore requires that data, with a good checksum, is either refused or gives a world that works.

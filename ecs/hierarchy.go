@@ -149,11 +149,13 @@ func (w *World) despawnTree(root Entity) {
 func (w *World) hierarchyIsSound() bool {
 	var reached []Entity
 	unreached := 0
-	for _, index := range w.byBirth() {
-		if e := w.handle(index); w.parentLink(e) != nil {
-			unreached++
-		} else if w.childLinks(e) != nil {
-			reached = append(reached, e)
+	for _, s := range w.segments {
+		switch {
+		case s == nil:
+		case s.archetype.has(w.parents):
+			unreached += s.len
+		case s.archetype.has(w.children):
+			reached = append(reached, s.entities[:s.len]...)
 		}
 	}
 	for i := 0; i < len(reached); i++ {

@@ -1,39 +1,87 @@
 package ecs
 
 import (
-	"fmt"
+	"encoding/binary"
 	"math"
 	"reflect"
-	"slices"
+	"strings"
 
 	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
-// loader reads the body of a snapshot into a new world, and checks every rule that a world relies on.
+// loader reads the body of a snapshot into a new world, and checks every rule
+// that a world relies on. Only then does the running world change.
 type loader struct {
-	deep.Decoder
-	world  *World
-	placed int
+	*deep.Decoder
+	world, into *World
+	placed      int
+	numbers     []byte // version 1's, in the form of later ones
+	places      map[reflect.Type][]place
+	readers     []savedReader
 }
 
 // unplaced is the location of a live entity that no table has claimed yet.
 const unplaced = location(math.MaxUint32)
 
-func loadSnapshot(snapshot []byte, preferred func(reflect.Type) bool) (*World, error) {
-	body, err := snapshotBody(snapshot)
-	if err != nil {
-		return nil, err
-	}
-	l := loader{Decoder: deep.Decoder{Bytes: body, Preferred: preferred}, world: NewWorld()}
+func (in insider) Stage(d *deep.Decoder) friend.StagedWorld {
+	l := &loader{Decoder: d, world: NewWorld(), into: in.world, places: map[reflect.Type][]place{}}
+	d.Preferred, d.Finders = in.world.uses, append(d.Finders, l.find)
+	return l
+}
+
+func (l *loader) Read() any {
 	for _, section := range [...]func(){l.directory, l.tables, l.toggles, l.resources, l.events, l.marks} {
-		if section(); l.Err != nil {
-			return nil, l.Err
+		if l.Err != nil {
+			return nil
 		}
+		section()
 	}
-	if l.Require(len(l.Bytes) == 0, "it goes on after its end") {
+	if l.Err == nil {
 		l.Require(l.world.hierarchyIsSound(), "parents and children do not agree")
 	}
-	return l.world, l.Err
+	return l.world
+}
+
+func (l *loader) Commit(how friend.Restoring) {
+	w := l.into
+	w.beginChange("Restore", nil, Entity{})
+	if how == friend.Restart {
+		for t, r := range w.resources {
+			deep.CopySettings(r.plan, l.world.resource(t).data, r.data)
+		}
+	}
+	if how != friend.Rollback {
+		l.world.retag()
+	}
+	w.clear()
+	for _, r := range w.resources {
+		r.Value(r.data).SetZero()
+	}
+	w.copyState(l.world, nil)
+	for t, places := range l.places {
+		w.streamOf(t).resume(places)
+	}
+	for _, r := range l.readers {
+		w.streamOf(r.mark.events).seat(r.mark, r.place)
+	}
+	for _, f := range *Local[restoreHooks](w) {
+		f()
+	}
+}
+
+// uint32s reads n numbers, and returns four bytes for each, or none after an error.
+func (l *loader) uint32s(n int) []byte {
+	if !l.Version1 {
+		return l.Take(4 * n)
+	}
+	for l.numbers = l.numbers[:0]; n > 0 && l.Err == nil; n-- {
+		l.numbers = binary.LittleEndian.AppendUint32(l.numbers, uint32(l.Int(maxEntities)))
+	}
+	if l.Err != nil {
+		return nil
+	}
+	return l.numbers
 }
 
 func (l *loader) directory() {
@@ -45,171 +93,135 @@ func (l *loader) directory() {
 	for i := range w.floors {
 		w.floors[i] = uint16(l.Int(lastVersion))
 	}
-
-	w.records = make([]record, l.Int(min(len(l.Bytes), maxEntities)))
-	for i := range w.records {
-		w.records[i].stamp = vacant
-		if version := l.Int(lastVersion); version != 0 {
-			w.records[i] = record{stamp: makeEntity(w.tag, i, uint16(version)).stamp(), at: unplaced}
-			w.births++
+	l.records()
+	for birth, in := uint32(0), l.uint32s(int(w.births)); len(in) >= 4; birth, in = birth+1, in[4:] {
+		index := uint(binary.LittleEndian.Uint32(in))
+		if index >= uint(len(w.records)) || w.records[index].stamp == vacant || w.records[index].birth != unlisted {
+			l.Require(false, "an entity is listed twice")
+			return
 		}
-	}
-	listed := make([]bool, len(w.records))
-	list := func(live bool) (index int, ok bool) {
-		index = l.Int(len(w.records) - 1)
-		if ok = l.Err == nil && l.Require(!listed[index] && live == (w.records[index].stamp != vacant), "an entity is listed twice"); ok {
-			listed[index] = true
-		}
-		return index, ok
-	}
-	for birth := range w.births {
-		if index, ok := list(true); ok {
-			w.records[index].birth = birth
-		}
+		w.records[index].birth = birth
 	}
 	for range l.Count() {
-		if index, ok := list(false); ok {
-			w.free = append(w.free, makeEntity(w.tag, index, uint16(max(1, l.Int(lastVersion)))))
+		index := l.Int(len(w.records) - 1)
+		if l.Err != nil || !l.Require(w.records[index].stamp == vacant && w.records[index].birth == unlisted, "an entity is listed twice") {
+			return
 		}
+		w.records[index].birth = 0
+		w.free = append(w.free, makeEntity(w.tag, index, uint16(max(1, l.Int(lastVersion)))))
 	}
 	w.retired = len(w.records) - int(w.births) - len(w.free)
 }
 
-// component reads a component's type. It returns nil after an error.
-func (l *loader) component() *component {
-	p := l.Type()
-	if p == nil || !l.Require(CheckComponent(p.Type) == nil, "a component has a type that none can have") {
-		return nil
-	}
-	return l.world.component(p.Type)
-}
+// unlisted is the birth of a record that is neither in the spawn order nor among the free yet.
+const unlisted = math.MaxUint32
 
-func (l *loader) tables() {
+func (l *loader) records() {
 	w := l.world
-	for n := l.Count(); n > 0 && l.Err == nil; n-- {
-		parts := l.parts()
-		if l.Err != nil {
-			return
+	in := l.uint32s(l.Int(min(len(l.Bytes), maxEntities)))
+	w.records = make([]record, len(in)/4)
+	for i := range w.records {
+		stamp := binary.LittleEndian.Uint32(in[4*i:])
+		if l.Version1 { // which has the version alone, and 0 for a vacant index
+			if stamp = makeEntity(w.tag, 0, uint16(stamp)).stamp(); uint16(stamp) == 0 {
+				stamp = vacant
+			}
 		}
-		t := w.tableFor(parts)
-		l.Require(t.len() == 0, "a table is listed twice")
-		l.Require(!t.archetype.despawned || t.archetype.cleanup && !t.archetype.linked, "a despawned entity has the wrong components")
-		for n := max(1, l.Count()); n > 0 && l.Err == nil; n-- {
-			l.segment(t, parts)
+		w.records[i] = record{stamp: stamp, at: unplaced, birth: unlisted}
+		if stamp == vacant {
+			continue
 		}
-	}
-	l.Require(l.placed == w.live(), "an entity is in no table")
-}
-
-func (l *loader) parts() []part {
-	var parts []part
-	for range l.Count() {
-		p := part{component: l.component()}
-		if l.Err != nil || !l.Require(!slices.ContainsFunc(parts, func(other part) bool { return other.component == p.component }), "a component is listed twice") {
-			break
-		}
-		if p.shared {
-			p.value = l.New(p.plan)
-			l.Require(isSelfEqual(p.Value(p.value)), "a shared value is not equal to itself")
-		}
-		parts = append(parts, p)
-	}
-	return parts
-}
-
-// segment reads rows into t. The parts give the order of the components in the snapshot.
-func (l *loader) segment(t *table, parts []part) {
-	w := l.world
-	rows := l.Int(min(segmentRows, w.live()-l.placed))
-	for _, p := range parts {
-		if p.stride != 0 {
-			l.Fits(p.plan, rows)
-		}
-	}
-	if !l.Require(rows > 0 && t.len()%segmentRows == 0 && len(w.segments) < maxSegments, "a table has the wrong length") {
-		return
-	}
-	s := w.makeRoom(t, rows)
-	s.len = rows
-	l.placed += rows
-	for row := range rows {
-		index := l.Int(len(w.records) - 1)
-		if r := &w.records[index]; l.Require(r.stamp != vacant && r.at == unplaced, "an entity is in two tables") {
-			s.entities[row], r.at = w.handle(index), s.first+location(row)
-		}
-	}
-	for _, p := range parts {
-		if p.stride != 0 {
-			l.Values(p.plan, p.at(s.first), rows)
-		}
-	}
-	for chunk := 0; chunk*chunkRows < rows; chunk++ {
-		s.arrived[chunk] = l.Uint()
-		for _, p := range parts {
-			s.changed[slices.Index(t.archetype.components, p.component)][chunk].Store(l.Uint())
+		if w.births++; uint16(stamp)-1 >= lastVersion {
+			l.Require(false, "an entity has a version that none can have")
 		}
 	}
 }
 
 func (l *loader) toggles() {
 	for range l.Count() {
-		c := l.component()
-		if c == nil {
-			return
+		c, _ := l.component()
+		toggles := make([]toggle, l.Count())
+		for i := range toggles {
+			toggles[i] = toggle{l.Uint(), uint32(l.Uint())}
 		}
-		l.world.recordToggles(c).toggles = make([]toggle, l.Count())
-		for i := range c.toggles {
-			c.toggles[i] = toggle{l.Uint(), uint32(l.Uint())}
+		if c != nil {
+			l.world.recordToggles(c).toggles = toggles
 		}
 	}
 }
 
 func (l *loader) resources() {
 	for range l.Count() {
-		p := l.Type()
-		if p == nil {
+		m := l.Type()
+		if m == nil {
 			return
 		}
-		r := l.world.resource(p.Type)
-		r.Copy(r.data, l.New(p))
+		if value := l.New(m); value != nil {
+			r := l.world.resource(m.To.Type)
+			r.Copy(r.data, value)
+		}
 	}
 }
 
 func (l *loader) events() {
 	for l.Bool() {
-		p := l.Type()
-		if p == nil || !l.Require(l.world.streams[p.Type] == nil, "events are listed twice") {
-			return
-		}
-		s := l.world.streamOf(p.Type)
-		if s == nil {
-			l.Fail(fmt.Errorf("this program has not used %v as an event; pass a value of it to ecs.Register first", p.Type))
-			return
-		}
+		m := l.Type()
 		first, n := l.Uint(), l.Count()
 		current := l.Int(n)
 		previous := l.Int(current)
-		if l.Fits(p, n) && l.Require(first < math.MaxInt64, "a number is out of range") {
-			events := reflect.MakeSlice(reflect.SliceOf(p.Type), n, n)
-			l.Values(p, events.UnsafePointer(), n)
-			s.startAt(first)
-			s.load(backlog{events, first, previous, current}, nil)
+		if m == nil || !l.Fits(m, n) || !l.Require(first < math.MaxInt64, "a number is out of range") {
+			return
 		}
+		if m.To == nil {
+			l.Values(m, nil, n)
+			l.readerPlaces()
+			continue
+		}
+		t := m.To.Type
+		l.Require(l.world.streams[t] == nil, "events are listed twice")
+		s := l.world.streamOf(t)
+		if s == nil {
+			l.Fail(notAnEvent(t))
+			return
+		}
+		events := reflect.MakeSlice(reflect.SliceOf(t), n, n)
+		l.Values(m, events.UnsafePointer(), n)
+		s.startAt(first)
+		s.load(backlog{events, first, previous, current}, nil)
+		l.places[t] = l.readerPlaces()
 	}
 }
 
+func (l *loader) readerPlaces() (places []place) {
+	if l.Version1 {
+		return nil
+	}
+	for n := l.Count(); n > 0 && l.Err == nil; n-- {
+		var numbers [placeNumbers]int
+		for i := range numbers {
+			numbers[i] = l.Int(math.MaxInt32)
+		}
+		places = append(places, placeFrom(numbers[:]))
+	}
+	return places
+}
+
 func (l *loader) marks() {
-	for range l.Count() {
+	for n := l.Count(); n > 0 && l.Err == nil; n-- {
 		name := l.Text()
 		m := &mark{named: true, kind: markKind(l.Int(int(runningMark))), set: l.Bool(), value: l.Uint()}
 		if m.kind == eventMark {
-			p := l.Type()
-			if p == nil || !l.Require(l.world.streams[p.Type] != nil, "a reader has no events") {
+			events := l.Type()
+			m.missed, m.lag, m.listed = l.Uint(), l.Int(maxHeldFrames+1), l.Bool()
+			if events == nil || events.To == nil {
+				continue
+			}
+			if m.events = events.To.Type; !l.Require(l.world.streams[m.events] != nil, "a reader has no events") {
 				return
 			}
-			m.events, m.missed, m.lag, m.listed = p.Type, l.Uint(), l.Int(maxHeldFrames+1), l.Bool()
-			b := l.world.streams[p.Type].backlog()
+			b := l.world.streams[m.events].backlog()
 			l.Require(!m.set || m.value <= b.first+uint64(b.events.Len()), "a reader is ahead of its events")
+			name = strings.Replace(name, events.SavedName()+"/", infoOf(m.events).name+"/", 1)
 		}
 		l.world.marks[name] = m
 	}

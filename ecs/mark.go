@@ -19,6 +19,7 @@ type mark struct {
 	events    reflect.Type
 	missed    uint64
 	lag, idle int  // frames since it fell behind, and since it read
+	serial    int  // among the readers of its queue that belong to no system
 	listed    bool // among its queue's readers
 
 	named   bool // in World.marks

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/molt/molt/internal/deep"
 	"github.com/molt/molt/internal/layout"
 )
 
@@ -18,6 +19,7 @@ import (
 // [Commands]. A loop over chunks refuses the change. A loop over entities lets
 // it happen, and panics unless the loop ends there, by break or return.
 type Query struct {
+	_        deep.Machinery
 	world    *World
 	spans    []span
 	shape    atomic.Uint64 // of the world, when spans was made

@@ -28,6 +28,10 @@ func ReaderOf[T any](in Scope) Reader[T] {
 func (e Events[T]) newReader(place *mark, system bool) Reader[T] {
 	q := e.lock()
 	defer q.mu.Unlock()
+	if q.ownedByWorld && !place.named {
+		q.readersMade++
+		place.events, place.serial = reflect.TypeFor[T](), q.readersMade
+	}
 	q.enlist(place)
 	return Reader[T]{e, place, system}
 }

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,13 +11,16 @@ import (
 
 // saver writes the body of a snapshot. Each method has a twin in loader.
 type saver struct {
-	deep.Encoder
+	*deep.Encoder
 	world *World
 }
 
-func (s *saver) save() error {
+func (in insider) Write(e *deep.Encoder) error {
+	s := saver{e, in.world}
+	tables := slices.DeleteFunc(s.world.tables(), func(t *table) bool { return t.len() == 0 })
+	s.Bytes = slices.Grow(s.Bytes, s.estimate(tables))
 	s.directory()
-	for _, section := range [...]func() error{s.tables, s.toggles, s.resources, s.events, s.marks} {
+	for _, section := range [...]func() error{func() error { return s.tables(tables) }, s.toggles, s.resources, s.events, s.marks} {
 		if err := section(); err != nil {
 			return err
 		}
@@ -24,8 +28,21 @@ func (s *saver) save() error {
 	return s.Err
 }
 
-func (s *saver) directory() {
-	w := s.world
+// estimate is enough for a world of plain values, so that the output is allocated once.
+func (s saver) estimate(tables []*table) int {
+	size := 4096 + 4*len(s.world.records) + 8*len(s.world.free)
+	for _, t := range tables {
+		row := 9
+		for _, c := range t.archetype.components {
+			row += int(c.stride)
+		}
+		size += row*t.len() + 256*len(t.archetype.components)
+	}
+	return min(size, deep.MaxBytes)
+}
+
+func (s saver) directory() {
+	w, le := s.world, binary.LittleEndian
 	s.Uint(uint64(w.tag))
 	s.Uint(w.tick.Load())
 	s.Int(w.trimAt)
@@ -35,15 +52,13 @@ func (s *saver) directory() {
 		s.Int(int(floor))
 	}
 	s.Int(len(w.records))
-	for _, r := range w.records {
-		if r.stamp == vacant {
-			s.Int(0)
-		} else {
-			s.Int(int(uint16(r.stamp)))
-		}
+	out := s.Extend(4 * len(w.records))
+	for i := range w.records {
+		le.PutUint32(out[4*i:], w.records[i].stamp)
 	}
-	for _, index := range w.byBirth() {
-		s.Int(index)
+	out = s.Extend(4 * w.live())
+	for i, index := range w.byBirth() {
+		le.PutUint32(out[4*i:], index)
 	}
 	s.Int(len(w.free))
 	for _, e := range w.free {
@@ -52,14 +67,13 @@ func (s *saver) directory() {
 	}
 }
 
-func (s *saver) tables() error {
-	tables := slices.DeleteFunc(s.world.tables(), func(t *table) bool { return t.len() == 0 })
+func (s saver) tables(tables []*table) error {
 	s.Int(len(tables))
 	for _, t := range tables {
 		s.Int(len(t.archetype.components))
 		for _, c := range t.archetype.components {
 			s.Type(c.plan)
-			if c.shared {
+			if s.Bool(c.shared); c.shared {
 				s.Values(c.plan, c.at(t.tail.first), 1)
 			}
 			if s.Err != nil {
@@ -76,16 +90,15 @@ func (s *saver) tables() error {
 	return nil
 }
 
-func (s *saver) segment(seg *segment) error {
+func (s saver) segment(seg *segment) error {
 	s.Int(seg.len)
-	for _, e := range seg.entities[:seg.len] {
-		s.Int(e.Index())
+	out := s.Extend(4 * seg.len)
+	for i, e := range seg.entities[:seg.len] {
+		binary.LittleEndian.PutUint32(out[4*i:], uint32(e.Index()))
 	}
 	for _, c := range seg.columns {
-		for row, e := range seg.entities[:seg.len] {
-			if s.Values(c.plan, c.row(row), 1); s.Err != nil {
-				return s.blame(c.component, e)
-			}
+		if s.Column(c.plan, c.base, seg.len); s.Err != nil {
+			return s.blame(c.component, seg.entities[s.Row])
 		}
 	}
 	for chunk := 0; chunk*chunkRows < seg.len; chunk++ {
@@ -97,11 +110,11 @@ func (s *saver) segment(seg *segment) error {
 	return nil
 }
 
-func (s *saver) blame(c *component, e Entity) error {
+func (s saver) blame(c *component, e Entity) error {
 	return fmt.Errorf("%s: component %v%w", s.world.describe(e), c.Type, s.Err)
 }
 
-func (s *saver) toggles() error {
+func (s saver) toggles() error {
 	components := slices.SortedFunc(slices.Values(s.world.toggling), compareComponents)
 	s.Int(len(components))
 	for _, c := range components {
@@ -117,7 +130,7 @@ func (s *saver) toggles() error {
 	return nil
 }
 
-func (s *saver) resources() error {
+func (s saver) resources() error {
 	var resources []*resource
 	for _, t := range sortedTypes(s.world, s.world.resources) {
 		if r := s.world.resource(t); !r.Value(r.data).IsZero() {
@@ -134,7 +147,7 @@ func (s *saver) resources() error {
 	return nil
 }
 
-func (s *saver) events() error {
+func (s saver) events() error {
 	for _, t := range sortedTypes(s.world, s.world.streams) {
 		b := s.world.streamOf(t).backlog()
 		if b.events.Len() == 0 && len(s.world.readersOf(t)) == 0 {
@@ -149,12 +162,19 @@ func (s *saver) events() error {
 		if s.Values(infoOf(t).plan, b.events.UnsafePointer(), b.events.Len()); s.Err != nil {
 			return fmt.Errorf("event %v%w", t, s.Err)
 		}
+		places := s.world.streamOf(t).places()
+		s.Int(len(places))
+		for _, p := range places {
+			for _, n := range p.numbers() {
+				s.Int(n)
+			}
+		}
 	}
 	s.Bool(false)
 	return nil
 }
 
-func (s *saver) marks() error {
+func (s saver) marks() error {
 	s.Int(len(s.world.marks))
 	for _, name := range slices.Sorted(maps.Keys(s.world.marks)) {
 		m := s.world.marks[name]

@@ -1,24 +1,18 @@
 package ecs
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"reflect"
 	"unsafe"
 
 	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
-// A snapshot is the magic, a version, the body, and a CRC-32 of all three.
-const (
-	snapshotMagic   = "molt ecs"
-	snapshotVersion = 1
-	headerSize      = len(snapshotMagic) + 4
-	checksumSize    = 4
-)
+var snapshotFormat = deep.Format{
+	Magic: "molt ecs", Version: 2,
+	Foreign: "it does not begin as a snapshot does; pass what World.Save returned",
+}
 
 // Register makes T known to [World.Restore], with the types of whatever the
 // sample holds in interfaces. Types that the program has already used with any
@@ -29,6 +23,23 @@ func Register[T any](sample T) {
 	walk.Value(infoOf(reflect.TypeFor[T]()).plan, unsafe.Pointer(&sample))
 }
 
+// Renamed says that saves may know T by a former name, such as "Health" or "old/path.Health".
+func Renamed[T any](former string) {
+	registerEvent[T]()
+	deep.Rename(former, reflect.TypeFor[T]())
+}
+
+// Dropped says that the named type is gone from the game, so that loading a save leaves its values out.
+func Dropped(name string) { deep.Rename(name, nil) }
+
+func init() {
+	Register(Name(""))
+	Register(Disabled{})
+	Register(Prefab{})
+	Register(Time{})
+	Register(FixedTime{})
+}
+
 // Save returns a snapshot of the world: its entities and their ids, components,
 // resources, pending events, and how far each system has got through changes
 // and events. Unexported fields and what pointers refer to are saved too.
@@ -37,44 +48,40 @@ func Register[T any](sample T) {
 // error that names it. Tag a field `ecs:"-"` to leave it out.
 func (w *World) Save() ([]byte, error) {
 	w.settle("Save")
-	s := saver{world: w}
-	s.Bytes = binary.LittleEndian.AppendUint32([]byte(snapshotMagic), snapshotVersion)
-	if err := s.save(); err != nil {
+	snapshot, err := snapshotFormat.Save(func(e *deep.Encoder) error {
+		insider{w}.Prepare(e)
+		return insider{w}.Write(e)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("ecs: cannot save %w", err)
 	}
-	return binary.LittleEndian.AppendUint32(s.Bytes, crc32.ChecksumIEEE(s.Bytes)), nil
+	return snapshot, nil
 }
 
 // Restore replaces the world's state with a snapshot's, from this world or any
-// other. Entities get the handles that they had. Queries, stores, hooks and
-// pointers to resources go on working. On an error the world is as it was.
-func (w *World) Restore(snapshot []byte) error {
-	w.settle("Restore")
-	saved, err := loadSnapshot(snapshot, w.uses)
-	if err != nil {
-		return fmt.Errorf("ecs: cannot restore the snapshot: %w", err)
-	}
-	w.beginChange("Restore", nil, Entity{})
-	w.clear()
-	w.copyState(saved, nil)
-	return nil
+// other. The saved entities get the handles that they had, and every other
+// handle stays dead. Queries, stores, hooks and pointers to resources go on
+// working. On an error the world is as it was.
+func (w *World) Restore(snapshot []byte) error { return w.restore("Restore", snapshot, friend.Load) }
+
+// Rollback is [World.Restore], but later spawns get the very handles that they
+// got after the snapshot was made, as peers that replay the same input need.
+// A handle made since then may so come to mean another entity: forget them all.
+func (w *World) Rollback(snapshot []byte) error {
+	return w.restore("Rollback", snapshot, friend.Rollback)
 }
 
-func (w *World) uses(t reflect.Type) bool {
-	return w.known(t) != nil || w.resources[t] != nil || w.streams[t] != nil
-}
-
-// snapshotBody checks what surrounds a snapshot's body, and returns the body.
-func snapshotBody(snapshot []byte) ([]byte, error) {
-	if !bytes.HasPrefix(snapshot, []byte(snapshotMagic)) {
-		return nil, errors.New("it does not begin as a snapshot does; pass what World.Save returned")
+func (w *World) restore(action string, snapshot []byte, how friend.Restoring) error {
+	w.settle(action)
+	body, version, err := snapshotFormat.Open(snapshot)
+	if err == nil {
+		d := &deep.Decoder{Bytes: body, Version1: version == 1}
+		staged := insider{w}.Stage(d)
+		if staged.Read(); d.Require(len(d.Bytes) == 0, "it goes on after its end") {
+			staged.Commit(how)
+			return nil
+		}
+		err = d.Err
 	}
-	end := len(snapshot) - checksumSize
-	if end < headerSize || crc32.ChecksumIEEE(snapshot[:end]) != binary.LittleEndian.Uint32(snapshot[end:]) {
-		return nil, errors.New("it is truncated or corrupt: the checksum does not match")
-	}
-	if version := binary.LittleEndian.Uint32(snapshot[len(snapshotMagic):]); version != snapshotVersion {
-		return nil, fmt.Errorf("it has format version %d, and this molt reads version %d; upgrade molt", version, snapshotVersion)
-	}
-	return snapshot[headerSize:end], nil
+	return fmt.Errorf("ecs: cannot restore the snapshot: %w", err)
 }

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"flag"
 	"hash/crc32"
@@ -91,7 +92,8 @@ func TestPromise18RestoreKeepsEverything(t *testing.T) {
 		assert.Nil(t, s.scratch, name)
 	}
 	assert.Equal(t, 11, score.Points, "a pointer to a resource outlasts a restore")
-	assert.Equal(t, w.Spawn(), restored.Spawn(), "the next id is the same too")
+	require.NoError(t, restored.Rollback(save(t, w)))
+	assert.Equal(t, w.Spawn(), restored.Spawn(), "after a rollback the next handle is the same too")
 }
 
 func TestPromise18WhatCannotBeSavedIsNamed(t *testing.T) {
@@ -185,25 +187,26 @@ func TestRestoreNamesWhatItCannotRead(t *testing.T) {
 		data[at]++
 		return sealed(data)
 	}
-	require.ErrorContains(t, w.Restore(edited(8)), "format version 2")
+	require.ErrorContains(t, w.Restore(edited(8)), "format version 3")
 	require.ErrorContains(t, w.Restore(edited(name)), `ecs_test.Iealth"; pass a value of it to ecs.Register`)
-	require.ErrorContains(t, w.Restore(edited(name+6)), `ecs_test.Health" have changed`)
+	require.ErrorContains(t, w.Restore(edited(bytes.Index(body, []byte("Points")))), "ecs_test.Health has no field Qoints any more")
 	require.ErrorContains(t, w.Restore([]byte("{}")), "does not begin as a snapshot does")
 }
 
-func TestVersion1SampleStillOpens(t *testing.T) {
-	const path = "testdata/version1.snapshot"
+func TestEachVersionsSampleStillOpens(t *testing.T) {
 	want, _, _, _ := richWorld()
 	if *writeSample {
-		require.NoError(t, os.WriteFile(path, save(t, want), 0o600))
+		require.NoError(t, os.WriteFile("testdata/version2.snapshot", save(t, want), 0o600))
 	}
-	sample, err := os.ReadFile(path)
-	require.NoError(t, err)
 	ecs.Register(Health{})
-	w := ecs.NewWorld()
-	require.NoError(t, w.Restore(sample))
-	assert.Equal(t, want.Hash(), w.Hash())
-	assert.Equal(t, uint64(0xe11e2bcc4017e779), w.Hash(), "the hash is the same in every process and on every platform")
+	for _, path := range []string{"testdata/version1.snapshot", "testdata/version2.snapshot"} {
+		sample, err := os.ReadFile(path)
+		require.NoError(t, err)
+		w := ecs.NewWorld()
+		require.NoError(t, w.Restore(sample), path)
+		assert.Equal(t, want.Hash(), w.Hash(), path)
+	}
+	assert.Equal(t, uint64(0x528e62ad09511f9), want.Hash(), "the hash is the same in every process and on every platform")
 }
 
 func TestRestoreKeepsARandomSource(t *testing.T) {
@@ -270,7 +273,7 @@ func TestHandlesToAWorldAreNotData(t *testing.T) {
 	ecs.Resource[cache](w).movers = ecs.NewQuery(w)
 	assertPanics(t, func() { w.Clone() }, "ecs_test.cache", "ecs.Local")
 	_, err := w.Save()
-	require.ErrorContains(t, err, "ecs_test.cache.movers.world: it leads to a World")
+	require.ErrorContains(t, err, "ecs_test.cache.movers: it leads to a World")
 }
 
 func TestHashSeesEachKindOfState(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/molt/molt/internal/deep"
 )
 
 // part is a component and the address of a value for it.
@@ -68,6 +70,7 @@ func (w *World) noteSpawned(s *segment, start, end int) {
 
 // Spawner creates entities that all start with the same components.
 type Spawner struct {
+	_      deep.Machinery
 	world  *World
 	parts  []part
 	values []unsafe.Pointer // one for each column of the table

@@ -8,7 +8,8 @@ import (
 
 // stream is a world's queue of events, whatever their type.
 type stream interface {
-	endFrame()
+	register()
+	endFrame(paused bool)
 	drop()
 	lend()
 	takeBack()
@@ -16,6 +17,9 @@ type stream interface {
 	backlog() backlog
 	startAt(first uint64)
 	load(b backlog, readers []*mark)
+	places() []place
+	resume(places []place)
+	seat(m *mark, at place)
 }
 
 // backlog is the events that a queue holds.
@@ -88,6 +92,46 @@ func (q *queue[T]) load(b backlog, readers []*mark) {
 		if m.value += q.first - b.first; m.listed {
 			q.readers = append(q.readers, m)
 		}
+	}
+}
+
+func (*queue[T]) register() { registerEvent[T]() }
+
+// places returns those of the readers that belong to no system.
+func (q *queue[T]) places() (places []place) {
+	for _, m := range q.readers {
+		if !m.named {
+			places = append(places, placeOf(m, backlog{first: q.first}))
+		}
+	}
+	return places
+}
+
+// resume puts such readers back in their places. A game makes them in the same
+// order each time that it runs, so they are known by their serial numbers.
+func (q *queue[T]) resume(places []place) {
+	bySerial := map[int]place{}
+	for _, p := range places {
+		bySerial[p.serial] = p
+	}
+	for _, m := range q.readers {
+		if p, ok := bySerial[m.serial]; ok && !m.named {
+			q.moveReader(m, p)
+		}
+	}
+}
+
+func (q *queue[T]) moveReader(m *mark, to place) {
+	m.set, m.value = true, min(q.first+uint64(to.read), q.end())
+	m.missed, m.lag, m.idle = uint64(to.missed), to.lag, to.idle
+}
+
+// seat adds a reader that was saved.
+func (q *queue[T]) seat(m *mark, at place) {
+	q.readersMade++
+	m.serial = q.readersMade
+	if q.moveReader(m, at); at.listed {
+		q.enlist(m)
 	}
 }
 

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -9,6 +10,8 @@ import (
 const (
 	defaultStep     = 1.0 / 60
 	defaultMaxSteps = 8
+	// stepSlack keeps rounding, and a frame given in whole nanoseconds, from losing a step.
+	stepSlack = 1e-6
 )
 
 // Time is the resource that holds the game's clock, in seconds. A function
@@ -25,9 +28,9 @@ type Time struct {
 // FixedTime is the resource that paces the [FixedStep] group. Its zero value is ready to use.
 type FixedTime struct {
 	// Step is the length of a step in seconds. Zero means 1/60.
-	Step float64
+	Step float64 `ecs:"setting"`
 	// MaxSteps caps the steps in one frame; time beyond it is dropped. Zero means 8.
-	MaxSteps int
+	MaxSteps int `ecs:"setting"`
 	// Owed is the time that has passed and is not yet stepped.
 	Owed float64
 }
@@ -44,8 +47,9 @@ func (w *World) Advance(dt float64) {
 	now, fixed := w.clocks()
 	*now = Time{dt, now.Elapsed + dt, now.Frame + 1}
 	fixed.Owed += dt
+	paused := dt == 0 || fixed.Owed/cmp.Or(fixed.Step, defaultStep)+stepSlack < 1
 	for _, s := range w.streams {
-		s.endFrame()
+		s.endFrame(paused)
 	}
 }
 
@@ -68,9 +72,7 @@ func (f *FixedTime) takeSteps() (step float64, steps int) {
 	if !(step > 0) || limit < 0 {
 		panic(fmt.Sprintf("ecs: FixedTime has Step %v and MaxSteps %d; make each positive, or zero for its default", f.Step, f.MaxSteps))
 	}
-	// The slack keeps rounding, and a frame given in whole nanoseconds, from losing a step.
-	const slack = 1e-6
-	due := math.Floor(f.Owed/step + slack)
+	due := math.Floor(f.Owed/step + stepSlack)
 	if due > 0 {
 		f.Owed = max(0, f.Owed-float64(due*step))
 	}

@@ -124,21 +124,21 @@ func (w *World) Find(name Name) (found Entity, ok bool) {
 }
 
 // Reset removes every entity, cleanup components included, zeroes the
-// resources and drops pending events. Handles to the entities stay dead.
+// resources but for fields tagged `ecs:"setting"`, and drops pending events. Handles to the entities stay dead.
 // Queries, stores and hooks go on working.
 func (w *World) Reset() {
 	w.Join()
 	w.beginChange("Reset", nil, Entity{})
 	w.clear()
+	for _, r := range w.resources {
+		deep.ClearState(r.plan, r.data)
+	}
 	w.trim()
 }
 
 func (w *World) clear() {
 	for _, t := range w.tables() {
 		w.clearTable(t)
-	}
-	for _, r := range w.resources {
-		r.Value(r.data).SetZero()
 	}
 	for _, s := range w.streams {
 		s.drop()

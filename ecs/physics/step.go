@@ -15,10 +15,10 @@ import (
 // value has no gravity.
 type Settings struct {
 	// Gravity is in units per second squared.
-	Gravity Vec2
+	Gravity Vec2 `ecs:"setting"`
 	// Substeps is the number of parts of a step; 0 means 4. Twice as many make
 	// contacts four times as stiff, for tall stacks and heavy loads.
-	Substeps int
+	Substeps int `ecs:"setting"`
 }
 
 const (

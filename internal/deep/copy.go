@@ -42,7 +42,7 @@ func (c *Copier) detach(p *Plan, at unsafe.Pointer) {
 			case f.mode == owned:
 				c.detach(f.plan, unsafe.Add(at, f.offset))
 			case f.mode == scratch && !c.OnlyRemap:
-				reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().SetZero()
+				f.value(at).SetZero()
 			}
 		}
 	case reflect.Array:

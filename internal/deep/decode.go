@@ -3,6 +3,7 @@ package deep
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"time"
@@ -17,10 +18,17 @@ type Decoder struct {
 	Err   error
 	// Preferred chooses between types of the same name.
 	Preferred func(reflect.Type) bool
+	// Finders are asked, in order, what a key stands for.
+	Finders []FindFunc
+	// Version1 reads the first format, in which types are not described.
+	Version1 bool
 
-	seen  []identity
-	types []*Plan
-	depth int
+	seen     []target
+	shapes   []nestedShape
+	resolved map[*shape]*Plan
+	matches  map[matchKey]*Match
+	depth    int
+	placed   bool // Err names a field
 	// claimed slice elements, of the total that there are bytes for
 	claimed, total int
 }
@@ -69,24 +77,23 @@ func (d *Decoder) Bool() bool { return d.Int(1) == 1 }
 func (d *Decoder) Count() int { return d.Int(len(d.Bytes)) }
 
 // Fits reports whether n values could follow, and fails if not.
-func (d *Decoder) Fits(p *Plan, n int) bool {
-	return d.Require(n <= len(d.Bytes)/max(1, p.minBytes), "a length is larger than what follows")
+func (d *Decoder) Fits(m *Match, n int) bool {
+	return d.Require(m.from.minBytes == 0 || n <= len(d.Bytes)/m.from.minBytes, "a length is larger than what follows")
 }
 
 // claim counts n more slice elements. Each has a byte of its own, so nested
 // slices cannot all be promised the same bytes.
 func (d *Decoder) claim(n int) bool {
-	if d.total == 0 {
-		d.total = len(d.Bytes)
-	}
+	d.total = max(d.total, len(d.Bytes))
 	d.claimed += n
 	return d.Require(d.claimed <= d.total, "a length is larger than what follows")
 }
 
-func (d *Decoder) take(n int) []byte {
+// Take reads n bytes. It returns none after an error.
+func (d *Decoder) Take(n int) []byte {
 	if n > len(d.Bytes) {
 		d.Fail(errShort)
-		return make([]byte, 8)
+		return nil
 	}
 	taken := d.Bytes[:n]
 	d.Bytes = d.Bytes[n:]
@@ -94,143 +101,163 @@ func (d *Decoder) take(n int) []byte {
 }
 
 // Text reads a string.
-func (d *Decoder) Text() string { return string(d.take(d.Count())) }
+func (d *Decoder) Text() string { return string(d.Take(d.Count())) }
 
-// Type reads a type. It returns nil after an error.
-func (d *Decoder) Type() *Plan {
-	if n := d.Int(len(d.types)); n > 0 {
-		return d.types[n-1]
+// Values reads what [Encoder.Values] wrote into n zero values. The address does not matter if m passes over them.
+func (d *Decoder) Values(m *Match, base unsafe.Pointer, n int) {
+	if m.from.minBytes == 0 {
+		d.Take(n)
 	}
-	name, signature := d.Text(), d.Uint()
-	if d.Err != nil {
-		return nil
-	}
-	p, err := Resolve(name, signature, d.Preferred)
-	if err != nil {
-		d.Fail(err)
-		return nil
-	}
-	d.types = append(d.types, p)
-	return p
+	d.Column(m, base, n)
 }
 
-// Values reads what [Encoder.Values] wrote into n zero values.
-func (d *Decoder) Values(p *Plan, base unsafe.Pointer, n int) {
-	for i := 0; i < n && d.Err == nil; i++ {
-		if p.minBytes == 0 {
-			d.Int(0)
-		}
-		d.Value(p, p.index(base, i))
+// New reads one value that [Encoder.Values] wrote, and returns its address, or nil if m passes over it.
+func (d *Decoder) New(m *Match) (at unsafe.Pointer) {
+	if m.To != nil && d.Err == nil {
+		at = reflect.New(m.To.Type).UnsafePointer()
 	}
-}
-
-// New reads one value that [Encoder.Values] wrote, and returns its address.
-func (d *Decoder) New(p *Plan) unsafe.Pointer {
-	at := reflect.New(p.Type).UnsafePointer()
-	d.Values(p, at, 1)
+	d.Values(m, at, 1)
 	return at
 }
 
-// Value reads into the zero value at some address.
-func (d *Decoder) Value(p *Plan, at unsafe.Pointer) {
-	le := binary.LittleEndian
-	switch p.kind {
-	case reflect.Bool:
-		*(*bool)(at) = d.Bool()
-	case reflect.Int8, reflect.Uint8:
-		*(*uint8)(at) = d.take(1)[0]
-	case reflect.Int16, reflect.Uint16:
-		*(*uint16)(at) = le.Uint16(d.take(2))
-	case reflect.Int32, reflect.Uint32, reflect.Float32:
-		*(*uint32)(at) = le.Uint32(d.take(4))
-	case reflect.Int64, reflect.Uint64, reflect.Float64, handleKind:
-		*(*uint64)(at) = le.Uint64(d.take(8))
-	case reflect.Complex64:
-		*(*[2]uint32)(at) = [2]uint32{le.Uint32(d.take(4)), le.Uint32(d.take(4))}
-	case reflect.Complex128:
-		*(*[2]uint64)(at) = [2]uint64{le.Uint64(d.take(8)), le.Uint64(d.take(8))}
-	case reflect.Int:
-		n := d.word()
-		*(*int)(at) = int(n>>1) ^ -int(n&1)
+// Column reads what [Encoder.Column] wrote into n zero values.
+func (d *Decoder) Column(m *Match, base unsafe.Pointer, n int) {
+	r := rows{n: n}
+	if m.To != nil {
+		r.base, r.stride = base, m.To.size
+	}
+	if !d.Version1 {
+		d.read(m, r)
+		return
+	}
+	for i := 0; i < n && d.Err == nil; i++ { // version 1 has each value whole
+		d.read(m, rows{r.at(i), r.stride, 1})
+	}
+}
+
+func (d *Decoder) read(m *Match, r rows) {
+	switch size := width(m.from.kind); {
+	case d.Err != nil || r.n == 0:
+	case m.from.kind == reflect.Struct:
+		d.structure(m, r)
+	case size > 0:
+		if d.Fits(m, r.n) {
+			d.numbers(m, r, d.Take(size*r.n))
+		}
+	case m.from.minBytes > 0:
+		for i := 0; i < r.n && d.Err == nil; i++ {
+			d.one(m, r.at(i))
+		}
+	}
+}
+
+func (d *Decoder) structure(m *Match, r rows) {
+	for _, f := range m.fields {
+		into := rows{n: r.n}
+		if f.To != nil {
+			into = r.field(f.offset)
+		}
+		if d.read(f.Match, into); d.Err != nil {
+			if !d.placed && m.To != nil {
+				d.Err, d.placed = fmt.Errorf("%v.%s: %w", m.To.Type, f.name, d.Err), true
+			}
+			return
+		}
+	}
+	if m.gained != nil {
+		m.setDefaults(r)
+	}
+}
+
+func (d *Decoder) numbers(m *Match, r rows, in []byte) {
+	le, kind := binary.LittleEndian, m.from.kind
+	switch size := width(kind); {
+	case m.To == nil:
+	case storedKind(m.To.kind) != kind || m.To.size != uintptr(size):
+		for i := range r.n {
+			d.convert(numberIn(kind, in[i*size:]), m.To, r.at(i))
+		}
+	case kind == reflect.Complex64 || kind == reflect.Complex128:
+		part := partOfComplex(kind)
+		for i := range r.n {
+			d.numbers(d.match(part.shape(false), part), rows{r.at(i), part.size, 2}, in[i*size:][:size])
+		}
+	case size == 1:
+		for i, b := range in {
+			if kind == reflect.Bool && !d.Require(b <= 1, "a flag is neither on nor off") {
+				return
+			}
+			*(*uint8)(r.at(i)) = b
+		}
+	case size == 2:
+		for i := range r.n {
+			*(*uint16)(r.at(i)) = le.Uint16(in[2*i:])
+		}
+	case size == 4:
+		for i := range r.n {
+			*(*uint32)(r.at(i)) = le.Uint32(in[4*i:])
+		}
+	default:
+		for offset := uintptr(0); len(in) >= 8; in, offset = in[8:], offset+r.stride {
+			*(*uint64)(unsafe.Add(r.base, offset)) = le.Uint64(in)
+		}
+	}
+}
+
+// numberIn returns the int64, uint64 or float64 that some bytes begin with.
+func numberIn(kind reflect.Kind, in []byte) any {
+	var word [8]byte
+	copy(word[:], in[:width(kind)])
+	bits, spare := binary.LittleEndian.Uint64(word[:]), 64-8*width(kind)
+	switch {
+	case kind == reflect.Float32:
+		return float64(math.Float32frombits(uint32(bits)))
+	case kind == reflect.Float64:
+		return math.Float64frombits(bits)
+	case kind <= reflect.Int64:
+		return int64(bits<<spare) >> spare
+	}
+	return bits
+}
+
+// convert stores a number as another type, in which it must keep its value. Only a float may round to a float.
+func (d *Decoder) convert(number any, to *Plan, at unsafe.Pointer) {
+	if to == nil {
+		return
+	}
+	from := reflect.ValueOf(number)
+	result := from.Convert(to.Type)
+	kept := result.Convert(from.Type()).Equal(from) && isNegative(from) == isNegative(result)
+	if !kept && (!from.CanFloat() || !result.CanFloat() || result.OverflowFloat(from.Float())) {
+		d.Fail(fmt.Errorf("the saved %v does not fit in %v", number, to.Type))
+	}
+	to.value(at).Set(result)
+}
+
+func isNegative(v reflect.Value) bool {
+	return v.CanInt() && v.Int() < 0 || v.CanFloat() && v.Float() < 0
+}
+
+func (d *Decoder) one(m *Match, at unsafe.Pointer) {
+	switch m.from.kind {
+	case reflect.Int: // only version 1 has these three
+		n := d.Uint()
+		d.convert(int64(n>>1)^-int64(n&1), m.To, at)
 	case reflect.Uint, reflect.Uintptr:
-		*(*uint)(at) = d.word()
+		d.convert(d.Uint(), m.To, at)
 	case reflect.String:
-		*(*string)(at) = d.Text()
+		if text := d.Text(); m.To != nil {
+			*(*string)(at) = text
+		}
 	case machineryKind:
 		d.Require(false, "it holds a World")
 	case timeKind:
-		d.Require((*time.Time)(at).UnmarshalBinary(d.take(d.Count())) == nil, "a time is not valid")
+		if data := d.Take(d.Count()); m.To != nil {
+			d.Require((*time.Time)(at).UnmarshalBinary(data) == nil, "a time is not valid")
+		}
 	case reflect.Array:
-		for i := 0; i < p.length && d.Err == nil; i++ {
-			d.Value(p.elem, p.elem.index(at, i))
-		}
-	case reflect.Struct:
-		for _, f := range p.fields {
-			if f.mode == owned {
-				d.Value(f.plan, unsafe.Add(at, f.offset))
-			}
-		}
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		d.Int(nilReference)
+		d.Column(m.elem, at, m.from.length)
 	default:
-		d.reference(p, at)
-	}
-}
-
-func (d *Decoder) word() uint {
-	n := d.Uint()
-	if n > math.MaxUint {
-		d.Fail(errors.New("it holds a number that is too large for an int on this platform"))
-	}
-	return uint(n)
-}
-
-func (d *Decoder) reference(p *Plan, at unsafe.Pointer) {
-	if !d.Require(d.depth < MaxDepth, "a value nests too deeply") {
-		return
-	}
-	d.depth++
-	switch p.kind {
-	case reflect.Slice:
-		if n := d.Count() - 1; n >= 0 && d.Fits(p.elem, n) && d.claim(n) {
-			p.value(at).Set(reflect.MakeSlice(p.Type, n, n))
-			d.Values(p.elem, (*sliceHeader)(at).data, n)
-		}
-	case reflect.Interface:
-		if d.Int(newReference) == nilReference {
-			break
-		}
-		held := d.Type()
-		if held != nil && d.Fits(held, 1) && d.Require(held.kind != reflect.Interface && held.Type.Implements(p.Type), "an interface holds the wrong type") {
-			p.value(at).Set(held.value(d.New(held)))
-		}
-	default:
-		d.shareable(p, (*unsafe.Pointer)(at))
-	}
-	d.depth--
-}
-
-// shareable reads a pointer or a map.
-func (d *Decoder) shareable(p *Plan, at *unsafe.Pointer) {
-	switch n := d.Int(firstEarlier + len(d.seen) - 1); {
-	case n == nilReference:
-	case n >= firstEarlier:
-		if earlier := d.seen[n-firstEarlier]; d.Require(earlier.plan == p, "a reference has the wrong type") {
-			*at = earlier.address
-		}
-	case p.kind == reflect.Map:
-		entries := reflect.MakeMap(p.Type)
-		*at = entries.UnsafePointer()
-		d.seen = append(d.seen, identity{address: *at, plan: p})
-		for n := d.Count(); n > 0 && d.Fits(p.key, 1) && d.Fits(p.elem, 1); n-- {
-			key, value := p.key.value(d.New(p.key)), p.elem.value(d.New(p.elem))
-			if d.Require(key.Comparable(), "a map has a key that cannot be compared") {
-				entries.SetMapIndex(key, value)
-			}
-		}
-	case d.Fits(p.elem, 1):
-		*at = reflect.New(p.elem.Type).UnsafePointer()
-		d.seen = append(d.seen, identity{address: *at, plan: p})
-		d.Values(p.elem, *at, 1)
+		d.reference(m, at)
 	}
 }

@@ -38,7 +38,8 @@ func encode[T any](value T, forHash bool) *Encoder {
 
 func decode[T any](data []byte) (value T, err error) {
 	d := Decoder{Bytes: data}
-	d.Value(PlanOf(reflect.TypeFor[T]()), unsafe.Pointer(&value))
+	p := PlanOf(reflect.TypeFor[T]())
+	d.Column(d.match(p.shape(false), p), unsafe.Pointer(&value), 1)
 	return value, d.Err
 }
 
@@ -71,7 +72,9 @@ func TestMapsAreWrittenInOneOrder(t *testing.T) {
 func TestSlicesThatHoldThemselves(t *testing.T) {
 	loop := make([]any, 2)
 	loop[0], loop[1] = loop, loop
-	require.ErrorContains(t, encode(loop, false).Err, "holds itself")
+	restored, err := decode[[]any](encode(loop, false).Bytes)
+	require.NoError(t, err)
+	assert.Same(t, &restored[0], &restored[1].([]any)[0])
 	assert.NotEmpty(t, encode(loop, true).Bytes)
 
 	copied := loop
@@ -83,15 +86,17 @@ func TestSlicesThatHoldThemselves(t *testing.T) {
 func TestLengthsDoNotDecideAllocations(t *testing.T) {
 	type tree []tree
 	// Each level claims nearly all the bytes that follow it.
-	var data []byte
+	var e Encoder
 	for range 2000 {
-		data = binary.AppendUvarint(data, 50_000)
+		e.Int(newReference)
+		e.shape(PlanOf(reflect.TypeFor[tree]()).shape(false))
+		e.Int(50_000)
 	}
-	data = append(data, make([]byte, 50_000)...)
+	data := append(e.Bytes, make([]byte, 50_000)...)
 
 	allocated := heaptest.Allocated(func() {
 		_, nested := decode[tree](data)
-		_, huge := decode[[]int64](binary.AppendUvarint(nil, 1<<40))
+		_, huge := decode[[]int64](binary.AppendUvarint([]byte{newReference, 0, 0, byte(reflect.Int64)}, 1<<40))
 		require.Error(t, nested)
 		require.Error(t, huge)
 	})

@@ -1,9 +1,8 @@
 package deep
 
 import (
-	"bytes"
 	"encoding/binary"
-	"fmt"
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -13,30 +12,35 @@ import (
 // MaxDepth bounds how deeply a saved value may nest.
 const MaxDepth = 100_000
 
-// A pointer or a map is written as one of these, or as firstEarlier plus the number of an earlier one.
-const (
-	nilReference = iota
-	newReference
-	firstEarlier
-)
-
-// Encoder writes values in a form that is the same on every platform.
+// Encoder writes values in a form that is the same on every platform. Several
+// values of a struct type are written field by field, so that the work on each
+// field is one tight loop.
 type Encoder struct {
 	Bytes []byte
-	// Err is the first thing that could not be written.
+	// Err is the first thing that could not be written. Its text begins with the fields that lead there.
 	Err error
+	// Row says which of the values given to [Encoder.Column] Err is in.
+	Row int
 	// ForHash writes only what decides whether two states are equal: it leaves
 	// out what cannot be saved, takes nil as empty, and applies HandleMask.
 	ForHash    bool
 	HandleMask Handle
+	// Keys are asked about each reference, and LastResort about those that could not be saved otherwise.
+	Keys       []KeyFunc
+	LastResort KeyFunc
+	// SortKeys take the place of Keys while a map's entries are put in order. Asking them changes nothing.
+	SortKeys []KeyFunc
 
-	seen  map[identity]int
-	open  map[identity]bool // the slices being written
-	types map[*Plan]int
-	path  []string
-	depth int
-	// sketch writes just enough to sort the entries of a map by.
-	sketch bool
+	seen    map[identity]int
+	open    map[identity]bool // the slices being hashed
+	shapes  map[*shape]int
+	byName  map[*Plan]bool
+	anchors []identity
+	within  map[identity]identity // what lies inside something else
+	depth   int
+	sharing bool // inside a field tagged "shared"
+	sketch  bool // write just enough to sort the entries of a map by
+	placed  int  // how many fields are named in Err
 }
 
 // Uint writes a number.
@@ -60,59 +64,158 @@ func (e *Encoder) String(s string) {
 	e.Bytes = append(e.Bytes, s...)
 }
 
-// Type writes a type: in full the first time, and by number after that.
-func (e *Encoder) Type(p *Plan) {
-	if n, ok := e.types[p]; ok {
-		e.Int(n + 1)
-		return
-	}
-	if e.types == nil {
-		e.types = map[*Plan]int{}
-	}
-	name, signature := Name(p.Type), p.Signature()
-	for other := range e.types {
-		if other.Type.Name() == p.Type.Name() && Name(other.Type) == name && other.Signature() == signature {
-			e.refuse("another type has the same name; rename one")
-		}
-	}
-	e.types[p] = len(e.types)
-	e.Uint(0)
-	e.String(name)
-	e.Uint(signature)
+// Extend adds n bytes, for the caller to fill.
+func (e *Encoder) Extend(n int) []byte {
+	start := len(e.Bytes)
+	e.Bytes = slices.Grow(e.Bytes, n)[:start+n]
+	return e.Bytes[start:]
 }
 
-// Values writes n values, each in at least one byte.
-func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
-	for i := 0; i < n && e.Err == nil; i++ {
-		if p.minBytes == 0 {
-			e.Uint(0)
+// Type writes a type that a reader has to find by its name.
+func (e *Encoder) Type(p *Plan) {
+	s := p.shape(false)
+	if !e.byName[p] && !e.ForHash {
+		for other := range e.byName {
+			if twin := other.shape(false); twin.name == s.name && twin.equal(s) {
+				e.refuse("another type has the same name; rename one")
+			}
 		}
-		e.Value(p, p.index(base, i))
+		if e.byName == nil {
+			e.byName = map[*Plan]bool{}
+		}
+		e.byName[p] = true
 	}
+	e.shape(s)
 }
+
+// Values writes n values, each in at least one byte, so that a reader can check a length.
+func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
+	if p.mayBeEmpty() && p.shape(false).minBytes == 0 {
+		clear(e.Extend(n))
+	}
+	e.Column(p, base, n)
+}
+
+func (p *Plan) mayBeEmpty() bool { return p.kind == reflect.Struct || p.kind == reflect.Array }
 
 // Value writes the value at some address.
-func (e *Encoder) Value(p *Plan, at unsafe.Pointer) {
+func (e *Encoder) Value(p *Plan, at unsafe.Pointer) { e.Column(p, at, 1) }
+
+// Column writes n values that lie in a row.
+func (e *Encoder) Column(p *Plan, base unsafe.Pointer, n int) { e.write(p, rows{base, p.size, n}) }
+
+// rows is n values that lie stride bytes apart.
+type rows struct {
+	base   unsafe.Pointer
+	stride uintptr
+	n      int
+}
+
+func (r rows) at(i int) unsafe.Pointer { return unsafe.Add(r.base, uintptr(i)*r.stride) }
+
+func (r rows) field(offset uintptr) rows { return rows{unsafe.Add(r.base, offset), r.stride, r.n} }
+
+func (e *Encoder) write(p *Plan, r rows) {
+	switch size := width(storedKind(p.kind)); {
+	case e.Err != nil || r.n == 0:
+	case p.kind == reflect.Struct:
+		e.structure(p, r)
+	case size > 0:
+		e.numbers(p, r, size)
+	default:
+		for i := range r.n {
+			if e.one(p, r.at(i)); e.Err != nil {
+				e.Row = i
+				return
+			}
+		}
+	}
+}
+
+func (e *Encoder) structure(p *Plan, r rows) {
+	for i := range p.fields {
+		f := &p.fields[i]
+		if f.mode == scratch || f.mode == shared && e.ForHash || f.typ.Size() == 0 {
+			continue
+		}
+		sharing := e.sharing
+		e.sharing = sharing || f.mode == shared
+		e.write(f.savedPlan(), r.field(f.offset))
+		if e.sharing = sharing; e.Err != nil {
+			e.Err = withField(f.name, e.Err, &e.placed)
+			return
+		}
+	}
+}
+
+// withField puts a field's name before an error's text, unless the way there is too long to read.
+func withField(name string, err error, count *int) error {
+	const most = 12
+	if *count++; *count > most {
+		return err
+	}
+	return errors.New("." + name + err.Error())
+}
+
+func (e *Encoder) numbers(p *Plan, r rows, size int) {
 	le := binary.LittleEndian
 	switch p.kind {
-	case handleKind:
-		e.Bytes = le.AppendUint64(e.Bytes, uint64(*(*Handle)(at)&^e.HandleMask))
-	case reflect.Bool, reflect.Int8, reflect.Uint8:
-		e.Bytes = append(e.Bytes, *(*uint8)(at))
-	case reflect.Int16, reflect.Uint16:
-		e.Bytes = le.AppendUint16(e.Bytes, *(*uint16)(at))
-	case reflect.Int32, reflect.Uint32, reflect.Float32:
-		e.Bytes = le.AppendUint32(e.Bytes, *(*uint32)(at))
-	case reflect.Int64, reflect.Uint64, reflect.Float64:
-		e.Bytes = le.AppendUint64(e.Bytes, *(*uint64)(at))
-	case reflect.Complex64:
-		e.Bytes = le.AppendUint32(le.AppendUint32(e.Bytes, (*[2]uint32)(at)[0]), (*[2]uint32)(at)[1])
-	case reflect.Complex128:
-		e.Bytes = le.AppendUint64(le.AppendUint64(e.Bytes, (*[2]uint64)(at)[0]), (*[2]uint64)(at)[1])
-	case reflect.Int:
-		e.Bytes = binary.AppendVarint(e.Bytes, int64(*(*int)(at)))
-	case reflect.Uint, reflect.Uintptr:
-		e.Uint(uint64(*(*uint)(at)))
+	case reflect.Complex64, reflect.Complex128:
+		part := partOfComplex(p.kind)
+		for i := range r.n {
+			e.Column(part, r.at(i), 2)
+		}
+		return
+	case reflect.Int, reflect.Uint, reflect.Uintptr:
+		if p.size != 8 {
+			for i := range r.n {
+				e.Bytes = le.AppendUint64(e.Bytes, wordAt(p.kind, r.at(i)))
+			}
+			return
+		}
+	}
+	out := e.Extend(r.n * size)
+	switch size {
+	case 1:
+		for i := range out {
+			out[i] = *(*uint8)(r.at(i))
+		}
+	case 2:
+		for i := range r.n {
+			le.PutUint16(out[2*i:], *(*uint16)(r.at(i)))
+		}
+	case 4:
+		for i := range r.n {
+			le.PutUint32(out[4*i:], *(*uint32)(r.at(i)))
+		}
+	default:
+		var mask uint64
+		if p.kind == handleKind && e.ForHash {
+			mask = uint64(e.HandleMask)
+		}
+		for offset := uintptr(0); len(out) >= 8; out, offset = out[8:], offset+r.stride {
+			le.PutUint64(out, *(*uint64)(unsafe.Add(r.base, offset))&^mask)
+		}
+	}
+}
+
+func partOfComplex(k reflect.Kind) *Plan {
+	if k == reflect.Complex64 {
+		return PlanOf(reflect.TypeFor[float32]())
+	}
+	return PlanOf(reflect.TypeFor[float64]())
+}
+
+// wordAt widens an int, a uint or a uintptr.
+func wordAt(k reflect.Kind, at unsafe.Pointer) uint64 {
+	if k == reflect.Int {
+		return uint64(*(*int)(at))
+	}
+	return uint64(*(*uint)(at))
+}
+
+func (e *Encoder) one(p *Plan, at unsafe.Pointer) {
+	switch p.kind {
 	case reflect.String:
 		e.String(*(*string)(at))
 	case machineryKind:
@@ -124,139 +227,15 @@ func (e *Encoder) Value(p *Plan, at unsafe.Pointer) {
 		}
 		e.String(string(data))
 	case reflect.Array:
-		for i := range p.length {
-			e.Value(p.elem, p.elem.index(at, i))
-		}
-	case reflect.Struct:
-		e.structure(p, at)
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		if *(*unsafe.Pointer)(at) != nil {
-			e.refuse(fmt.Sprintf(`it is a %v; tag the field ecs:"-" to leave it out`, p.kind))
-		}
-		e.Uint(nilReference)
+		e.Column(p.elem, at, p.length)
 	default:
 		e.reference(p, at)
 	}
 }
 
-func (e *Encoder) structure(p *Plan, at unsafe.Pointer) {
-	for _, f := range p.fields {
-		e.path = append(e.path, f.name)
-		if f.mode == owned {
-			e.Value(f.plan, unsafe.Add(at, f.offset))
-		} else if f.mode == shared && !reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem().IsZero() {
-			e.refuse(`it refers to something outside the world; store a key for that instead, and tag the field ecs:"-"`)
-		}
-		e.path = e.path[:len(e.path)-1]
-	}
-}
-
 func (e *Encoder) refuse(reason string) {
-	if e.Err != nil || e.ForHash {
-		return
-	}
-	const maxShown = 8
-	place := ""
-	for _, name := range e.path[:min(len(e.path), maxShown)] {
-		place += "." + name
-	}
-	e.Err = fmt.Errorf("%s: %s", place, reason)
-}
-
-func (e *Encoder) reference(p *Plan, at unsafe.Pointer) {
-	const sketchDepth = 3
-	if e.Err != nil || e.sketch && e.depth == sketchDepth {
-		return
-	}
-	if e.depth == MaxDepth {
-		e.refuse(fmt.Sprintf("it nests more than %d deep; hold its parts in a slice", MaxDepth))
-		return
-	}
-	e.depth++
-	switch v := p.value(at); {
-	case e.ForHash && (p.kind == reflect.Slice || p.kind == reflect.Map) && v.Len() == 0, v.IsNil():
-		e.Uint(nilReference)
-	case p.kind == reflect.Slice:
-		e.slice(p, (*sliceHeader)(at))
-	case p.kind == reflect.Interface:
-		e.held(v)
-	case !e.isNew(identity{address: v.UnsafePointer(), plan: p}):
-	case p.kind == reflect.Pointer:
-		e.Values(p.elem, v.UnsafePointer(), 1)
-	default:
-		e.entries(p, v)
-	}
-	e.depth--
-}
-
-func (e *Encoder) slice(p *Plan, s *sliceHeader) {
-	e.Int(s.len + 1)
-	if p.elem.plain {
-		e.Values(p.elem, s.data, s.len)
-		return
-	}
-	id := identity{s.data, p, s.len}
-	if e.open[id] {
-		e.refuse("it is a slice that holds itself; refer to it through a pointer")
-		return
-	}
-	if e.open == nil {
-		e.open = map[identity]bool{}
-	}
-	e.open[id] = true
-	e.Values(p.elem, s.data, s.len)
-	delete(e.open, id)
-}
-
-func (e *Encoder) held(v reflect.Value) {
-	e.Uint(newReference)
-	if t, ok := v.Interface().(reflect.Type); ok {
-		e.refuse(`it is a reflect.Type; tag the field ecs:"-" to leave it out`)
-		e.String(Name(t))
-		return
-	}
-	p := PlanOf(v.Elem().Type())
-	e.Type(p)
-	e.Values(p, addressOf(v.Elem()), 1)
-}
-
-// isNew writes a reference, and reports whether what it refers to must follow.
-func (e *Encoder) isNew(id identity) bool {
-	if n, ok := e.seen[id]; ok {
-		e.Int(firstEarlier + n)
-		return false
-	}
-	if e.seen == nil {
-		e.seen = map[identity]int{}
-	}
-	e.seen[id] = len(e.seen)
-	e.Uint(newReference)
-	return true
-}
-
-// entries writes a map in an order that depends only on its content.
-func (e *Encoder) entries(p *Plan, v reflect.Value) {
-	e.Int(v.Len())
-	if e.sketch {
-		return
-	}
-	type entry struct {
-		key, value unsafe.Pointer
-		sketch     []byte
-	}
-	entries := make([]entry, 0, v.Len())
-	for all := v.MapRange(); all.Next(); {
-		next := entry{key: addressOf(all.Key()), value: addressOf(all.Value())}
-		sketcher := Encoder{ForHash: true, HandleMask: e.HandleMask, sketch: true}
-		sketcher.Value(p.key, next.key)
-		sketcher.Value(p.elem, next.value)
-		next.sketch = sketcher.Bytes
-		entries = append(entries, next)
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return bytes.Compare(a.sketch, b.sketch) })
-	for _, entry := range entries {
-		e.Values(p.key, entry.key, 1)
-		e.Values(p.elem, entry.value, 1)
+	if e.Err == nil && !e.ForHash {
+		e.Err = errors.New(": " + reason)
 	}
 }
 
@@ -265,5 +244,5 @@ func IsBlank(p *Plan, at unsafe.Pointer) bool {
 	value, zero := Encoder{ForHash: true, sketch: true}, Encoder{ForHash: true}
 	value.Value(p, at)
 	zero.Value(p, reflect.New(p.Type).UnsafePointer())
-	return bytes.Equal(value.Bytes, zero.Bytes)
+	return slices.Equal(value.Bytes, zero.Bytes)
 }

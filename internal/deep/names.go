@@ -2,10 +2,16 @@ package deep
 
 import (
 	"fmt"
-	"hash/fnv"
+	"image/color"
 	"io"
+	oldrand "math/rand"
+	"math/rand/v2"
+	"path"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // byName is guarded by planning.
@@ -22,13 +28,7 @@ func Name(t reflect.Type) string {
 	return t.String()
 }
 
-// Signature returns a hash of the type's field names and kinds: what its encoding depends on.
-func (p *Plan) Signature() uint64 {
-	h := fnv.New64a()
-	p.describe(h, map[*Plan]int{}, func(part *Plan) *Plan { return part })
-	return h.Sum64()
-}
-
+// describe writes what version 1 knows a type by: the names and kinds of its fields.
 func (p *Plan) describe(w io.Writer, seen map[*Plan]int, substitute func(*Plan) *Plan) {
 	p = substitute(p)
 	if n, ok := seen[p]; ok {
@@ -51,26 +51,71 @@ func (p *Plan) describe(w io.Writer, seen map[*Plan]int, substitute func(*Plan) 
 	_, _ = fmt.Fprint(w, ")")
 }
 
-// Resolve returns the plan of a type that this process has met. Types declared
-// in functions can share a name: then it takes the one that is preferred.
-func Resolve(name string, signature uint64, preferred func(reflect.Type) bool) (*Plan, error) {
+// successors holds, by a type's former name, its present one, or "" if it is gone.
+var successors sync.Map
+
+// Rename says that saves may know t by a former name, with or without its package.
+// A nil t says that the type is gone.
+func Rename(former string, t reflect.Type) {
+	present := ""
+	if t != nil {
+		present = Name(PlanOf(t).Type)
+	}
+	successors.Store(former, present)
+}
+
+var qualifiedName = regexp.MustCompile(`[\pL\d_./~%-]+\.[\pL\d_]+`)
+
+// presentName follows the declared renames in a name such as "*a/b.Ref[c.Old]".
+func presentName(name string) (present string, dropped bool) {
+	present = qualifiedName.ReplaceAllStringFunc(name, func(old string) string {
+		if len(named(old)) > 0 {
+			return old
+		}
+		for _, spelling := range [...]string{old, path.Base(old), path.Ext(old)[1:]} {
+			if successor, ok := successors.Load(spelling); ok {
+				dropped = dropped || successor == ""
+				return successor.(string)
+			}
+		}
+		return old
+	})
+	return present, dropped
+}
+
+func named(name string) []*Plan {
 	planning.Lock()
-	found := slices.Clone(byName[name])
+	defer planning.Unlock()
+	return slices.Clone(byName[name])
+}
+
+// Resolve returns the plan of a type that this process has met, or nil if the
+// type is declared gone. Types declared in functions can share a name: then
+// the tests narrow the choice, in order.
+func Resolve(name string, tests ...func(*Plan) bool) (*Plan, error) {
+	found := named(name)
 	if len(found) == 0 {
-		found = slices.Clone(byName[currentName(name)])
+		present, dropped := presentName(currentName(name))
+		if dropped {
+			return nil, nil
+		}
+		found = named(present)
+		if elem, isPointer := strings.CutPrefix(present, "*"); isPointer && len(found) == 0 {
+			for _, p := range named(elem) {
+				found = append(found, PlanOf(reflect.PointerTo(p.Type)))
+			}
+		}
 	}
-	planning.Unlock()
 	if len(found) == 0 {
-		return nil, fmt.Errorf("this program has not used type %q; pass a value of it to ecs.Register first", name)
+		return nil, fmt.Errorf("this program has not used type %.200q; pass a value of it to ecs.Register first, or declare it with ecs.Renamed or ecs.Dropped", name)
 	}
-	found = slices.DeleteFunc(found, func(p *Plan) bool { return !p.hadSignature(signature) })
-	if len(found) == 0 {
-		return nil, fmt.Errorf("the fields of type %q have changed since it was saved", name)
+	for _, test := range tests {
+		if len(found) > 1 && slices.ContainsFunc(found, test) {
+			found = slices.DeleteFunc(found, func(p *Plan) bool { return !test(p) })
+		}
 	}
 	if len(found) > 1 {
-		if found = slices.DeleteFunc(found, func(p *Plan) bool { return !preferred(p.Type) }); len(found) != 1 {
-			return nil, fmt.Errorf("several types are named %q; rename all but one", name)
-		}
+		return nil, fmt.Errorf("several types are named %q; rename all but one", name)
 	}
 	return found[0], nil
 }
@@ -79,6 +124,9 @@ func init() {
 	for _, basic := range []any{
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),
 		float32(0), float64(0), []any(nil), map[string]any(nil),
+		// A random generator holds one of these in an interface.
+		(*rand.PCG)(nil), (*rand.ChaCha8)(nil), oldrand.NewSource(0),
+		color.RGBA{}, color.NRGBA{}, color.Gray16{}, color.Alpha16{},
 	} {
 		PlanOf(reflect.TypeOf(basic))
 	}

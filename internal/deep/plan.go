@@ -1,14 +1,17 @@
 // Package deep copies, encodes and decodes Go values with all that they refer
 // to, unexported fields included.
 //
-// Two struct tags change that. A field tagged `ecs:"-"` is scratch: it is left
-// out, and comes back zero. A field tagged `ecs:"shared"` refers to something
-// outside the world: a copy keeps the reference, and it cannot be saved.
+// Struct tags change that. A field tagged `ecs:"-"` is scratch: it is left out,
+// and comes back zero. One tagged `ecs:"shared"` refers to something outside the
+// world: a copy keeps the reference, and a save holds a [Key] for it. One tagged
+// `ecs:"setting"` outlasts a restart. `was:"Old"` gives a field's former names
+// or, on a blank field, those of fields that are gone.
 package deep
 
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -29,11 +32,13 @@ type Plan struct {
 	size      uintptr
 	fields    []field
 	key, elem *Plan
-	length    int // of an array
+	length    int      // of an array
+	dropped   []string // the names of fields that it no longer has
 
-	plain    bool // assignment copies it whole
-	handles  bool // it may hold a Handle, short of following a pointer
-	minBytes int  // in its encoding
+	plain   bool // assignment copies it whole
+	handles bool // it may hold a Handle, short of following a pointer
+	flat    bool // its hash follows no reference
+	foreign bool // a pointer to it leads out of the game's data
 }
 
 // Kinds of our own, for types that are not walked by their structure.
@@ -44,11 +49,30 @@ const (
 )
 
 type field struct {
-	name   string
-	offset uintptr
-	mode   mode
-	plan   *Plan // nil unless the mode is owned
-	typ    reflect.Type
+	name    string
+	former  []string
+	offset  uintptr
+	mode    mode
+	setting bool
+	plan    *Plan // nil unless the mode is owned
+	typ     reflect.Type
+}
+
+// savedPlan is the plan of a field that is not scratch.
+func (f *field) savedPlan() *Plan {
+	if f.plan == nil {
+		return PlanOf(f.typ)
+	}
+	return f.plan
+}
+
+func (f *field) value(owner unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(f.typ, unsafe.Add(owner, f.offset)).Elem()
+}
+
+// FormerNames returns the names in a field's tag `was:"Old,Older"`.
+func FormerNames(f reflect.StructField) []string {
+	return strings.FieldsFunc(f.Tag.Get("was"), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 type mode uint8
@@ -81,6 +105,9 @@ func PlanOf(t reflect.Type) *Plan {
 		}
 	}
 	for t, p := range fresh {
+		p.foreign = p.kind == machineryKind || !p.plain && ownsResources(t)
+	}
+	for t, p := range fresh {
 		plans.Store(t, p)
 		byName[Name(t)] = append(byName[Name(t)], p)
 	}
@@ -109,6 +136,8 @@ func (fresh planner) plan(t reflect.Type) *Plan {
 		for i := range t.NumField() {
 			if f := t.Field(i); f.Name != "_" {
 				p.fields = append(p.fields, fresh.field(t, f))
+			} else {
+				p.dropped = append(p.dropped, FormerNames(f)...)
 			}
 		}
 	case p.kind == reflect.Map:
@@ -122,52 +151,62 @@ func (fresh planner) plan(t reflect.Type) *Plan {
 }
 
 func (fresh planner) field(owner reflect.Type, f reflect.StructField) field {
-	result := field{name: f.Name, offset: f.Offset, typ: f.Type}
+	result := field{name: f.Name, former: FormerNames(f), offset: f.Offset, typ: f.Type}
 	switch tag := f.Tag.Get("ecs"); tag {
-	case "":
-		result.plan = fresh.plan(f.Type)
+	case "", "setting":
+		result.plan, result.setting = fresh.plan(f.Type), tag != ""
 	case "-":
 		result.mode = scratch
 	case "shared":
 		result.mode = shared
 	default:
-		panic(fmt.Sprintf(`ecs: field %v.%s has the tag ecs:%q; use ecs:"-" or ecs:"shared"`, owner, f.Name, tag))
+		panic(fmt.Sprintf(`ecs: field %v.%s has the tag ecs:%q; use ecs:"-", ecs:"shared" or ecs:"setting"`, owner, f.Name, tag))
 	}
 	return result
 }
 
 // summarise derives p's traits from those of its parts, and reports whether they changed.
 func (p *Plan) summarise() bool {
-	plain, handles, minBytes := true, false, 1
+	plain, handles, flat := true, false, true
 	switch p.kind {
 	case handleKind:
-		handles, minBytes = true, 8
+		handles = true
+	case timeKind:
+		flat = false
 	case reflect.Struct:
-		minBytes = 0
 		for _, f := range p.fields {
 			plain = plain && f.mode != scratch
 			if f.mode == owned {
-				plain, handles, minBytes = plain && f.plan.plain, handles || f.plan.handles, minBytes+f.plan.minBytes
+				plain, handles, flat = plain && f.plan.plain, handles || f.plan.handles, flat && f.plan.flat
 			}
 		}
 	case reflect.Array:
-		plain, handles, minBytes = p.elem.plain, p.elem.handles, p.length*p.elem.minBytes
+		plain, handles, flat = p.elem.plain, p.elem.handles, p.elem.flat
 	case reflect.Slice:
-		plain, handles = false, p.elem.handles
+		plain, handles, flat = false, p.elem.handles, false
 	case reflect.Map:
-		plain, handles = false, p.key.handles || p.elem.handles
+		plain, handles, flat = false, p.key.handles || p.elem.handles, false
 	case reflect.Interface:
-		plain, handles = false, true
+		plain, handles, flat = false, true, false
 	case reflect.Pointer, machineryKind:
-		plain = false
+		plain, flat = false, false
 	}
-	changed := plain != p.plain || handles != p.handles || minBytes != p.minBytes
-	p.plain, p.handles, p.minBytes = plain, handles, minBytes
+	changed := plain != p.plain || handles != p.handles || flat != p.flat
+	p.plain, p.handles, p.flat = plain, handles, flat
 	return changed
 }
 
+// IsFlat reports whether [HashColumn] can take the type.
+func (p *Plan) IsFlat() bool { return p.flat }
+
+// IsForeign reports whether a pointer to the type leads out of the game's data.
+func (p *Plan) IsForeign() bool { return p.foreign }
+
 // HoldsHandles reports whether a value may hold a [Handle], other than behind a pointer.
 func (p *Plan) HoldsHandles() bool { return p.handles }
+
+// Pointer returns a typed pointer to the value at some address.
+func (p *Plan) Pointer(at unsafe.Pointer) any { return reflect.NewAt(p.Type, at).Interface() }
 
 func (p *Plan) value(at unsafe.Pointer) reflect.Value { return reflect.NewAt(p.Type, at).Elem() }
 
@@ -182,14 +221,15 @@ func addressOf(v reflect.Value) unsafe.Pointer {
 	return holder.UnsafePointer()
 }
 
-const machineryAdvice = `it leads to a World; keep worlds, queries and stores in ecs.Local, or tag the field ecs:"-" or ecs:"shared"`
+const machineryAdvice = `it leads to a World or its queries or commands; keep those in ecs.Local, or tag the field ecs:"-"`
 
 type sliceHeader struct {
 	data     unsafe.Pointer
 	len, cap int
 }
 
-// identity tells apart the things that a value refers to.
+// identity tells apart the things that a value refers to: some values in a row,
+// or with a length of -1 a map, a function or a channel.
 type identity struct {
 	address unsafe.Pointer
 	plan    *Plan
