@@ -55,6 +55,14 @@ type copier interface {
 // Owner returns the side whose value counts.
 func (s *Sync) Owner() Side { return s.owner }
 
+// OwnerOn is Owner for one linked object, on which a transform sync may be paused and so run the other way.
+func (s *Sync) OwnerOn(o *gameobject.Object) Side {
+	if c, ok := s.copier.(*transformCopier); ok && c.end(s.bridge.Entity(o), true) != nil {
+		return ObjectSide
+	}
+	return s.owner
+}
+
 // Fields returns what s reads or writes on one side.
 func (s *Sync) Fields(side Side) []Field { return slices.Clone(s.fields[side]) }
 

@@ -1,5 +1,6 @@
 // Package inspector shows a running game's objects, entities, archetypes,
-// systems and events over its window, and pauses and steps it.
+// systems and events in its window. It pauses and steps the game, finds what
+// is under a click, and edits numbers.
 //
 // [Attach] adds it to a hybrid, ported or pure ECS game:
 //

@@ -24,9 +24,9 @@ func (p *panel) showEvents(area image.Rectangle) {
 
 	var resources []part
 	for _, resource := range p.world.Resources() {
-		if v := reflect.ValueOf(resource); !isPlumbing(v.Type()) {
-			resources = append(resources, part{title: grid.Line{grid.Entity.Of(typeName(v.Type()))}, value: v})
+		if !isPlumbing(reflect.TypeOf(resource)) {
+			resources = append(resources, copyPart(resource, p.world.SetResource))
 		}
 	}
-	p.lists.resources.Show(&p.grid, areas[1], grid.Lines(title(grid.Entity, "Resources", len(resources)), partLines(resources, areas[1].Dx())))
+	p.showParts(&p.lists.resources, areas[1], title(grid.Entity, "Resources", len(resources)), resources)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/bridge/ebitengame"
 	"github.com/molt/molt/bridge/inspector"
+	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/ecs"
 )
 
@@ -16,6 +17,17 @@ func ExampleAttach() {
 	game := ebitengame.New(b, 640, 480)
 
 	err := ebiten.RunGame(inspector.Attach(game, b))
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func ExampleView() {
+	b := bridge.New()
+	game, presenter := ebitengame.New(b, 640, 480), render.NewPresenter(b.World())
+
+	camera := inspector.View(func() ebiten.GeoM { return presenter.Camera.GeoM() })
+	err := ebiten.RunGame(inspector.Attach(game, b, camera))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -29,6 +29,9 @@ type field struct {
 	fullPath string
 	// holders are the structs that the field lies in, outermost first.
 	holders []reflect.Type
+	place   reflect.Value
+	// private says that it lies in an unexported field of one of molt's types.
+	private bool
 }
 
 // overlaps reports whether f lies in, or is the array that holds, the field at a full path.
@@ -53,13 +56,14 @@ func appendFields(fields []field, at field, v reflect.Value) []field {
 		return fields
 	}
 	if _, known := describeKnown(v); known || v.Kind() != reflect.Struct || len(at.holders) == maxDepth {
-		at.value = describe(v, 0)
+		at.value, at.place = describe(v, 0), v
 		return append(fields, at)
 	}
 	holders := append(at.holders[:len(at.holders):len(at.holders)], v.Type())
 	for i := range v.NumField() {
 		declared, value := v.Type().Field(i), v.Field(i)
 		inner := field{path: strings.TrimPrefix(at.path+"."+declared.Name, "."), fullPath: at.fullPath + "." + declared.Name, holders: holders}
+		inner.private = at.private || isLibrary(declared.PkgPath)
 		if declared.Anonymous && reflect.Indirect(value).Kind() == reflect.Struct {
 			if _, known := describeKnown(value); !known {
 				inner.path, value = at.path, reflect.Indirect(value)

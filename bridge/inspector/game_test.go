@@ -87,6 +87,8 @@ func portedGame(n int) (world *ecs.World, update func()) {
 	}
 }
 
+func panelOf[S Subject](subject S) *panel { return newPanel(follow(subject)()) }
+
 var testSize = image.Pt(200, 30)
 
 // look shows the panel with some input, then again without, and returns what it says.

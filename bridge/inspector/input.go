@@ -15,11 +15,10 @@ const (
 	repeatAfter  = 20 // ticks
 )
 
-// A pointer gathers input over the updates between two draws.
-type pointer struct {
-	clicked bool
-	scroll  float64
-	move    int
+// pending is the input of the updates since the last draw.
+type pending struct {
+	grid.Input
+	scroll float64
 }
 
 func (g *inspected) readInput() {
@@ -31,12 +30,18 @@ func (g *inspected) readInput() {
 	case g.justPressed(ebiten.KeyF4):
 		p.page = (p.page + 1) % len(pages)
 	}
+	in := &g.pending
 	_, wheel := ebiten.Wheel()
-	g.pointer.scroll -= wheel * rowsPerNotch
-	g.pointer.clicked = g.pointer.clicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
-	if g.panel.paused { // otherwise the arrows are the game's
-		g.pointer.move += repeats(ebiten.KeyArrowDown) - repeats(ebiten.KeyArrowUp)
+	in.scroll -= wheel * rowsPerNotch
+	in.Clicked = in.Clicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	if !g.panel.paused {
+		return // the keys are the game's
 	}
+	in.Move += repeats(ebiten.KeyArrowDown) - repeats(ebiten.KeyArrowUp)
+	in.Typed += string(ebiten.AppendInputChars(nil))
+	in.Erased += repeats(ebiten.KeyBackspace)
+	in.Enter = in.Enter || g.justPressed(ebiten.KeyEnter) || g.justPressed(ebiten.KeyNumpadEnter)
+	in.Escape = in.Escape || g.justPressed(ebiten.KeyEscape)
 }
 
 // repeats returns 1 in the ticks in which a key types.
@@ -47,17 +52,11 @@ func repeats(key ebiten.Key) int {
 	return 0
 }
 
-// take returns the input so far. The engine gives the cursor in the game's pixels, which toWindow maps.
-func (p *pointer) take(toWindow ebiten.GeoM, a area) grid.Input {
-	x, y := ebiten.CursorPosition()
-	windowX, windowY := toWindow.Apply(float64(x)+0.5, float64(y)+0.5)
+// take returns the input so far.
+func (p *pending) take(cursor image.Point) grid.Input {
 	rows, rest := math.Modf(p.scroll)
-	in := grid.Input{
-		Cursor: image.Pt(
-			int(math.Floor(windowX/float64(a.zoom*cellWidth))),
-			int(math.Floor((windowY-float64(a.top))/float64(a.zoom*cellHeight)))),
-		Clicked: p.clicked, Held: ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft), Scroll: int(rows), Move: p.move,
-	}
-	*p = pointer{scroll: rest}
+	in := p.Input
+	in.Cursor, in.Held, in.Scroll = cursor, ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft), int(rows)
+	*p = pending{scroll: rest}
 	return in
 }

@@ -11,28 +11,74 @@ import (
 	"github.com/molt/molt/ecs"
 )
 
-// Attach returns game with an inspector, which F1 opens and closes. The subject
-// is a hybrid game's bridge, or the world of a ported or pure ECS game. While
-// the inspector is closed, it does nothing but look at that key.
-func Attach[S *bridge.Bridge | *ecs.World](game ebiten.Game, subject S) ebiten.Game {
+// A Subject is what an inspector shows: a hybrid game's bridge, or the world of
+// a ported or pure ECS game. A game that replaces those gives a function that
+// returns the current one, or nil while it has none.
+type Subject interface {
+	*bridge.Bridge | *ecs.World | func() *bridge.Bridge | func() *ecs.World
+}
+
+// An Option changes an inspector.
+type Option func(*inspected)
+
+// View is for a game whose world is not in the screen's coordinates. The function
+// returns the matrix from the world to the screen, such as a camera's.
+func View(worldToScreen func() ebiten.GeoM) Option {
+	return func(g *inspected) { g.view = worldToScreen }
+}
+
+// Attach returns game with an inspector, which F1 opens and closes. While the
+// inspector is closed, it does nothing but look at that key.
+func Attach[S Subject](game ebiten.Game, subject S, options ...Option) ebiten.Game {
 	if game == nil || subject == nil {
 		panic("inspector: Attach needs a game, and its bridge or world; one of them is nil")
 	}
-	return &inspected{game: game, open: func() *panel { return newPanel(subject) }, justPressed: inpututil.IsKeyJustPressed}
+	g := &inspected{game: game, subject: follow(subject), view: func() (same ebiten.GeoM) { return same }, justPressed: inpututil.IsKeyJustPressed}
+	for _, option := range options {
+		option(g)
+	}
+	return g
 }
 
-// inspected is a game with its inspector. The panel is drawn on the window, not
-// on the game's screen, so it is as sharp over an 84-pixel game as over any.
+// A subject is a world, and its bridge if it has one.
+type subject struct {
+	world  *ecs.World
+	bridge *bridge.Bridge
+}
+
+func follow(s any) func() subject {
+	switch s := s.(type) {
+	case *bridge.Bridge:
+		return follow(func() *bridge.Bridge { return s })
+	case *ecs.World:
+		return follow(func() *ecs.World { return s })
+	case func() *ecs.World:
+		return func() subject { return subject{world: s()} }
+	}
+	return func() subject {
+		if b := s.(func() *bridge.Bridge)(); b != nil {
+			return subject{b.World(), b}
+		}
+		return subject{}
+	}
+}
+
+// inspected is a game with its inspector.
 type inspected struct {
 	game        ebiten.Game
-	open        func() *panel
+	subject     func() subject
+	view        func() ebiten.GeoM
 	justPressed func(ebiten.Key) bool
 
 	panel   *panel // nil while closed
 	painter *painter
-	pointer pointer
-	// still is the last frame of a paused game. Some games move in Draw, so a pause stops that too.
-	still *ebiten.Image
+	pending pending
+
+	// size is that of the game's own screen, and frame stands in for that screen while the panel is open.
+	size  image.Point
+	frame *ebiten.Image
+	// frozen says that frame is the last of a paused game. Some games move in Draw, so a pause stops that too.
+	frozen bool
 }
 
 func (g *inspected) Update() error {
@@ -47,53 +93,24 @@ func (g *inspected) Update() error {
 	if p.paused && !p.stepping {
 		return nil
 	}
-	p.stepping = false
-	g.dropStill()
+	p.stepping, g.frozen = false, false
 	p.passes.beginFrame()
 	began := time.Now()
 	err := g.game.Update()
 	p.updateTime.add(time.Since(began))
 	p.frames++
+	p.follow(g.subject())
 	return err
 }
 
 func (g *inspected) toggle() {
+	g.frozen, g.pending = false, pending{}
 	if g.panel == nil {
-		g.panel = g.open()
+		g.panel = newPanel(g.subject())
 		return
 	}
 	g.panel.close()
 	g.panel = nil
-	g.dropStill()
-}
-
-func (g *inspected) dropStill() {
-	if g.still != nil {
-		g.still.Deallocate()
-		g.still = nil
-	}
-}
-
-func (g *inspected) Draw(screen *ebiten.Image) {
-	p := g.panel
-	if p == nil {
-		g.game.Draw(screen)
-		return
-	}
-	exact := &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy}
-	if g.still != nil {
-		screen.DrawImage(g.still, exact)
-		return
-	}
-	// The engine stops refreshing the window when a game leaves its screen alone.
-	screen.DrawImage(g.paint().solid, &ebiten.DrawImageOptions{Blend: ebiten.BlendDestination})
-	began := time.Now()
-	g.game.Draw(screen)
-	p.drawTime.add(time.Since(began))
-	if p.paused {
-		g.still = resized(nil, screen.Bounds().Size())
-		g.still.DrawImage(screen, exact)
-	}
 }
 
 func (g *inspected) paint() *painter {
@@ -102,48 +119,3 @@ func (g *inspected) paint() *painter {
 	}
 	return g.painter
 }
-
-func (g *inspected) DrawFinalScreen(window ebiten.FinalScreen, screen *ebiten.Image, geoM ebiten.GeoM) {
-	if own, ok := g.game.(ebiten.FinalScreenDrawer); ok {
-		own.DrawFinalScreen(window, screen, geoM)
-	} else {
-		scaleToWindow(window, screen, geoM)
-	}
-	if g.panel == nil {
-		return
-	}
-	area := place(window.Bounds().Size(), ebiten.Monitor().DeviceScaleFactor())
-	g.panel.grid.Input = g.pointer.take(geoM, area)
-	g.panel.show(area.cells())
-	op := &ebiten.DrawImageOptions{}
-	op.GeoM.Scale(float64(area.zoom), float64(area.zoom))
-	op.GeoM.Translate(0, float64(area.top))
-	window.DrawImage(g.paint().paint(&g.panel.grid, area.size), op)
-}
-
-func (g *inspected) Layout(width, height int) (int, int) { return g.game.Layout(width, height) }
-
-func (g *inspected) LayoutF(width, height float64) (float64, float64) {
-	if own, ok := g.game.(ebiten.LayoutFer); ok {
-		return own.LayoutF(width, height)
-	}
-	w, h := g.game.Layout(max(int(width), 1), max(int(height), 1))
-	return float64(w), float64(h)
-}
-
-// An area is the bottom of the window, which the panel covers.
-type area struct {
-	top, zoom int
-	size      image.Point // before the zoom
-}
-
-const minRows = 14
-
-func place(window image.Point, deviceScale float64) area {
-	zoom := max(int(deviceScale+0.5), 1)
-	fit := window.Y / zoom / cellHeight
-	rows := max(min(fit, max(fit*3/5, minRows)), 1)
-	return area{window.Y - rows*cellHeight*zoom, zoom, image.Pt(window.X/zoom+1, rows*cellHeight)}
-}
-
-func (a area) cells() image.Point { return image.Pt(a.size.X/cellWidth, a.size.Y/cellHeight) }

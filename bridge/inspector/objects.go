@@ -3,7 +3,6 @@ package inspector
 import (
 	"image"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/molt/molt/bridge/inspector/internal/grid"
@@ -33,84 +32,29 @@ type objectSide interface {
 	copiedInto(s selection, component reflect.Type, f field) (owner string)
 }
 
-// A part is a struct in the list of fields.
-type part struct {
-	title grid.Line
-	value reflect.Value
-	owner func(field) grid.Span
-}
-
 func (p *panel) showObjects(area image.Rectangle) {
 	areas := columns(area, 1, 1, 2)
 	p.selected = p.objects.linked(p.selected)
 	if row := p.lists.objects.Show(&p.grid, areas[0], p.objects.rows(p.selected)); row != grid.None {
 		p.choose(p.objects.pick(row, p.grid.Input.Clicked, p.selected))
 	}
-	entities := entityList{archetypes: p.world.Archetypes()}
-	if row := p.lists.entities.Show(&p.grid, areas[1], p.entityRows(entities)); row != grid.None {
-		e, _ := entities.at(row)
-		p.choose(selection{entity: e})
-	}
-	p.lists.fields.Show(&p.grid, areas[2], p.fieldRows(areas[2].Dx()))
+	p.showEntities(areas[1])
+	p.showFields(areas[2])
 }
 
 func (p *panel) choose(s selection) {
-	p.selected = p.objects.linked(s)
+	p.selected, p.editor = p.objects.linked(s), editor{}
 	p.objects.reveal(p.selected)
 	p.lists.objects.Reveal()
 	p.lists.entities.Reveal()
 }
 
-// An entityList is every entity, in storage order.
-type entityList struct{ archetypes []ecs.Archetype }
-
-func (l entityList) at(row int) (ecs.Entity, *ecs.Archetype) {
-	for i := range l.archetypes {
-		for _, chunk := range l.archetypes[i].Chunks {
-			if row < len(chunk) {
-				return chunk[row], &l.archetypes[i]
-			}
-			row -= len(chunk)
-		}
-	}
-	return ecs.Entity{}, nil
-}
-
-func (l entityList) rowOf(e ecs.Entity) int {
-	before := 0
-	for _, a := range l.archetypes {
-		for _, chunk := range a.Chunks {
-			if i := slices.Index(chunk, e); i >= 0 {
-				return before + i
-			}
-			before += len(chunk)
-		}
-	}
-	return grid.None
-}
-
-func (p *panel) entityRows(entities entityList) grid.Rows {
-	names := ecs.LookupOf[ecs.Name](p.world)
-	return grid.Rows{
-		Title: title(grid.Entity, "Entities", p.world.Len()), Len: p.world.Len(), Selected: entities.rowOf(p.selected.entity),
-		Line: func(row int) grid.Line {
-			e, archetype := entities.at(row)
-			line := grid.Line{grid.Entity.Of(e.String() + " ")}
-			switch object := p.objects.linked(selection{entity: e}).object; {
-			case object != nil:
-				return append(line, grid.Dim.Of("= "), grid.Object.Of(p.objects.name(object)))
-			case names.Has(e):
-				return append(line, grid.Plain.Of(string(names.Get(e))))
-			}
-			return append(line, grid.Dim.Of(typeNames(archetype.Types)))
-		},
-	}
-}
-
-func (p *panel) fieldRows(width int) grid.Rows {
+func (p *panel) showFields(area image.Rectangle) {
 	s := p.selected
 	if s == (selection{}) {
-		return grid.Lines(grid.Line{grid.Plain.Of("Fields")}, []grid.Line{{grid.Dim.Of("Click an object or an entity.")}})
+		hint := grid.Line{grid.Dim.Of("Click something in the game, or in a list.")}
+		p.lists.fields.Show(&p.grid, area, grid.Lines(grid.Line{grid.Plain.Of("Fields")}, []grid.Line{hint}))
+		return
 	}
 	var heading grid.Line
 	var parts []part
@@ -127,7 +71,7 @@ func (p *panel) fieldRows(width int) grid.Rows {
 		}
 		parts = append(parts, p.components(s)...)
 	}
-	return grid.Lines(heading, partLines(parts, width))
+	p.showParts(&p.lists.fields, area, heading, parts)
 }
 
 func (p *panel) components(s selection) (parts []part) {
@@ -138,28 +82,16 @@ func (p *panel) components(s selection) (parts []part) {
 			continue
 		}
 		inECS := strings.TrimSuffix("ECS: "+users(systems, ecs.Access{Type: t, Write: true}), ": ")
-		parts = append(parts, part{grid.Line{grid.Entity.Of(typeName(t))}, reflect.ValueOf(component), func(f field) grid.Span {
-			if owner := p.objects.copiedInto(s, t, f); owner != "" {
-				return grid.Object.Of(owner)
+		part := copyPart(component, func(edited any) { p.world.SetAny(s.entity, edited) })
+		part.owner = func(f field) owner {
+			if source := p.objects.copiedInto(s, t, f); source != "" {
+				return owner{grid.Object.Of(source), true}
 			}
-			return grid.Entity.Of(inECS)
-		}})
+			return owner{grid.Entity.Of(inECS), false}
+		}
+		parts = append(parts, part)
 	}
 	return parts
-}
-
-func partLines(parts []part, width int) (lines []grid.Line) {
-	for _, part := range parts {
-		lines = append(lines, part.title)
-		for _, f := range fieldsOf(part.value) {
-			line := grid.Line{grid.Dim.Column(" "+f.path, width/4), grid.Plain.Of(f.value)}
-			if part.owner != nil {
-				line = grid.Line{line[0], grid.Plain.Column(f.value, width/3), part.owner(f)}
-			}
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }
 
 func title(ink grid.Ink, name string, count int) grid.Line {

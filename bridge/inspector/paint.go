@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	background = color.NRGBA{0x10, 0x13, 0x1a, 0xf2}
+	background = color.NRGBA{0x10, 0x13, 0x1a, 0xff}
 	inks       = [...]color.NRGBA{
 		grid.Plain:   {0xe8, 0xeb, 0xf0, 0xff},
 		grid.Dim:     {0x93, 0x9d, 0xb0, 0xff},
@@ -89,6 +89,25 @@ func (p *painter) stamp(src *ebiten.Image, x, y int, c color.NRGBA) {
 	op.GeoM.Translate(float64(x*cellWidth), float64(y*cellHeight))
 	op.ColorScale.Scale(float32(c.R)/0xff, float32(c.G)/0xff, float32(c.B)/0xff, 1)
 	p.batch.DrawImage(p.canvas, src, &op)
+}
+
+// mark draws a square frame around a point of the window.
+func (p *painter) mark(window ebiten.FinalScreen, at point, zoom float64) {
+	const radius = 10
+	for _, ring := range []struct {
+		thickness float64
+		color     color.Color
+	}{{4, color.Black}, {2, inks[grid.Accent]}} {
+		for _, side := range [...]struct{ x, y, width, height float64 }{{-1, -1, 2, 0}, {-1, 1, 2, 0}, {-1, -1, 0, 2}, {1, -1, 0, 2}} {
+			var op ebiten.DrawImageOptions
+			op.GeoM.Scale((side.width*radius+ring.thickness)/cellWidth, (side.height*radius+ring.thickness)/cellHeight)
+			op.GeoM.Translate(side.x*radius-ring.thickness/2, side.y*radius-ring.thickness/2)
+			op.GeoM.Scale(zoom, zoom)
+			op.GeoM.Translate(at.x, at.y)
+			op.ColorScale.ScaleWithColor(ring.color)
+			window.DrawImage(p.solid, &op)
+		}
+	}
 }
 
 // resized returns img if it has the size, and otherwise a new image in its place.

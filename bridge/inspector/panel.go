@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"image"
+	"reflect"
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/bridge/inspector/internal/grid"
@@ -19,9 +20,10 @@ var pages = []struct {
 	{"Events", (*panel).showEvents},
 }
 
-// A panel is an open inspector. It reads the world, and writes only to its grid.
+// A panel is an open inspector.
 type panel struct {
-	world *ecs.World
+	subject
+	asked subject // as the game gave it, which may be none
 	grid  grid.Grid
 	page  int
 
@@ -29,24 +31,42 @@ type panel struct {
 	frames               int
 	updateTime, drawTime average
 
-	objects  objectSide
-	selected selection
-	passes   *passes
-	times    map[systemKey]*average
-	lists    struct{ objects, entities, fields, archetypes, systems, events, resources grid.List }
+	objects     objectSide
+	selected    selection
+	search      search
+	editor      editor
+	passes      *passes
+	times       map[systemKey]*average
+	coordinates map[reflect.Type]coordinates
+	lists       struct{ objects, entities, fields, archetypes, systems, events, resources grid.List }
 }
 
-func newPanel[S *bridge.Bridge | *ecs.World](subject S) *panel {
-	p := &panel{times: map[systemKey]*average{}}
-	switch subject := any(subject).(type) {
-	case *bridge.Bridge:
-		p.world, p.objects = subject.World(), &tree{bridge: subject, unfolded: map[*gameobject.Object]bool{}}
-	case *ecs.World:
-		p.world, p.objects = subject, &tracked{world: subject, folded: map[*bridge.Set]bool{}}
+func newPanel(s subject) *panel {
+	p := &panel{coordinates: map[reflect.Type]coordinates{}}
+	p.open(s)
+	return p
+}
+
+// follow turns to the game's subject, if that is another than before.
+func (p *panel) follow(s subject) {
+	if s != p.asked {
+		p.close()
+		p.open(s)
+	}
+}
+
+func (p *panel) open(s subject) {
+	p.subject, p.asked, p.selected, p.editor, p.times = s, s, selection{}, editor{}, map[systemKey]*average{}
+	if s.world == nil {
+		p.world = ecs.NewWorld()
+	}
+	if s.bridge != nil {
+		p.objects = &tree{bridge: s.bridge, unfolded: map[*gameobject.Object]bool{}}
+	} else {
+		p.objects = &tracked{world: p.world, folded: map[*bridge.Set]bool{}}
 	}
 	p.world.Join()
 	p.passes = observePasses(p.world)
-	return p
 }
 
 func (p *panel) close() { p.passes.stop() }
@@ -60,9 +80,15 @@ func (p *panel) togglePause() {
 	p.stepping = p.paused
 }
 
+// pause pauses at once. The game is drawn once more, as it stands.
+func (p *panel) pause() { p.paused = true }
+
 func (p *panel) show(size image.Point) {
 	p.world.Join() // started systems may be writing what is about to be read
 	p.grid.Reset(size)
+	if in := p.grid.Input; in.Clicked || in.Escape || p.editor.box.Focused() && (!p.paused || p.stepping) {
+		p.editor = editor{}
+	}
 	p.showBar(image.Rect(0, 0, size.X, 1))
 	pages[p.page].show(p, image.Rect(0, 1, size.X, size.Y))
 }

@@ -15,7 +15,7 @@ import (
 
 func TestHybridFieldsAreLiveAndShowTheirOwners(t *testing.T) {
 	b, bat := hybridGame(t, 3)
-	p := newPanel(b)
+	p := panelOf(b)
 	assert.Contains(t, click(t, p, "Wave"), "Bat = 3v1")
 
 	shown := click(t, p, "Bat = 3v1")
@@ -35,7 +35,7 @@ func TestHybridFieldsAreLiveAndShowTheirOwners(t *testing.T) {
 
 func TestAnEntityRevealsItsObject(t *testing.T) {
 	b, _ := hybridGame(t, 3)
-	p := newPanel(b)
+	p := panelOf(b)
 	assert.Contains(t, look(p, grid.Input{}), "+ Wave")
 	assert.Contains(t, click(t, p, "3v1 = Bat"), "- Wave")
 
@@ -46,7 +46,7 @@ func TestAnEntityRevealsItsObject(t *testing.T) {
 
 func TestOtherPages(t *testing.T) {
 	b, _ := hybridGame(t, 1500)
-	p := newPanel(b)
+	p := panelOf(b)
 	assert.Regexp(t, `(?s)Initialization +shoot .* ms .*events:Hit resource:Score.*Simulation +approach .* ms +Distance Speed`, click(t, p, "Systems"))
 
 	shown := click(t, p, "Events")
@@ -60,7 +60,7 @@ func TestOtherPages(t *testing.T) {
 func TestPortedGame(t *testing.T) {
 	world, update := portedGame(5)
 	update()
-	p := newPanel(world)
+	p := panelOf(world)
 	update()
 
 	shown := click(t, p, "Spark = 2v1")
@@ -83,7 +83,7 @@ func TestPortedGame(t *testing.T) {
 func TestScrollsThroughManyEntities(t *testing.T) {
 	world, update := portedGame(100_000)
 	update()
-	p := newPanel(world)
+	p := panelOf(world)
 	inList, scrollbar := image.Pt(60, 5), image.Pt(testSize.X/2-1, testSize.Y-1)
 
 	shown := look(p, grid.Input{Cursor: inList, Scroll: 500})
@@ -97,7 +97,7 @@ func TestScrollsThroughManyEntities(t *testing.T) {
 func TestLookingChangesNothing(t *testing.T) {
 	b, _ := hybridGame(t, 3)
 	before := b.World().Hash()
-	p := newPanel(b)
+	p := panelOf(b)
 	click(t, p, "3v1 = Bat")
 	for p.page = range pages {
 		p.show(testSize)
@@ -108,7 +108,7 @@ func TestLookingChangesNothing(t *testing.T) {
 
 func TestAnySizeOfWindow(t *testing.T) {
 	b, _ := hybridGame(t, 3)
-	p := newPanel(b)
+	p := panelOf(b)
 	click(t, p, "3v1 = Bat")
 	for p.page = range pages {
 		for _, window := range []image.Point{{1, 1}, {20, 500}, {500, 20}, {84, 48}, {3840, 2160}} {
@@ -157,7 +157,7 @@ func TestFieldsOfAnyValue(t *testing.T) {
 func BenchmarkOpenPanel(b *testing.B) {
 	world, update := portedGame(100_000)
 	update()
-	p := newPanel(world)
+	p := panelOf(world)
 	click(b, p, "Spark = 2v1")
 	for b.Loop() {
 		p.show(testSize)

@@ -14,8 +14,10 @@ var sharpScaling = sync.OnceValue(func() *ebiten.Shader {
 
 package main
 
+var Zoom float
+
 func Fragment(_ vec4, center vec2) vec4 {
-	zoom := imageDstSize() / imageSrc0Size()
+	zoom := vec2(Zoom)
 	low, high := center-0.5/zoom, center+0.5/zoom
 	past := min(fract(high)*zoom, 1)
 	above := mix(imageSrc0UnsafeAt(low), imageSrc0UnsafeAt(vec2(high.x, low.y)), past.x)
@@ -39,6 +41,8 @@ func scaleToWindow(window ebiten.FinalScreen, frame *ebiten.Image, geoM ebiten.G
 		window.DrawImage(frame, &ebiten.DrawImageOptions{GeoM: geoM, Filter: ebiten.FilterLinear})
 	default:
 		size := frame.Bounds().Size()
-		window.DrawRectShader(size.X, size.Y, sharpScaling(), &ebiten.DrawRectShaderOptions{GeoM: geoM, Images: [4]*ebiten.Image{frame}})
+		window.DrawRectShader(size.X, size.Y, sharpScaling(), &ebiten.DrawRectShaderOptions{
+			GeoM: geoM, Images: [4]*ebiten.Image{frame}, Uniforms: map[string]any{"Zoom": zoom},
+		})
 	}
 }

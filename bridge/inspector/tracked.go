@@ -88,16 +88,16 @@ func (*tracked) name(object any) string { return typeName(reflect.TypeOf(object)
 
 func (t *tracked) parts(s selection) []part {
 	_, binding := bridge.TrackedObject(t.world, s.entity)
-	return []part{{grid.Line{grid.Object.Of(t.name(s.object))}, reflect.ValueOf(s.object), func(f field) grid.Span {
+	return []part{{title: grid.Line{grid.Object.Of(t.name(s.object))}, value: reflect.ValueOf(s.object), owner: func(f field) owner {
 		for _, p := range binding.Parts() {
 			switch {
 			case p.Layout == bridge.LayoutView && slices.Contains(f.holders, p.Component):
-				return grid.Entity.Of("ECS, viewed")
+				return owner{Span: grid.Entity.Of("ECS, viewed")}
 			case slices.Contains(f.holders, p.Component) || p.Layout == bridge.LayoutMirror && hasField(p.Component, f):
-				return grid.Object.Of("object, lent to ECS")
+				return owner{Span: grid.Object.Of("object, lent to ECS")}
 			}
 		}
-		return grid.Object.Of("object")
+		return owner{Span: grid.Object.Of("object")}
 	}}}
 }
 

@@ -100,11 +100,11 @@ func (t *tree) parts(s selection) []part {
 	o := objectOf(s)
 	owned := func(title grid.Line, value any) part {
 		v := reflect.ValueOf(value)
-		return part{title, v, func(f field) grid.Span {
+		return part{title: title, value: v, owner: func(f field) owner {
 			if source := t.source(o, bridge.ObjectSide, reflect.Indirect(v).Type(), f); source != "" {
-				return grid.Entity.Of("ECS, from " + source)
+				return owner{grid.Entity.Of("ECS, from " + source), true}
 			}
-			return grid.Object.Of("object")
+			return owner{grid.Object.Of("object"), false}
 		}}
 	}
 	parts := []part{
@@ -113,7 +113,7 @@ func (t *tree) parts(s selection) []part {
 			Layer  int
 			Active bool
 		}{o.Tag, o.Layer, o.Active()}),
-		owned(grid.Line{grid.Object.Of("Transform")}, o.Transform),
+		owned(grid.Line{grid.Object.Of("Transform")}, &o.Transform),
 	}
 	for c := range o.Components() {
 		title := grid.Line{grid.Object.Of(typeName(reflect.TypeOf(c).Elem()))}
@@ -131,6 +131,14 @@ func (t *tree) copiedInto(s selection, component reflect.Type, f field) string {
 	if source := t.source(objectOf(s), bridge.EntitySide, component, f); source != "" {
 		return "object, from " + source
 	}
+	if o := objectOf(s); o != nil && component.Name() == "Collider" {
+		// No sync shows that an entity's collider follows its object's.
+		for c := range o.Components() {
+			if t := reflect.TypeOf(c).Elem(); t.PkgPath() == rigidPath && t.ConvertibleTo(component) {
+				return "object, from Collider"
+			}
+		}
+	}
 	return ""
 }
 
@@ -138,8 +146,8 @@ func (t *tree) copiedInto(s selection, component reflect.Type, f field) string {
 func (t *tree) source(o *gameobject.Object, side bridge.Side, component reflect.Type, f field) string {
 	for _, sync := range t.bridge.SyncsOf(o) {
 		for i, target := range sync.Fields(side) {
-			if sync.Owner() != side && target.Type == component && f.overlaps(target.Path) {
-				source := sync.Fields(sync.Owner())[i]
+			if owner := sync.OwnerOn(o); owner != side && target.Type == component && f.overlaps(target.Path) {
+				source := sync.Fields(owner)[i]
 				return strings.TrimSuffix(typeName(source.Type)+"."+source.Path, ".")
 			}
 		}

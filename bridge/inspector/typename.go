@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"go/token"
+	"path"
 	"reflect"
 	"regexp"
 	"strings"
@@ -20,6 +21,17 @@ func typeNames(types []reflect.Type) string {
 		}
 	}
 	return strings.Join(names, " ")
+}
+
+var (
+	moltPath  = path.Dir(bridgePath)
+	rigidPath = moltPath + "/convert/rigid"
+)
+
+// isLibrary reports whether a package is one of molt's that a game's values come from.
+func isLibrary(pkg string) bool {
+	rest, inMolt := strings.CutPrefix(pkg, moltPath+"/")
+	return inMolt && !strings.HasPrefix(rest, "samples/") && rest != "bridge/inspector"
 }
 
 // isPlumbing reports whether t is one of the bridge's own bookkeeping types.

@@ -47,6 +47,10 @@ type Input struct {
 	Held    bool
 	Scroll  int // rows; positive is down
 	Move    int // rows by which the keyboard moves the selection
+
+	Typed         string
+	Erased        int // presses of Backspace
+	Enter, Escape bool
 }
 
 // A Grid is one frame of the interface.
