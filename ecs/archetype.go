@@ -12,10 +12,12 @@ type archetype struct {
 	id         int
 	components []*component // by name
 	shared     []*component
-	tables     []*table // oldest first
-	only       *table   // nil if some of the types are shared
-	spare      []*table // emptied tables, kept for new shared values
+	tables     []*table   // oldest first
+	only       *table     // nil if some of the types are shared
+	spare      []*table   // emptied tables, kept for new shared values
+	instance   *archetype // of its entities' copies, once one is made
 
+	plain     bool // assignment copies every component whole
 	pointers  bool // a component holds some
 	hooked    bool // a component has hooks
 	linked    bool // has Parent or Children
@@ -48,12 +50,13 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	if a := w.archetypeByKey[string(key)]; a != nil {
 		return a
 	}
-	a := &archetype{id: len(w.archetypes), components: components}
+	a := &archetype{id: len(w.archetypes), components: components, plain: true}
 	for _, c := range components {
 		if c.shared {
 			a.shared = append(a.shared, c)
 		}
 		a.hooked = a.hooked || len(c.hooks) > 0
+		a.plain = a.plain && c.plan.IsPlain()
 		a.pointers = a.pointers || c.HasPointers()
 		a.cleanup = a.cleanup || c.cleanup
 		a.linked = a.linked || c == w.parents || c == w.children

@@ -2,14 +2,13 @@ package ecs
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
 // arena stores the values of one type that commands carry.
 type arena interface {
 	at(i int) (unsafe.Pointer, *typeInfo)
-	send(w *World, i int)
+	send(w *World, start, end int)
 	reset()
 }
 
@@ -18,9 +17,6 @@ type typedArena[T any] struct {
 	info   *typeInfo
 	queue  *queue[T]
 }
-
-// box is a component that was passed as an interface.
-type box struct{ value any }
 
 func arenaOf[T any](c *Commands) *typedArena[T] {
 	for _, a := range c.arenas {
@@ -33,20 +29,23 @@ func arenaOf[T any](c *Commands) *typedArena[T] {
 	return typed
 }
 
-func (a *typedArena[T]) add(value T) int {
-	a.values = append(a.values, value)
-	return len(a.values) - 1
-}
-
 func (a *typedArena[T]) at(i int) (unsafe.Pointer, *typeInfo) {
 	return unsafe.Pointer(&a.values[i]), a.info
 }
 
-func (a *typedArena[T]) send(w *World, i int) {
+func (a *typedArena[T]) send(w *World, start, end int) {
 	if a.queue == nil {
 		a.queue = queueOf[T](w)
 	}
-	Events[T]{queue: a.queue}.Send(a.values[i])
+	Events[T]{queue: a.queue}.send(a.values[start:end]...)
 }
 
-func (a *typedArena[T]) reset() { a.values = slices.Delete(a.values, 0, len(a.values)) }
+func (a *typedArena[T]) reset() { a.values = emptied(a.values, a.info) }
+
+// emptied returns s with no elements, and lets go of what they referred to.
+func emptied[T any](s []T, info *typeInfo) []T {
+	if info.HasPointers() {
+		clear(s)
+	}
+	return s[:0]
+}

@@ -26,7 +26,7 @@ func (s Store[T]) SetAll(q *Query, value T) {
 	s.mustBeMade()
 	w, c := s.world, s.component
 	q.beginBatch("SetAll of", w, c)
-	tables, singles := q.split(func(a *archetype) bool { return !a.despawned })
+	tables, singles := q.split(c.changesInBulk)
 	var groups []*group
 	if c.shared {
 		groups = append(groups, groupOfValue(c, value))
@@ -49,6 +49,9 @@ func (s Store[T]) SetAll(q *Query, value T) {
 				w.moveTable(t, to, c)
 			}
 			fill(w, to, start, c, value)
+			if !has {
+				w.reportAddedFrom(to, start, c)
+			}
 		}
 	}
 	for _, e := range singles {
@@ -56,6 +59,11 @@ func (s Store[T]) SetAll(q *Query, value T) {
 			s.Set(e, value)
 		}
 	}
+}
+
+// changesInBulk reports whether c can be added to a's tables, and removed, with no look at single entities.
+func (c *component) changesInBulk(a *archetype) bool {
+	return !a.despawned && (c.inherited == nil || !a.linked)
 }
 
 // fill sets c in t's rows from start on.
@@ -82,7 +90,7 @@ func (s Store[T]) RemoveAll(q *Query) {
 	s.mustBeMade()
 	w, c := s.world, s.component
 	q.beginBatch("RemoveAll of", w, c)
-	tables, singles := q.split(func(a *archetype) bool { return !a.despawned })
+	tables, singles := q.split(c.changesInBulk)
 	for _, t := range tables {
 		if !t.archetype.has(c) {
 			continue
@@ -93,7 +101,7 @@ func (s Store[T]) RemoveAll(q *Query) {
 		w.moveTable(t, w.tableLike(w.toggle(t.archetype, c), t), c)
 	}
 	for _, e := range singles {
-		w.detach(e, c)
+		w.remove(e, c)
 	}
 }
 

@@ -11,11 +11,20 @@ func (w *World) SetAny(e Entity, components ...any) {
 	for _, p := range parts {
 		w.checkOutside(Access{ComponentAccess, p.Type, true})
 	}
+	var was *archetype
+	if r := w.find(e); r != nil {
+		was = w.segments[r.at.segment()].archetype
+	}
 	if len(parts) > 1 && w.Alive(e) {
 		w.attachAll(e, parts)
 	}
 	for _, p := range parts {
-		w.set(e, p)
+		w.put(e, p)
+	}
+	for _, p := range parts {
+		if p.watched {
+			w.afterSet(e, p.component, was.has(p.component))
+		}
 	}
 }
 
@@ -48,10 +57,30 @@ func (w *World) attachAll(e Entity, parts []part) {
 func (w *World) RemoveAny(e Entity, t reflect.Type) bool {
 	c := w.component(t)
 	c.mustBeFree()
-	return w.detach(e, c)
+	return w.remove(e, c)
 }
 
 func (w *World) set(e Entity, p part) {
+	had := p.watched && w.has(e, p.component)
+	if w.put(e, p); p.watched {
+		w.afterSet(e, p.component, had)
+	}
+}
+
+// afterSet calls the Added hooks of a component that has its value, and passes a hiding tag down.
+func (w *World) afterSet(e Entity, c *component, had bool) {
+	switch {
+	case !had:
+		if w.reportAddedTo(e, c); c.inherited != nil {
+			w.passDown(e, c)
+		}
+	case c.inherited != nil:
+		w.detach(e, c.inherited) // the tag is now e's own
+	}
+}
+
+// put is set without afterSet.
+func (w *World) put(e Entity, p part) {
 	if p.shared {
 		w.setShared(e, p.groupOf(p.value))
 	} else {

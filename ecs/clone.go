@@ -60,6 +60,9 @@ func (w *World) copyState(source *World, copier *deep.Copier) {
 		events := w.streamOf(t).backlog().events
 		copier.Detach(infoOf(t).plan, events.UnsafePointer(), events.Len())
 	}
+	for _, t := range w.tables() {
+		w.reportAddedFrom(t, 0, t.archetype.components...)
+	}
 }
 
 func (w *World) copyTable(source *table, copier *deep.Copier) {

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/molt/molt/internal/deep"
@@ -11,11 +12,16 @@ import (
 //
 // A command on an entity that is dead by then is skipped, and reported by a [SkippedCommand] event.
 type Commands struct {
-	_        deep.Machinery
-	world    *World
-	system   string
-	list     []command
-	arenas   []arena // values of components and events, by type
+	_       deep.Machinery
+	world   *World
+	system  string
+	list    []command
+	arenas  []arena // values of components and events, by type
+	boxes   []any   // the components given to Spawn
+	recipes recipes
+	// run is the recipe or the arena of the last command, if another like it may join it.
+	run      any
+	parts    []part // scratch
 	spawns   int
 	tag      deep.Handle // of the placeholders that Spawn has returned
 	resolver func(deep.Handle) deep.Handle
@@ -25,16 +31,21 @@ type Commands struct {
 	lanesUsed int
 	owner     *Commands // of a lane
 	splitting bool
-	idle      int // discards since the list was last well used
+	sent      int // events, since the last discard
+	most      int // the most that the list has held
+	idle      int // discards since it was last well used
 }
 
+// command is one change, or a run of like spawns or sends.
 type command struct {
 	op        operation
+	repeats   uint32 // how many more follow the first
 	entity    Entity
 	other     Entity
 	component *component
+	recipe    *recipe
 	arena     arena
-	index     int // into the arena, or the lanes
+	index     int // into the arena, the boxes or the lanes
 }
 
 type operation uint8
@@ -60,12 +71,16 @@ func (c *Commands) target() *World {
 	return c.world
 }
 
-func (c *Commands) record(cmd command) {
+// record appends a command for the caller to complete in place, which is faster than copying one.
+func (c *Commands) record(op operation, e Entity) *command {
 	c.target()
 	if c.splitting {
 		panic("ecs: a system's own Commands have no fixed order inside Query.Parallel; use the Commands that Parallel passes in")
 	}
-	c.list = append(c.list, cmd)
+	c.list, c.run = append(c.list, command{}), nil
+	cmd := &c.list[len(c.list)-1]
+	cmd.op, cmd.entity = op, e
+	return cmd
 }
 
 var placeholderTags atomic.Uint32
@@ -82,14 +97,18 @@ func (c *Commands) placeholder() Entity {
 // The placeholder works in these commands, also inside the components and
 // events that they carry, though not behind a pointer, and nowhere else.
 //
-// Components passed here are boxed, which allocates. Those given by [Set] are not.
+// As in [World.Spawn], Go boxes the components. Those given by [Set] are not boxed.
 func (c *Commands) Spawn(components ...any) Entity {
-	parts := c.target().appendParts(make([]part, 0, 16), components)
-	e := c.placeholder()
-	c.record(command{op: opSpawn, entity: e})
-	for i, p := range parts {
-		boxes := arenaOf[box](c)
-		c.record(command{op: opSet, entity: e, component: p.component, arena: boxes, index: boxes.add(box{components[i]})})
+	w := c.target()
+	r, e := c.recipes.of(w, components), c.placeholder()
+	if c.run == any(r) {
+		c.list[len(c.list)-1].repeats++
+	} else {
+		cmd := c.record(opSpawn, e)
+		cmd.recipe, cmd.index, c.run = r, len(c.boxes), r
+	}
+	for _, box := range components {
+		c.boxes = append(c.boxes, box)
 	}
 	return e
 }
@@ -97,34 +116,51 @@ func (c *Commands) Spawn(components ...any) Entity {
 // Instantiate records [World.Instantiate], and returns a placeholder as [Commands.Spawn] does.
 func (c *Commands) Instantiate(prefab Entity) Entity {
 	e := c.placeholder()
-	c.record(command{op: opInstantiate, entity: e, other: prefab})
+	c.record(opInstantiate, e).other = prefab
 	return e
 }
 
 // Despawn records [World.Despawn].
-func (c *Commands) Despawn(e Entity) { c.record(command{op: opDespawn, entity: e}) }
+func (c *Commands) Despawn(e Entity) { c.record(opDespawn, e) }
 
 // SetParent records [World.SetParent]. One that would form a cycle is skipped and reported.
-func (c *Commands) SetParent(child, parent Entity) {
-	c.record(command{op: opSetParent, entity: child, other: parent})
-}
+func (c *Commands) SetParent(child, parent Entity) { c.record(opSetParent, child).other = parent }
 
 // Set records [Store.Set].
 func Set[T any](c *Commands, e Entity, value T) {
 	component := changeable[T](c.target())
-	values := arenaOf[T](c)
-	c.record(command{op: opSet, entity: e, component: component, arena: values, index: values.add(value)})
+	values, cmd := arenaOf[T](c), c.record(opSet, e)
+	cmd.component, cmd.arena, cmd.index = component, values, len(values.values)
+	values.values = append(values.values, value)
 }
 
 // Remove records [Store.Remove].
 func Remove[T any](c *Commands, e Entity) {
-	c.record(command{op: opRemove, entity: e, component: changeable[T](c.target())})
+	component := changeable[T](c.target())
+	c.record(opRemove, e).component = component
 }
 
 // Send records [Events.Send], for an event that must carry a placeholder or that comes from [Query.Parallel].
 func Send[T any](c *Commands, event T) {
-	values := arenaOf[T](c)
-	c.record(command{op: opSend, arena: values, index: values.add(event)})
+	inline(func() {
+		var events *typedArena[T]
+		if c != nil {
+			events, _ = c.run.(*typedArena[T])
+		}
+		if events != nil {
+			c.list[len(c.list)-1].repeats++
+		} else {
+			events = beginSends[T](c)
+		}
+		events.values = append(events.values, event)
+	})
+}
+
+func beginSends[T any](c *Commands) *typedArena[T] {
+	c.target()
+	events, cmd := arenaOf[T](c), c.record(opSend, Entity{})
+	cmd.arena, cmd.index, c.run = events, len(events.values), events
+	return events
 }
 
 func changeable[T any](w *World) *component {
@@ -136,10 +172,17 @@ func changeable[T any](w *World) *component {
 // Len returns the number of commands that wait.
 func (c *Commands) Len() int {
 	n := len(c.list) - c.lanesUsed
+	for i := range c.list {
+		n += int(c.list[i].repeats)
+	}
 	for _, lane := range c.lanes[:c.lanesUsed] {
 		n += lane.Len()
 	}
 	return n
+}
+
+func (c *Commands) empty() bool {
+	return len(c.list) == c.lanesUsed && !slices.ContainsFunc(c.lanes[:c.lanesUsed], func(lane *Commands) bool { return !lane.empty() })
 }
 
 // lane returns empty commands that are applied at this point among c's.
@@ -147,7 +190,7 @@ func (c *Commands) lane() *Commands {
 	if c.lanesUsed == len(c.lanes) {
 		c.lanes = append(c.lanes, &Commands{world: c.world, system: c.system, owner: c})
 	}
-	c.record(command{op: opLane, index: c.lanesUsed})
+	c.record(opLane, Entity{}).index = c.lanesUsed
 	c.lanesUsed++
 	return c.lanes[c.lanesUsed-1]
 }
@@ -155,15 +198,18 @@ func (c *Commands) lane() *Commands {
 // discard empties the list. The memory of a burst goes once it has been idle for a while.
 func (c *Commands) discard() {
 	const small, patience = 1024, 128
-	if c.idle++; len(c.list) >= cap(c.list)/8 {
-		c.idle = 0
+	used := len(c.list) + len(c.spawned) + c.sent
+	if c.idle++; used >= c.most/8 {
+		c.idle, c.most = 0, max(c.most, used)
 	}
-	if c.idle > patience && cap(c.list) > small {
-		c.list, c.spawned, c.arenas = nil, nil, nil
+	if c.idle > patience && c.most > small {
+		c.list, c.spawned, c.arenas, c.boxes, c.most = nil, nil, nil, nil, 0
 	}
 	for _, a := range c.arenas {
 		a.reset()
 	}
+	clear(c.boxes)
+	c.boxes, c.run, c.sent = c.boxes[:0], nil, 0
 	for _, lane := range c.lanes {
 		lane.discard()
 	}

@@ -28,6 +28,10 @@ type component struct {
 	toggled []*archetype
 	groups  map[any]*group
 	hooks   []hook
+	// watched is set if afterSet has work to do.
+	watched bool
+	// inherited is, for Disabled and Prefab, the mark of those that have it from a parent.
+	inherited *component
 
 	// toggles says, by entity index, when the component last came or went.
 	// It is kept once a query asks for Added or Removed.

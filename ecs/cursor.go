@@ -109,8 +109,10 @@ func (q *Query) narrow(c *cursor) bool {
 	return c.start < c.end
 }
 
+func (q *Query) steppedFields() []field { return q.fields[:min(len(q.fields), 2)] }
+
 // step moves a typed loop, whose cursor starts as zero, to its next rows. It
-// returns their fields and their number, which is zero at the end, and whether
+// returns their first two fields and their number, which is zero at the end, and whether
 // they are known to be the last.
 func (q *Query) step(c *cursor) (a, b unsafe.Pointer, n int, last bool) {
 	w := q.world
@@ -142,7 +144,7 @@ func (q *Query) stepFiltered(c *cursor) (a, b unsafe.Pointer, n int, last bool) 
 		return nil, nil, 0, true
 	}
 	var fields [2]unsafe.Pointer
-	for i, f := range q.fields {
+	for i, f := range q.steppedFields() {
 		fields[i] = q.chunkAt(c).open(f.component, f.write)
 	}
 	return fields[0], fields[1], c.end - c.start, false

@@ -48,6 +48,7 @@ func (w *World) despawnOne(e Entity) {
 	}
 	w.noteToggle(w.despawned, e)
 	w.move(e, r, s, w.tableLike(remains, s.table))
+	w.reportAddedTo(e, w.despawned)
 }
 
 func (w *World) erase(e Entity, r *record, s *segment) {

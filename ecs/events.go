@@ -77,17 +77,37 @@ func (e Events[T]) lock() *queue[T] {
 
 // Send adds an event.
 func (e Events[T]) Send(event T) {
+	inline(func() {
+		if o := e.outbox; o != nil && !o.system.commands.splitting {
+			o.events = append(o.events, event)
+		} else {
+			e.sendOne(event)
+		}
+	})
+}
+
+func (e Events[T]) sendOne(event T) {
 	if e.outbox != nil {
-		e.outbox.send(event)
-		return
+		panic("ecs: Events.Send inside Query.Parallel has no fixed order; use ecs.Send with the Commands that Parallel passes in")
 	}
 	q := e.lock()
-	if q.lent {
-		q.waiting = append(q.waiting, event)
-	} else {
-		q.events = append(q.events, event)
-	}
+	inbox := q.inbox()
+	*inbox = append(*inbox, event)
 	q.mu.Unlock()
+}
+
+// send adds events to the queue itself.
+func (e Events[T]) send(events ...T) {
+	q := e.lock()
+	defer q.mu.Unlock()
+	*q.inbox() = append(*q.inbox(), events...)
+}
+
+func (q *queue[T]) inbox() *[]T {
+	if q.lent {
+		return &q.waiting
+	}
+	return &q.events
 }
 
 // Len returns the number of events sent in this frame and the one before.
@@ -174,7 +194,9 @@ func (q *queue[T]) dropBefore(keep uint64) {
 		return
 	}
 	had := len(q.events)
-	q.events, q.first = slices.Delete(q.events, 0, int(keep-q.first)), keep
+	kept := copy(q.events, q.events[keep-q.first:])
+	emptied(q.events[kept:], infoOf(reflect.TypeFor[T]()))
+	q.events, q.first = q.events[:kept], keep
 	if cap(q.events) > maxHeldEvents && had < cap(q.events)/8 {
 		q.events = slices.Clone(q.events)
 	}

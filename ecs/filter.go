@@ -25,7 +25,7 @@ func newFilter(w *World, terms []Term) filter {
 			panic(fmt.Sprintf("ecs: a query both requires and excludes %v, so it can match nothing; drop one of the terms", c.Type))
 		}
 	}
-	for _, hidden := range [...]*component{componentFor[Disabled](w), componentFor[Prefab](w), w.despawned} {
+	for _, hidden := range [...]*component{w.disabled, w.prefab, w.despawned} {
 		if !slices.Contains(f.mentioned, hidden) {
 			f.none = append(f.none, hidden)
 		}

@@ -73,6 +73,7 @@ func (w *World) SetParent(child, parent Entity) error {
 	} else {
 		w.link(child, parent)
 	}
+	w.followParent(child)
 	return nil
 }
 
@@ -84,8 +85,15 @@ func (w *World) link(child, parent Entity) {
 	} else {
 		links.first = child
 	}
+	hadParent := w.has(child, w.parents)
 	*(*Parent)(w.attach(child, w.parents)) = Parent{entity: parent, previous: links.last}
 	*(*Children)(w.attach(parent, w.children)) = Children{links.first, child}
+	if !hadParent {
+		w.reportAddedTo(child, w.parents)
+	}
+	if links.last.IsZero() {
+		w.reportAddedTo(parent, w.children)
+	}
 }
 
 func (w *World) checkParent(child, parent Entity) error {

@@ -29,7 +29,7 @@ func skipUnderCoverage(t *testing.T) {
 func TestIteratorsInline(t *testing.T) {
 	skipUnderCoverage(t)
 	w := ecs.NewWorld()
-	w.Spawn(Position{}, Velocity{})
+	w.Spawn(Position{}, Velocity{}, Health{}, Enemy{})
 	ecs.EventsOf[Hit](w).Send(Hit{})
 	one, two := ecs.NewQuery1[Position](w), ecs.NewQuery2[Position, Velocity](w)
 
@@ -47,6 +47,15 @@ func TestIteratorsInline(t *testing.T) {
 	for range two.InOrder() {
 		entries["Query2.InOrder"] = callerEntry(0)
 	}
+	for range two.Rows() {
+		entries["Query2.Rows"] = callerEntry(0)
+	}
+	for range ecs.NewQuery3[Position, Velocity, Health](w).Rows() {
+		entries["Query3.Rows"] = callerEntry(0)
+	}
+	for range ecs.NewQuery4[Position, Velocity, Health, Enemy](w).Rows() {
+		entries["Query4.Rows"] = callerEntry(0)
+	}
 	for range two.Entities() {
 		entries["Entities"] = callerEntry(0)
 	}
@@ -56,7 +65,7 @@ func TestIteratorsInline(t *testing.T) {
 	for range ecs.ReaderOf[Hit](w).Read() {
 		entries["Reader.Read"] = callerEntry(0)
 	}
-	require.Len(t, entries, 7)
+	require.Len(t, entries, 10)
 	for name, entry := range entries {
 		assert.Equal(t, callerEntry(0), entry, "%s is no longer inlined", name)
 	}

@@ -43,16 +43,14 @@ func (w *World) noteAll(entities []Entity) {
 
 func (j *journal) end() uint64 { return j.dropped + uint64(len(j.entries)) }
 
-// slot is an entity's birth above its location, so slots sort into spawn order.
-type slot uint64
-
-func slotOf(r *record) slot { return slot(r.birth)<<32 | slot(r.at) }
-func (s slot) at() location { return location(s) }
-
-// order is a query's matches in spawn order.
+// order is a query's matches in spawn order. Query.mu guards it until it is published.
 type order struct {
-	edits      atomic.Uint64 // of the world when it was last right, plus one
-	slots      []slot
+	slotList
+	// published is the world's edits plus one, if the list is right for them and has no gap.
+	published atomic.Uint64
+	edits     uint64 // the same, with a gap or without
+	reads     int    // by At, since the last change
+
 	read       uint64 // how much of the journal is applied
 	renumbered int
 
@@ -62,13 +60,41 @@ type order struct {
 
 // inOrder returns the matches in spawn order.
 func (q *Query) inOrder() []slot {
-	if q.order.edits.Load() != q.world.edits+1 {
-		q.updateOrder()
+	if q.order.published.Load() != q.world.edits+1 {
+		q.lockOrder()
+		q.order.publish()
+		q.mu.Unlock()
 	}
 	return q.order.slots
 }
 
-func (q *Query) updateOrder() {
+// nth returns one match in spawn order, or false if there is none so far along.
+func (q *Query) nth(n int) (slot, bool) {
+	o := &q.order
+	if o.published.Load() != q.world.edits+1 {
+		q.lockOrder()
+		defer q.mu.Unlock()
+		// Closing the gap is put off until enough reads have shared its cost.
+		const slotsPerRead = 16
+		if o.reads++; o.reads*slotsPerRead > o.len() {
+			o.publish()
+		}
+	}
+	if n < 0 || n >= o.len() {
+		return 0, false
+	}
+	return *o.at(n), true
+}
+
+func (o *order) publish() {
+	if o.published.Load() != o.edits {
+		o.closeGap()
+		o.published.Store(o.edits)
+	}
+}
+
+// lockOrder takes q.mu and brings the order up to date.
+func (q *Query) lockOrder() {
 	if q.filtered {
 		panic("ecs: a query with Changed, Added or Removed has no spawn order; use a second query without them")
 	}
@@ -77,28 +103,29 @@ func (q *Query) updateOrder() {
 	}
 	spans := q.current()
 	q.mu.Lock()
-	defer q.mu.Unlock()
 	w, o, j := q.world, &q.order, &q.world.journal
-	if o.edits.Load() == w.edits+1 {
+	if o.edits == w.edits+1 {
 		return
 	}
 	// Past a few entries for each match, sorting afresh is cheaper.
 	const entriesPerMatch = 2
-	if o.edits.Load() == 0 || o.renumbered != w.renumbered || o.read < j.dropped || j.end()-o.read > uint64(entriesPerMatch*len(o.slots)) {
+	if o.edits == 0 || o.renumbered != w.renumbered || o.read < j.dropped || j.end()-o.read > uint64(entriesPerMatch*o.len()) {
 		j.on.Store(true)
 		o.rebuild(w, spans)
 	} else {
 		q.replay(j.entries[o.read-j.dropped:])
 	}
+	if o.gap > o.len() {
+		o.closeGap()
+	}
 	if cap(o.slots) > max(8*len(o.slots), segmentRows) {
 		o.slots, o.holes = slices.Clone(o.slots), nil
 	}
-	o.read, o.renumbered = j.end(), w.renumbered
-	o.edits.Store(w.edits + 1)
+	o.read, o.renumbered, o.edits, o.reads = j.end(), w.renumbered, w.edits+1, 0
 }
 
 func (o *order) rebuild(w *World, spans []span) {
-	o.slots = o.slots[:0]
+	o.slotList = slotList{slots: o.slots[:0]}
 	for _, s := range spans {
 		for _, e := range s.entities[:s.len] {
 			o.slots = append(o.slots, slotOf(&w.records[e.Index()]))
@@ -112,6 +139,7 @@ func (q *Query) replay(entries []journalEntry) {
 	w, o := q.world, &q.order
 	o.holes, o.arrivals = extended(o.holes, len(o.slots)/64), o.arrivals[:0]
 	lastSegment, lastMatched := -1, false
+	firstWord, lastWord := len(o.holes), -1
 	for _, entry := range entries {
 		var r *record
 		if int(entry.index) < len(w.records) {
@@ -125,66 +153,26 @@ func (q *Query) replay(entries []journalEntry) {
 		matches = matches && lastMatched
 		switch i, found := o.find(entry.birth); {
 		case found && matches:
-			o.slots[i] = slotOf(r)
+			*o.at(i) = slotOf(r)
 		case found:
 			o.holes[i/64] |= 1 << (i % 64)
+			firstWord, lastWord = min(firstWord, i/64), max(lastWord, i/64)
 		case matches:
 			o.arrivals = append(o.arrivals, slotOf(r))
 		}
 	}
-	o.closeHoles()
-	o.mergeArrivals()
+	o.removeHoles(firstWord, lastWord)
+	slices.Sort(o.arrivals)
+	o.merge(slices.Compact(o.arrivals))
 }
 
-// find searches without the branches that a processor would guess wrong, and
-// in quarters, so that it waits for memory half as often.
-func (o *order) find(birth uint32) (position uint, found bool) {
-	slots := o.slots
-	if uint32(slots[len(slots)-1]>>32) < birth {
-		return 0, false
-	}
-	ifReached := func(step, i uint) uint { return step &^ uint((int64(birth)-int64(slots[i]>>32))>>63) }
-	n := uint(len(slots))
-	for ; n >= 4; n -= n / 4 * 3 {
-		step := n / 4
-		position += ifReached(step, position+step) + ifReached(step, position+2*step) + ifReached(step, position+3*step)
-	}
-	for ; n > 1; n -= n / 2 {
-		position += ifReached(n/2, position+n/2)
-	}
-	return position, uint32(slots[position]>>32) == birth
-}
-
-func (o *order) closeHoles() {
-	kept, from := 0, 0
-	keep := func(end int) {
-		if kept != from {
-			copy(o.slots[kept:], o.slots[from:end])
-		}
-		kept, from = kept+end-from, end+1
-	}
-	for i, word := range o.holes {
-		for ; word != 0; word &= word - 1 {
-			keep(i*64 + bits.TrailingZeros64(word))
+func (o *order) removeHoles(firstWord, lastWord int) {
+	removed := 0
+	for i := firstWord; i <= lastWord; i++ {
+		for word := o.holes[i]; word != 0; word &= word - 1 {
+			o.remove(i*64 + bits.TrailingZeros64(word) - removed)
+			removed++
 		}
 		o.holes[i] = 0
-	}
-	keep(len(o.slots))
-	o.slots = o.slots[:kept]
-}
-
-func (o *order) mergeArrivals() {
-	slices.Sort(o.arrivals)
-	arrivals := slices.Compact(o.arrivals)
-	old := len(o.slots)
-	o.slots = append(o.slots, arrivals...)
-	if old == 0 || len(arrivals) == 0 || o.slots[old-1] < arrivals[0] {
-		return
-	}
-	// Some are older entities that have only now come to match.
-	for n, arrival := range slices.Backward(arrivals) {
-		at, _ := slices.BinarySearch(o.slots[:old], arrival)
-		copy(o.slots[at+n+1:], o.slots[at:old])
-		o.slots[at+n], old = arrival, at
 	}
 }

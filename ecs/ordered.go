@@ -9,11 +9,11 @@ import (
 // At returns the match that comes n-th in spawn order, counting from 0. Unlike
 // a range loop, a loop over indices may spawn and despawn as it goes.
 func (q *Query) At(n int) Entity {
-	slots := q.inOrder()
-	if n < 0 || n >= len(slots) {
-		panic(fmt.Sprintf("ecs: At(%d) of a query for %s that has %d matches; check Count first", n, q.subject(), len(slots)))
+	s, ok := q.nth(n)
+	if !ok {
+		panic(fmt.Sprintf("ecs: At(%d) of a query for %s that has %d matches; check Count first", n, q.subject(), q.Count()))
 	}
-	return q.world.entityAt(slots[n].at())
+	return q.world.entityAt(s.at())
 }
 
 func (w *World) entityAt(at location) Entity { return w.segments[at.segment()].entities[at.row()] }

@@ -1,6 +1,6 @@
 package ecs
 
-import "slices"
+import "reflect"
 
 // outbox holds what one system sends to one queue.
 type outbox[T any] struct {
@@ -8,6 +8,7 @@ type outbox[T any] struct {
 	system *instance
 	events []T
 	before int
+	info   *typeInfo
 }
 
 type anyOutbox interface {
@@ -22,16 +23,9 @@ func outboxOf[T any](system *instance, q *queue[T]) *outbox[T] {
 			return o
 		}
 	}
-	o := &outbox[T]{queue: q, system: system}
+	o := &outbox[T]{queue: q, system: system, info: infoOf(reflect.TypeFor[T]())}
 	system.outboxes = append(system.outboxes, o)
 	return o
-}
-
-func (o *outbox[T]) send(event T) {
-	if o.system.commands.splitting {
-		panic("ecs: Events.Send inside Query.Parallel has no fixed order; use ecs.Send with the Commands that Parallel passes in")
-	}
-	o.events = append(o.events, event)
 }
 
 func (o *outbox[T]) open() {
@@ -48,4 +42,4 @@ func (o *outbox[T]) deliver() {
 	o.discard()
 }
 
-func (o *outbox[T]) discard() { o.events = slices.Delete(o.events, 0, len(o.events)) }
+func (o *outbox[T]) discard() { o.events = emptied(o.events, o.info) }

@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -47,11 +46,12 @@ func (c *Commands) play() {
 	w := c.world
 	// Hooks may record more commands meanwhile.
 	for i := 0; i < len(c.list); i++ {
-		cmd := c.list[i]
+		cmd := &c.list[i]
+		c.run = nil
 		e := c.resolve(cmd.entity)
 		switch cmd.op {
 		case opSpawn:
-			i += c.spawn(c.list[i+1:], cmd.entity)
+			i += c.spawn(cmd, c.list[i+1:])
 		case opInstantiate:
 			var instance Entity
 			if prefab := c.resolve(cmd.other); w.Alive(prefab) {
@@ -66,12 +66,12 @@ func (c *Commands) play() {
 			}
 		case opSet:
 			if w.Alive(e) || !cmd.component.shared && w.has(e, cmd.component) {
-				w.set(e, part{cmd.component, c.value(cmd)})
+				w.set(e, part{cmd.component, c.value(cmd.arena, cmd.index)})
 			} else {
 				c.skip("Set", cmd.component, e, w.whyDead(e))
 			}
 		case opRemove:
-			if !w.detach(e, cmd.component) && !w.Alive(e) {
+			if !w.remove(e, cmd.component) && !w.Alive(e) {
 				c.skip("Remove", cmd.component, e, w.whyDead(e))
 			}
 		case opSetParent:
@@ -79,56 +79,109 @@ func (c *Commands) play() {
 				c.skip("SetParent", nil, e, err.Error())
 			}
 		case opSend:
-			c.value(cmd)
-			cmd.arena.send(w, cmd.index)
+			c.send(cmd)
 		case opLane:
 			c.lanes[cmd.index].play()
 		}
 	}
 }
 
-// spawn creates an entity together with the components that the next commands
-// set on it, so that it is placed once. It returns how many commands it used.
-func (c *Commands) spawn(next []command, placeholder Entity) int {
-	parts := make([]part, 0, 16)
-	for _, cmd := range next {
-		repeated := slices.ContainsFunc(parts, func(p part) bool { return p.component == cmd.component })
-		// A shared value may refer to the new entity, and then has to wait for it.
-		if cmd.op != opSet || cmd.entity != placeholder || repeated || cmd.component.shared && cmd.component.plan.HoldsHandles() {
-			break
-		}
-		parts = append(parts, part{cmd.component, c.value(cmd)})
-	}
-	e := c.world.spawnParts(parts)
-	c.spawned = append(c.spawned, e)
-	for _, p := range parts {
-		if !p.shared && hasPlaceholder(p.plan, p.value) {
-			c.resolveIn(p.plan, p.at(c.world.find(e).at))
+func (c *Commands) send(cmd *command) {
+	start, end := cmd.index, cmd.index+1+int(cmd.repeats)
+	if _, info := cmd.arena.at(start); c.mayHoldPlaceholder(info.plan) {
+		for i := start; i < end; i++ {
+			c.value(cmd.arena, i)
 		}
 	}
-	return len(parts)
+	cmd.arena.send(c.world, start, end)
+	c.sent += end - start
 }
 
-// value returns the address of the value that cmd carries, with placeholders resolved.
-func (c *Commands) value(cmd command) unsafe.Pointer {
-	p, info := cmd.arena.at(cmd.index)
-	boxed := info.Type == reflect.TypeFor[box]()
-	if boxed {
-		info = &cmd.component.typeInfo
-		p = info.Unbox(&(*box)(p).value)
+// spawn plays a run of spawns, and returns how many of the next commands it used.
+func (c *Commands) spawn(cmd *command, next []command) (used int) {
+	r, boxes, width := cmd.recipe, c.boxes[cmd.index:], len(cmd.recipe.ingredients)
+	last := Entity{cmd.entity.bits + deep.Handle(cmd.repeats)}
+	for i := range int(cmd.repeats) + 1 {
+		components := boxes[i*width:][:width]
+		switch {
+		case i == int(cmd.repeats) && len(next) > 0 && next[0].op == opSet && next[0].entity == last:
+			used = c.spawnResolving(r, components, last, next)
+		case r.handles:
+			c.spawnResolving(r, components, Entity{}, nil)
+		default:
+			c.spawned = append(c.spawned, c.world.spawnFrom(r, components))
+		}
 	}
-	if !hasPlaceholder(info.plan, p) {
-		return p
+	return used
+}
+
+// spawnResolving creates an entity whose components may hold placeholders. Those
+// that the next commands set on it come along, so that it is placed once. It
+// returns how many of the commands it used.
+func (c *Commands) spawnResolving(r *recipe, components []any, placeholder Entity, next []command) (used int) {
+	w, parts := c.world, c.parts[:0]
+	// A shared value may refer to the new entity, and then has to wait for it.
+	var waiting []part
+	for i, in := range r.ingredients {
+		if p := (part{in.component, in.Unbox(&components[i])}); p.shared && c.holdsPlaceholder(p.plan, p.value) {
+			waiting, next = append(waiting, p), nil
+		} else {
+			parts = append(parts, p)
+		}
 	}
-	if boxed {
-		p = info.Clone(p) // what an interface holds must not be written to
+	for ; used < len(next); used++ {
+		cmd := &next[used]
+		if cmd.op != opSet || cmd.entity != placeholder || slices.ContainsFunc(parts, func(p part) bool { return p.component == cmd.component }) {
+			break
+		}
+		value, info := cmd.arena.at(cmd.index)
+		if info.shared && c.holdsPlaceholder(info.plan, value) {
+			break
+		}
+		parts = append(parts, part{cmd.component, value})
 	}
-	c.resolveIn(info.plan, p)
+	e, s, row := w.spawnRow(w.tableFor(parts))
+	c.spawned = append(c.spawned, e)
+	for _, p := range parts {
+		if p.stride != 0 {
+			at := p.at(s.first + location(row))
+			if p.Copy(at, p.value); c.holdsPlaceholder(p.plan, at) {
+				c.resolveIn(p.plan, at)
+			}
+		}
+	}
+	clear(parts)
+	c.parts = parts
+	w.reportSpawned(s, row, row+1)
+	for _, p := range waiting {
+		p.value = p.Clone(p.value) // what an interface holds must not be written to
+		c.resolveIn(p.plan, p.value)
+		w.set(e, p)
+	}
+	return used
+}
+
+// value returns the address of one of an arena's values, with placeholders resolved.
+func (c *Commands) value(values arena, i int) unsafe.Pointer {
+	p, info := values.at(i)
+	if c.holdsPlaceholder(info.plan, p) {
+		c.resolveIn(info.plan, p)
+	}
 	return p
 }
 
-func hasPlaceholder(plan *deep.Plan, p unsafe.Pointer) bool {
-	return plan.HoldsHandles() && deep.AnyHandle(plan, p, func(h deep.Handle) bool { return Entity{h}.isPlaceholder() })
+// mayHoldPlaceholder reports whether a value of this type may hold one that c can resolve.
+func (c *Commands) mayHoldPlaceholder(plan *deep.Plan) bool {
+	for ; c != nil && plan.HoldsHandles(); c = c.owner {
+		if c.spawns > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Commands) holdsPlaceholder(plan *deep.Plan, p unsafe.Pointer) bool {
+	return c.mayHoldPlaceholder(plan) && deep.AnyHandle(plan, p, func(h deep.Handle) bool { return Entity{h}.isPlaceholder() })
 }
 
 func (c *Commands) resolveIn(plan *deep.Plan, p unsafe.Pointer) {

@@ -42,7 +42,7 @@ type Query struct {
 }
 
 // NewQuery returns a query over any number of components. Reach them with
-// [Query.Chunks]; [NewQuery1] and [NewQuery2] add typed loops.
+// [Query.Chunks]; [NewQuery1] to [NewQuery4] add typed loops.
 func NewQuery(in Scope, terms ...Term) *Query { return newQuery(in.scope(), terms) }
 
 func newQuery(s *scope, terms []Term, fields ...field) *Query {
@@ -94,7 +94,7 @@ func (q *Query) refresh() {
 
 func (q *Query) spanOf(s *segment) span {
 	result := span{segment: s, yielded: [2]*column{&noColumn, &noColumn}}
-	for i, f := range q.fields {
+	for i, f := range q.steppedFields() {
 		if at := slices.IndexFunc(s.columns, func(c column) bool { return c.component == f.component }); at >= 0 {
 			result.yielded[i] = &s.columns[at]
 		}

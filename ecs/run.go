@@ -162,7 +162,7 @@ func (g *runner) waves(s *stage) {
 
 func (g *runner) applyCommands() {
 	for _, in := range g.pending {
-		if in.commands.Len() > 0 {
+		if !in.commands.empty() {
 			g.world.Join()
 			in.applyCommands()
 		}

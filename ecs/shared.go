@@ -37,7 +37,16 @@ func (c *component) groupOf(p unsafe.Pointer) *group {
 			return g
 		}
 	}
-	value := c.Value(p).Interface()
+	return c.groupOfBoxed(c.Value(p).Interface())
+}
+
+func (c *component) groupOfBoxed(value any) *group {
+	// An interface can hide something that a map cannot hash.
+	if !c.HasInterfaces() {
+		if g := c.groups[value]; g != nil {
+			return g
+		}
+	}
 	checkShared(value)
 	return cmp.Or(c.groups[value], &group{component: c, value: value})
 }

@@ -16,12 +16,13 @@ type part struct {
 }
 
 // Spawn creates an entity with the given components, which are values such as
-// Position{X: 1}. A [Spawner] does it faster and without allocating.
+// Position{X: 1}. Go allocates a box for each that is not a constant; a
+// [Spawner] avoids that.
 func (w *World) Spawn(components ...any) Entity {
 	w.scope()
-	parts := w.appendParts(make([]part, 0, 16), components)
+	r := w.recipes.of(w, components)
 	w.beginChange("Spawn", nil, Entity{})
-	return w.spawnParts(parts)
+	return w.spawnFrom(r, components)
 }
 
 func (w *World) appendParts(parts []part, components []any) []part {
@@ -47,16 +48,6 @@ func (w *World) tableFor(parts []part) *table {
 		}
 	}
 	return w.tableLike(a, w.archetypes[0].only, groups...)
-}
-
-func (w *World) spawnParts(parts []part) Entity {
-	e, s, row := w.spawnRow(w.tableFor(parts))
-	for _, p := range parts {
-		if p.stride != 0 {
-			p.Copy(p.at(s.first+location(row)), p.value)
-		}
-	}
-	return e
 }
 
 func (w *World) noteSpawned(s *segment, start, end int) {
@@ -110,6 +101,7 @@ func (s *Spawner) Spawn() Entity {
 	for i, value := range s.values {
 		columns[i].put(row, value)
 	}
+	w.reportSpawned(seg, row, row+1)
 	return e
 }
 
@@ -137,6 +129,7 @@ func (s *Spawner) SpawnBatch(n int, init func(Chunk)) {
 		if init != nil {
 			w.initRows(seg, start, end, init)
 		}
+		w.reportSpawned(seg, start, end)
 		n -= end - start
 	}
 }

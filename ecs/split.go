@@ -89,7 +89,7 @@ func (q *Query) runSplit(body func(Chunk, *Commands)) {
 	defer func() {
 		clear(s.chunks)
 		s.chunks, s.lanes, s.body, s.commands.splitting = s.chunks[:0], s.lanes[:0], nil, false
-		if q.system == nil && (!finished || s.commands.Len() == 0) {
+		if q.system == nil && (!finished || s.commands.empty()) {
 			s.commands.discard()
 		}
 	}()

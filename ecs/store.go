@@ -118,26 +118,30 @@ func (s Store[T]) Set(e Entity, value T) {
 	if *s.frozen != 0 {
 		s.check(true)
 	}
-	if s.component.shared {
-		s.world.setShared(e, groupOfValue(s.component, value))
-		return
+	w, c := s.world, s.component
+	had := c.watched && w.has(e, c)
+	if c.shared {
+		w.setShared(e, groupOfValue(c, value))
+	} else {
+		*(*T)(w.attach(e, c)) = value
 	}
-	*(*T)(s.world.attach(e, s.component)) = value
+	if c.watched {
+		w.afterSet(e, c, had)
+	}
 }
 
+// groupOfValue is groupOfBoxed, but allocates no box for a value that is in use.
 func groupOfValue[T any](c *component, value T) *group {
-	// An interface can hide something that a map cannot hash.
 	if !c.HasInterfaces() {
 		if g := c.groups[value]; g != nil {
 			return g
 		}
 	}
-	boxed := any(value)
-	return c.groupOf(c.Unbox(&boxed))
+	return c.groupOfBoxed(value)
 }
 
 // Remove takes e's T away, and reports whether it had one.
 func (s Store[T]) Remove(e Entity) bool {
 	s.mustBeMade()
-	return s.world.detach(e, s.component)
+	return s.world.remove(e, s.component)
 }

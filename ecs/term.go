@@ -31,7 +31,7 @@ const (
 func termFor[T any](kind termKind) Term { return Term{kind: kind, typ: reflect.TypeFor[T]()} }
 
 // Reads matches entities that have a T, and lets the query [Read] it. In a
-// [Query1] or [Query2], it promises that the loop does not write its T.
+// typed query such as [Query2], it promises that the loop does not write its T.
 func Reads[T any]() Term { return termFor[T](termReads) }
 
 // Writes matches entities that have a T, and lets the query [Read] and [Write] it.

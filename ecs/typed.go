@@ -11,8 +11,7 @@ import (
 // Query1 is a [Query] with typed loops over one component.
 type Query1[A any] struct{ *Query }
 
-// Query2 is a [Query] with typed loops over two components. For more, or for
-// the entities as well, loop over [Query.Chunks].
+// Query2 is a [Query] with typed loops over two components.
 type Query2[A, B any] struct{ *Query }
 
 // field is a component that a typed loop yields.
@@ -24,19 +23,24 @@ type field struct {
 // NewQuery1 returns a query for the entities that have an A and meet the terms.
 // It writes A, unless the terms have Reads[A].
 func NewQuery1[A any](in Scope, terms ...Term) *Query1[A] {
-	a, terms := newField(in, reflect.TypeFor[A](), terms)
-	return &Query1[A]{newQuery(in.scope(), terms, a)}
+	return &Query1[A]{newTypedQuery(in, terms, reflect.TypeFor[A]())}
 }
 
 // NewQuery2 returns a query for the entities that have an A and a B and meet
 // the terms. It writes each, unless the terms have [Reads] for it.
 func NewQuery2[A, B any](in Scope, terms ...Term) *Query2[A, B] {
-	a, terms := newField(in, reflect.TypeFor[A](), terms)
-	b, terms := newField(in, reflect.TypeFor[B](), terms)
-	if a.component == b.component {
-		panic(fmt.Sprintf("ecs: access conflict: a query yields %v twice; use NewQuery1", a.Type))
+	return &Query2[A, B]{newTypedQuery(in, terms, reflect.TypeFor[A](), reflect.TypeFor[B]())}
+}
+
+func newTypedQuery(in Scope, terms []Term, types ...reflect.Type) *Query {
+	fields := make([]field, len(types))
+	for i, t := range types {
+		if slices.Contains(types[:i], t) {
+			panic(fmt.Sprintf("ecs: access conflict: a query yields %v twice; name it once", t))
+		}
+		fields[i], terms = newField(in, t, terms)
 	}
-	return &Query2[A, B]{newQuery(in.scope(), terms, a, b)}
+	return newQuery(in.scope(), terms, fields...)
 }
 
 func newField(in Scope, t reflect.Type, terms []Term) (field, []Term) {

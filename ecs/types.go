@@ -24,11 +24,12 @@ type Cleanup struct{}
 
 func (Cleanup) isCleanup() {}
 
-// Disabled hides an entity from every query that does not mention Disabled.
+// Disabled hides an entity and its descendants from every query that does not
+// mention Disabled. The descendants have the tag too while their parents do.
 type Disabled struct{}
 
-// Prefab marks a template for [World.Instantiate], and hides it from every
-// query that does not mention Prefab.
+// Prefab marks a template for [World.Instantiate], and hides it and its
+// descendants as [Disabled] does.
 type Prefab struct{}
 
 // Despawned marks what is left of a despawned entity that has [Cleanup]
@@ -72,6 +73,8 @@ func infoOf(t reflect.Type) *typeInfo {
 	switch t {
 	case reflect.TypeFor[Parent](), reflect.TypeFor[Children]():
 		info.managed = fmt.Sprintf("ecs: only the world changes %v; read it with LookupOf, and call SetParent", t)
+	case reflect.TypeFor[disabledByParent](), reflect.TypeFor[prefabByParent]():
+		info.managed = fmt.Sprintf("ecs: only the world changes %v; set or remove the tag of the entity's ancestor", t)
 	case reflect.TypeFor[Despawned]():
 		info.managed = fmt.Sprintf("ecs: only the world changes %v; read it with LookupOf, call Despawn, then remove the cleanup components", t)
 	}

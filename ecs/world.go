@@ -34,7 +34,10 @@ type World struct {
 	// toggling lists the components whose additions and removals are recorded.
 	toggling []*component
 
-	parents, children, despawned *component
+	parents, children, despawned, disabled, prefab *component
+
+	recipes    recipes
+	instancing instancing
 
 	// mu guards what systems may create while they run in parallel.
 	mu         sync.Mutex
@@ -84,6 +87,7 @@ func NewWorld() *World {
 	w.tick.Store(1)
 	w.index.Store(&componentIndex{{}})
 	w.parents, w.children, w.despawned = componentFor[Parent](w), componentFor[Children](w), componentFor[Despawned](w)
+	w.registerHidingTags()
 	w.archetypeOf(nil)
 	return w
 }

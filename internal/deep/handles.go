@@ -5,6 +5,9 @@ import (
 	"unsafe"
 )
 
+// IsPlain reports whether assignment copies a value whole, with no [Handle] to remap.
+func (p *Plan) IsPlain() bool { return p.plain && !p.handles }
+
 // AnyHandle reports whether a handle in a value meets the test. It does not
 // follow pointers, and takes a value that nests very deeply to have one.
 func AnyHandle(p *Plan, at unsafe.Pointer, test func(Handle) bool) bool {

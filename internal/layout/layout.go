@@ -63,6 +63,9 @@ func Key(t reflect.Type) uintptr {
 	return (*[2]uintptr)(unsafe.Pointer(&t))[1]
 }
 
+// KeyOf returns the Key of the type of the value in *boxed, or zero for nil.
+func KeyOf(boxed *any) uintptr { return *(*uintptr)(unsafe.Pointer(boxed)) }
+
 // HasPointers reports whether a value holds anything that the collector follows.
 func (l *Layout) HasPointers() bool { return l.pointers != nil }
 
