@@ -17,6 +17,9 @@ type Prefab struct{ Root *Object }
 // pointer to an object, transform or component inside the subtree points to
 // its copy. Any other pointer, such as an image or a data asset, is shared.
 func (o *Object) Clone() *Object {
+	if o == nil {
+		panic("gameobject: the prefab is not set; give its field a template, in the scene file or in code")
+	}
 	if o.destroyed {
 		panic(fmt.Sprintf("gameobject: %q is destroyed and cannot be cloned", o))
 	}

@@ -97,9 +97,15 @@ func (o *Object) Enabled(c any) bool { return !o.slotOf(c).disabled }
 // before it returns.
 func (o *Object) SetEnabled(c any, enabled bool) {
 	s := o.slotOf(c)
+	if s.disabled != enabled {
+		return
+	}
 	s.disabled = !enabled
 	if t := o.tree; t != nil && !o.destroyed {
-		t.atomically(s.settle)
+		t.atomically(func() {
+			t.notify(Change{Kind: EnabledChanged, Object: o, Component: c})
+			s.settle()
+		})
 	}
 }
 

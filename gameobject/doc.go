@@ -27,6 +27,7 @@
 //	Draw(o *Object, screen S)          once for each call of [Draw]
 //	OnDisable(o *Object)               once for each OnEnable
 //	OnDestroy(o *Object)               once for each Awake
+//	OnRestore(o *Object)               on coming back from a save, in place of the first three
 //
 // Types run in order of [Prioritized.Priority] and then of name. Components of
 // one type run in the order they joined the tree.

@@ -40,6 +40,10 @@ type Disabler interface{ OnDisable(o *Object) }
 // OnDisable, when the component is removed or its object is destroyed.
 type Destroyer interface{ OnDestroy(o *Object) }
 
+// Restorer is a component that rebuilds what a save leaves out. OnRestore runs
+// once a saved game is whole again, in place of Awake, OnEnable and Start.
+type Restorer interface{ OnRestore(o *Object) }
+
 // Prioritized is a component whose type updates before (negative) or after
 // (positive) other types. A tree asks once for each type.
 type Prioritized interface{ Priority() int }
@@ -64,6 +68,7 @@ func checkComponent(c any) {
 	checkHook[LateUpdater](c, v.MethodByName("LateUpdate"), "LateUpdate", timed)
 	checkHook[Disabler](c, v.MethodByName("OnDisable"), "OnDisable", plain)
 	checkHook[Destroyer](c, v.MethodByName("OnDestroy"), "OnDestroy", plain)
+	checkHook[Restorer](c, v.MethodByName("OnRestore"), "OnRestore", plain)
 	if draw := v.MethodByName("Draw"); draw.IsValid() {
 		if t := draw.Type(); t.NumIn() != 2 || t.NumOut() != 0 || t.In(0) != reflect.TypeFor[*Object]() {
 			panicOnSignature(c, "Draw", plain+", screen S")

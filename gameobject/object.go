@@ -16,6 +16,7 @@ type Object struct {
 	slots []*slot
 	tree  *Tree
 	scene *Scene // set on top-level objects only
+	link  any    // the bridge's
 
 	// Siblings are a linked list so that leaving a crowded parent is cheap.
 	parent, first, last, prev, next *Object

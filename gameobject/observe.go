@@ -19,6 +19,8 @@ const (
 	ComponentRemoved
 	// Unloaded: the objects of Scene are gone, for good or for a reload.
 	Unloaded
+	// EnabledChanged: the Component of Object was switched on or off.
+	EnabledChanged
 )
 
 // Change is something that happened to a tree.

@@ -18,16 +18,30 @@ type Scene struct {
 }
 
 // Load adds the objects that source makes, beside those of any other scene.
-// On an error t is left as it was.
+// On an error, which may be that they cannot be baked, t is left as it was.
 func (t *Tree) Load(source Source) (*Scene, error) {
 	s := &Scene{tree: t, source: source}
 	roots, err := s.build()
 	if err != nil {
 		return nil, err
 	}
-	t.scenes = append(t.scenes, s)
-	s.fill(roots)
+	defer func(outer *load) { t.loading = outer }(t.loading)
+	l := &load{roots: roots}
+	t.loading, t.scenes = l, append(t.scenes, s)
+	if s.fill(roots); l.refusal != nil {
+		s.Unload()
+		return nil, l.refusal
+	}
 	return s, nil
+}
+
+// rebuild is build for a scene that is running, and will be gone by the time the new objects join.
+func (s *Scene) rebuild() ([]*Object, error) {
+	roots, err := s.build()
+	if err == nil && s.tree.checkReload != nil {
+		err = s.tree.checkReload(roots, s)
+	}
+	return roots, err
 }
 
 func (s *Scene) build() ([]*Object, error) {
@@ -60,7 +74,7 @@ func (s *Scene) Reload() error {
 	if s.unloaded {
 		return errors.New("gameobject: the scene is unloaded: use Tree.Load")
 	}
-	roots, err := s.build()
+	roots, err := s.rebuild()
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/molt/molt/internal/deep"
 )
 
 // Tree holds the objects of a running game. Make one with [NewTree].
 type Tree struct {
+	_ deep.Machinery
 	// FixedStep is the dt of FixedUpdate, in seconds. It starts as 1/60.
 	FixedStep float64
 	// MaxFixedSteps caps the FixedUpdate calls in one frame, so that a slow
@@ -20,6 +23,9 @@ type Tree struct {
 	changing  *Scene // the one whose objects are waking
 	observers []func(Change)
 	services  []any
+
+	loading     *load
+	checkReload func(roots, scene any) error
 
 	groups      []*group // in update order
 	groupByType map[reflect.Type]*group
