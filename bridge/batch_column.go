@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -41,14 +42,14 @@ func visit[C any](s *span, yield func([]C) bool) {
 	}
 	for _, g := range s.container.groups {
 		c := columnOf[C](g.columns)
-		copied := c != nil && c.layout != LayoutView
+		copied := c != nil && c.Layout != LayoutView
 		for chunk := range writerOf[C](g).Chunks() {
 			rows := ecs.Write[C](chunk)
 			var more bool
 			if copied {
-				c.gather(chunk.Entities(), rows)
-				more = c.hold(rows, yield)
-				c.scatter(chunk.Entities(), rows)
+				c.gather(chunk)
+				more = hold(c, rows, yield)
+				c.scatter(chunk)
 			} else {
 				more = yield(rows)
 			}
@@ -82,7 +83,24 @@ func visitOne[C any](s *span, yield func([]C) bool) {
 		yield(row)
 		return
 	}
-	c.read(s.object, &row[0])
-	c.hold(row, yield)
-	c.write(s.object, &row[0])
+	c.read(s.object, unsafe.Pointer(&row[0]))
+	hold(c, row, yield)
+	c.write(s.object, unsafe.Pointer(&row[0]))
+}
+
+// columnOf returns the column for C, or nil if it is not among them.
+func columnOf[C any](columns []*column) *column {
+	for _, c := range columns {
+		if c.Component == reflect.TypeFor[C]() {
+			return c
+		}
+	}
+	return nil
+}
+
+// hold yields rows that are newer than their objects meanwhile, so RunSystems must leave them alone.
+func hold[C any](c *column, rows []C, yield func([]C) bool) bool {
+	c.held = append(c.held, heldRows{unsafe.Pointer(unsafe.SliceData(rows)), uintptr(len(rows)) * c.memory.Size})
+	defer func() { c.held = slices.Delete(c.held, len(c.held)-1, len(c.held)) }()
+	return yield(rows)
 }

@@ -6,189 +6,197 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/layout"
 )
 
-// A part is a component[C], whatever C is.
-type part interface {
-	info() PartInfo
-	open(*registry, *binding) boundColumn
-}
+// A part says how to reach one component from its object.
+type part struct {
+	PartInfo
+	memory layout.Layout
 
-// component says how to reach a C from its object. Only its layout's functions are set.
-type component[C any] struct {
-	layout Layout
-	view   func(unsafe.Pointer) **C
-	field  func(unsafe.Pointer) *C
-	get    func(unsafe.Pointer) C
-	set    func(unsafe.Pointer, C)
-
-	inline bool // field only adds offset
+	// The view or the copy lies at offset in the object, unless field is set.
 	offset uintptr
+	field  func(object unsafe.Pointer) unsafe.Pointer
+	// A mirror has these in its place.
+	get, set func(object, row unsafe.Pointer)
 }
 
-func (c *component[C]) info() PartInfo { return PartInfo{reflect.TypeFor[C](), c.layout} }
+func newPart(component reflect.Type, l Layout) *part {
+	return &part{PartInfo: PartInfo{component, l}, memory: layout.Of(component)}
+}
+
+func (p *part) in(object unsafe.Pointer) unsafe.Pointer {
+	if p.field != nil {
+		return p.field(object)
+	}
+	return unsafe.Add(object, p.offset)
+}
+
+func (p *part) view(object unsafe.Pointer) *unsafe.Pointer { return (*unsafe.Pointer)(p.in(object)) }
 
 // read leaves the row as it is if the object's view is nil.
-func (c *component[C]) read(object unsafe.Pointer, row *C) {
-	switch c.layout {
+func (p *part) read(object, row unsafe.Pointer) {
+	switch p.Layout {
 	case LayoutView:
-		if held := *c.view(object); held != nil {
-			*row = *held
+		if held := *p.view(object); held != nil {
+			p.memory.Copy(row, held)
 		}
 	case LayoutCopy:
-		*row = *c.field(object)
+		p.memory.Copy(row, p.in(object))
 	default:
-		*row = c.get(object)
+		p.get(object, row)
 	}
 }
 
-func (c *component[C]) write(object unsafe.Pointer, row *C) {
-	switch c.layout {
+func (p *part) write(object, row unsafe.Pointer) {
+	switch p.Layout {
 	case LayoutView:
-		**c.view(object) = *row
+		p.memory.Copy(*p.view(object), row)
 	case LayoutCopy:
-		*c.field(object) = *row
+		p.memory.Copy(p.in(object), row)
 	default:
-		c.set(object, *row)
+		p.set(object, row)
 	}
-}
-
-// A boundColumn is a column[C], whatever C is.
-type boundColumn interface {
-	// attach fills an entity's row from its object.
-	attach(ecs.Entity, unsafe.Pointer)
-	// restore gives an entity the component again, if it was removed.
-	restore(ecs.Entity, unsafe.Pointer)
-	// detach makes the object independent of its row.
-	detach(unsafe.Pointer)
-	// settle copies an entity's row out to its object, if it has the component.
-	settle(ecs.Entity, unsafe.Pointer)
-	warm(unsafe.Pointer) byte
-	gatherAll()
-	scatterAll()
 }
 
 // A column is one part of one binding, in one world.
-type column[C any] struct {
-	component[C]
+type column struct {
+	part
 	registry *registry
 	binding  *binding
-	store    ecs.Store[C]
-	all      *ecs.Query
-	private  []C   // for the views of objects that lose their rows
-	held     [][]C // the rows that a loop over Column is working on, and will copy out itself
+	store    ecs.AnyStore
+	private  slab       // for the views of objects that lose their rows
+	held     []heldRows // those that a loop over Column is working on, and will copy out itself
 }
 
-func (c *component[C]) open(r *registry, b *binding) boundColumn {
-	w := r.world
-	column := &column[C]{component: *c, registry: r, binding: b, store: ecs.StoreOf[C](w)}
-	hooks := ecs.Hooks[C]{Removing: column.removing}
-	if c.layout == LayoutView {
-		hooks.Moved = column.moved
+type heldRows struct {
+	first unsafe.Pointer
+	size  uintptr
+}
+
+// A slab hands out values of one type. A few at a time cost much less than one each, and one that is
+// kept holds on to little.
+type slab struct {
+	values unsafe.Pointer
+	left   int
+}
+
+func (s *slab) next(memory *layout.Layout) unsafe.Pointer {
+	const size = 16
+	if s.left == 0 {
+		s.values, s.left = memory.Alloc(size), size
+	}
+	s.left--
+	return memory.At(s.values, s.left)
+}
+
+func (r *registry) newColumn(b *binding, p *part) *column {
+	c := &column{part: *p, registry: r, binding: b, store: ecs.AnyStoreOf(r.world, p.Component)}
+	if c.Layout == LayoutView {
+		c.store.Watch(c.moved, c.removing)
 	} else {
-		column.all = ecs.NewQuery(w, ecs.Writes[C](), ecs.With[tracked](),
-			ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
+		c.store.Watch(nil, c.removing)
 	}
-	ecs.Watch(w, hooks)
-	return column
-}
-
-// columnOf returns the column for C, or nil if it is not among them.
-func columnOf[C any](columns []boundColumn) *column[C] {
-	for _, candidate := range columns {
-		if c, ok := candidate.(*column[C]); ok {
-			return c
-		}
-	}
-	return nil
+	return c
 }
 
 // owner returns the member whose row this is, or nil if it has another type or no object.
-func (c *column[C]) owner(e ecs.Entity) *member {
+func (c *column) owner(e ecs.Entity) *member {
 	if m := c.registry.member(e); m != nil && m.group.binding == c.binding {
 		return m
 	}
 	return nil
 }
 
-func (c *column[C]) attach(e ecs.Entity, object unsafe.Pointer) {
+// isNewer reports whether systems may have written rows that are not yet copied out.
+func (c *column) isNewer() bool {
+	r := c.registry
+	return r.lent || r.running != nil && r.running.writes[c.Component]
+}
+
+// attach fills an entity's row from its object.
+func (c *column) attach(e ecs.Entity, object unsafe.Pointer) {
+	if c.binding.lazy && c.Layout != LayoutView && !c.registry.lent {
+		return
+	}
 	row := c.store.Edit(e)
 	c.read(object, row)
-	if c.layout == LayoutView {
+	if c.Layout == LayoutView {
 		*c.view(object) = row
 	}
 }
 
-func (c *column[C]) restore(e ecs.Entity, object unsafe.Pointer) {
+// restore gives an entity the component again, if it was removed.
+func (c *column) restore(e ecs.Entity, object unsafe.Pointer) {
 	if !c.store.Has(e) {
-		var zero C
-		c.store.Set(e, zero)
+		c.registry.world.SetAny(e, reflect.Zero(c.Component).Interface())
 	}
 	c.attach(e, object)
 }
 
-func (c *column[C]) settle(e ecs.Entity, object unsafe.Pointer) {
-	if c.layout != LayoutView && c.store.Has(e) {
-		row := c.store.Get(e)
-		c.write(object, &row)
+// settle copies an entity's row out to its object, if it has the component.
+func (c *column) settle(e ecs.Entity, object unsafe.Pointer) {
+	if c.Layout != LayoutView && c.store.Has(e) {
+		c.write(object, c.store.Edit(e))
 	}
 }
 
-func (c *column[C]) detach(object unsafe.Pointer) {
-	if c.layout != LayoutView {
-		return
+// detach makes the object independent of its row.
+func (c *column) detach(object unsafe.Pointer) {
+	if c.Layout == LayoutView {
+		own := c.private.next(&c.memory)
+		c.read(object, own)
+		*c.view(object) = own
 	}
-	// A few at a time cost much less than one each, and an object that is kept holds on to little.
-	if len(c.private) == 0 {
-		c.private = make([]C, 16)
-	}
-	own := &c.private[0]
-	c.private = c.private[1:]
-	c.read(object, own)
-	*c.view(object) = own
 }
 
-func (c *column[C]) moved(e ecs.Entity, row *C) {
+func (c *column) moved(e ecs.Entity, row unsafe.Pointer) {
 	if m := c.owner(e); m != nil {
 		*c.view(m.object) = row
 	}
 }
 
-func (c *column[C]) removing(e ecs.Entity, row *C) {
+func (c *column) removing(e ecs.Entity, row unsafe.Pointer) {
 	m := c.owner(e)
 	if m == nil {
 		return
 	}
-	if c.registry.lent {
+	if c.isNewer() {
 		c.write(m.object, row)
 	}
 	c.detach(m.object)
 	c.registry.stripped = append(c.registry.stripped, e)
 }
 
-// gather copies in the rows of entities that are all members with this binding, or no members.
-func (c *column[C]) gather(entities []ecs.Entity, rows []C) {
-	members, inline, offset := c.registry.members, c.inline, c.offset
-	for i, e := range entities[:len(rows)] {
-		switch object := objectIn(members, e); {
-		case object == nil:
-		case inline:
-			rows[i] = *(*C)(unsafe.Add(object, offset))
-		default:
-			c.read(object, &rows[i])
-		}
-	}
-}
+// gather copies in the rows of a chunk whose entities are all members with this binding, or no members.
+func (c *column) gather(chunk ecs.Chunk) { c.copyChunk(chunk, true) }
 
-func (c *column[C]) scatter(entities []ecs.Entity, rows []C) {
-	members, inline, offset := c.registry.members, c.inline, c.offset
-	for i, e := range entities[:len(rows)] {
-		switch object := objectIn(members, e); {
+// scatter copies them out.
+func (c *column) scatter(chunk ecs.Chunk) { c.copyChunk(chunk, false) }
+
+func (c *column) copyChunk(chunk ecs.Chunk, in bool) {
+	rows, members, size, offset := c.store.Column(chunk), c.registry.members, c.memory.Size, c.offset
+	if rows == nil {
+		return
+	}
+	const word = unsafe.Sizeof(uint64(0))
+	wordwise := c.Layout == LayoutCopy && c.field == nil && !c.memory.HasPointers() && c.Component.Align() == int(word)
+	for i, e := range chunk.Entities() {
+		object, row := objectIn(members, e), unsafe.Add(rows, uintptr(i)*size)
+		switch {
 		case object == nil:
-		case inline:
-			*(*C)(unsafe.Add(object, offset)) = rows[i]
+		case wordwise: // twice as fast as a call
+			to, from := row, unsafe.Add(object, offset)
+			if !in {
+				to, from = from, to
+			}
+			for at := uintptr(0); at < size; at += word {
+				*(*uint64)(unsafe.Add(to, at)) = *(*uint64)(unsafe.Add(from, at))
+			}
+		case in:
+			c.read(object, row)
 		default:
-			c.write(object, &rows[i])
+			c.write(object, row)
 		}
 	}
 }
@@ -200,32 +208,26 @@ func objectIn(members []member, e ecs.Entity) unsafe.Pointer {
 	return nil
 }
 
-func (c *column[C]) gatherAll()  { c.eachOwned(c.read) }
-func (c *column[C]) scatterAll() { c.eachOwned(c.write) }
+func (c *column) gatherAll()  { c.eachOwned(c.read) }
+func (c *column) scatterAll() { c.eachOwned(c.write) }
 
-func (c *column[C]) eachOwned(copyRow func(unsafe.Pointer, *C)) {
-	if c.layout == LayoutView {
+func (c *column) eachOwned(copyRow func(object, row unsafe.Pointer)) {
+	if c.Layout == LayoutView {
 		return
 	}
-	for chunk := range c.all.Chunks() {
-		rows := ecs.Write[C](chunk)
+	for chunk := range c.registry.all.Chunks() {
+		rows := c.store.Column(chunk)
+		if rows == nil {
+			continue
+		}
 		for i, e := range chunk.Entities() {
-			if m := c.owner(e); m != nil && !c.isHeld(&rows[i]) {
-				copyRow(m.object, &rows[i])
+			if m, row := c.owner(e), c.memory.At(rows, i); m != nil && !c.isHeld(row) {
+				copyRow(m.object, row)
 			}
 		}
 	}
 }
 
-// hold yields rows that are ahead of their objects meanwhile, so RunSystems must leave them alone.
-func (c *column[C]) hold(rows []C, yield func([]C) bool) bool {
-	c.held = append(c.held, rows)
-	defer func() { c.held = slices.Delete(c.held, len(c.held)-1, len(c.held)) }()
-	return yield(rows)
-}
-
-func (c *column[C]) isHeld(row *C) bool {
-	return slices.ContainsFunc(c.held, func(rows []C) bool {
-		return uintptr(unsafe.Pointer(row))-uintptr(unsafe.Pointer(unsafe.SliceData(rows))) < uintptr(len(rows))*unsafe.Sizeof(*row)
-	})
+func (c *column) isHeld(row unsafe.Pointer) bool {
+	return slices.ContainsFunc(c.held, func(rows heldRows) bool { return uintptr(row)-uintptr(rows.first) < rows.size })
 }

@@ -109,7 +109,7 @@ func (r *registry) unlink(m *member) {
 func (r *registry) forget(m *member) {
 	b, object, index := m.group.binding, m.object, m.entity.Index()
 	for _, p := range m.group.columns {
-		if r.lent {
+		if p.isNewer() {
 			p.settle(m.entity, object)
 		}
 		p.detach(object)

@@ -35,7 +35,7 @@ func (b Binding) Type() reflect.Type { return b.binding.object }
 func (b Binding) Parts() []PartInfo {
 	infos := make([]PartInfo, len(b.binding.parts))
 	for i, p := range b.binding.parts {
-		infos[i] = p.info()
+		infos[i] = p.PartInfo
 	}
 	return infos
 }

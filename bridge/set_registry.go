@@ -12,15 +12,17 @@ import (
 type registry struct {
 	world    *ecs.World
 	tags     ecs.Store[tracked]
+	all      *ecs.Query
 	sets     []*Set
 	members  []member // by entity index
 	linkless map[address]int
-	columns  map[*binding][]boundColumn
-	inOrder  []boundColumn
+	columns  map[*binding][]*column
+	inOrder  []*column
 	groups   int
 	stripped []ecs.Entity // members that are to get a bound component back
 
-	lent     bool // the ECS owns the Copy and Mirror components, inside RunSystems
+	lent     bool     // the ECS owns the Copy and Mirror components, inside RunSystems
+	running  *program // of a World, while it owns the copies that it writes
 	observer func(component reflect.Type, rows int, took time.Duration)
 
 	// Scratch space.
@@ -40,7 +42,7 @@ type tracked struct {
 type group struct {
 	container *container
 	binding   *binding
-	columns   []boundColumn // one for each part
+	columns   []*column // one for each part
 	tag       tracked
 	spawner   *ecs.Spawner
 	all       *ecs.Query
@@ -59,7 +61,8 @@ func registryOf(w *ecs.World) *registry {
 		return r
 	}
 	r.world, r.tags = w, ecs.StoreOf[tracked](w)
-	r.linkless, r.columns = map[address]int{}, map[*binding][]boundColumn{}
+	r.all = ecs.NewQuery(w, ecs.With[tracked](), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
+	r.linkless, r.columns = map[address]int{}, map[*binding][]*column{}
 	// Nobody else can name the tag, so it goes only with its entity.
 	ecs.Watch(w, ecs.Hooks[tracked]{Removing: func(e ecs.Entity, _ *tracked) {
 		if m := r.member(e); m != nil {
@@ -74,9 +77,9 @@ func (r *registry) watch(b *binding) {
 	if _, ok := r.columns[b]; ok {
 		return
 	}
-	columns := make([]boundColumn, len(b.parts))
+	columns := make([]*column, len(b.parts))
 	for i, p := range b.parts {
-		columns[i] = p.open(r, b)
+		columns[i] = r.newColumn(b, p)
 	}
 	r.columns[b], r.inOrder = columns, append(r.inOrder, columns...)
 }
@@ -97,7 +100,7 @@ func (r *registry) newGroup(c *container, b *binding) *group {
 	g := &group{container: c, binding: b, columns: r.columns[b], tag: tracked{group: r.groups}}
 	components := []any{g.tag}
 	for _, p := range b.parts {
-		components = append(components, reflect.Zero(p.info().Component).Interface())
+		components = append(components, reflect.Zero(p.Component).Interface())
 	}
 	g.spawner, g.all = ecs.NewSpawner(r.world, components...), g.query()
 	return g

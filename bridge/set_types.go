@@ -18,6 +18,8 @@ type elementTypes[E any] struct {
 func typesOf[E any](s *Set) elementTypes[E] {
 	t := reflect.TypeFor[E]()
 	switch t.Kind() {
+	case reflect.UnsafePointer: // from a World, whose sets have one binding
+		return elementTypes[E]{pointer: s.bindings[0]}
 	case reflect.Interface:
 		return elementTypes[E]{bindings: s.bindings}
 	case reflect.Pointer:

@@ -32,19 +32,29 @@ func passValues[T any](set *Set, slice []T, yield func(*Batch[int, *T]) bool) {
 	p := set.begin()
 	defer set.end()
 	b := set.bindingFor(reflect.TypeFor[T]())
-	if b.viewed {
-		panic(fmt.Sprintf("bridge: %v has a View part, but the elements of a []%[1]v are copied when the slice grows: use Copy", b.object))
-	}
+	b.mustCopy()
 	v, c := &p.values, &p.values.container
 	batch := batchOf[int, *T](p)
 	batch.keys, batch.values = set.registry.indices(len(slice)), pointersInto(slice, reuse[[]*T](&v.pointers))
+	v.follow(set, b, unsafe.Pointer(unsafe.SliceData(slice)), len(slice))
+	deliver(batch, c, batch.values, 1, yield)
+	batch.values = nil
+}
+
+func (b *binding) mustCopy() {
+	if b.viewed {
+		panic(fmt.Sprintf("bridge: %v has a View part, but the elements of a []%[1]v are copied when the slice grows: use Copy", b.object))
+	}
+}
+
+// follow makes the rows stand for the n elements at base, unless the world refuses structural changes.
+func (v *valueRows) follow(set *Set, b *binding, base unsafe.Pointer, n int) {
+	c := &v.container
 	c.set, c.positional, c.guest = set, true, set.registry.frozen()
 	if !c.guest {
 		c.repair()
-		v.cover(c.groupOf(b), unsafe.Pointer(unsafe.SliceData(slice)), len(slice))
+		v.cover(c.groupOf(b), base, n)
 	}
-	deliver(batch, c, batch.values, 1, yield)
-	batch.values = nil
 }
 
 // pointersInto returns the address of each element. It adds to those in cache if the slice has not moved.
@@ -61,7 +71,6 @@ func pointersInto[T any](slice []T, cache *[]*T) []*T {
 	return pointers
 }
 
-// cover makes the rows stand for the n elements at base.
 func (v *valueRows) cover(g *group, base unsafe.Pointer, n int) {
 	r := g.container.set.registry
 	if g.container.linked != len(v.entities) || g != v.group {

@@ -42,9 +42,9 @@ func (r *registry) warmLooseRows() {
 	runtime.KeepAlive(sum)
 }
 
-func (c *column[C]) warm(object unsafe.Pointer) byte {
-	if c.layout == LayoutView {
-		if row := *c.view(object); row != nil && unsafe.Sizeof(*row) > 0 {
+func (c *column) warm(object unsafe.Pointer) byte {
+	if c.Layout == LayoutView {
+		if row := *c.view(object); row != nil && c.memory.Size > 0 {
 			return *(*byte)(unsafe.Pointer(row))
 		}
 	}

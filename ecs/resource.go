@@ -21,6 +21,12 @@ func ReadResource[T any](in Scope) func() T {
 	return func() T { return *value }
 }
 
+// SetResource sets the resource of the value's type.
+func (w *World) SetResource(value any) {
+	v := reflect.ValueOf(value)
+	reflect.NewAt(v.Type(), w.scope().resource(v.Type(), true)).Elem().Set(v)
+}
+
 // Local returns the world's one value of type T that is not part of its state,
 // for a library that keeps its own books on a world. It starts as zero.
 // [World.Reset], clones, hashes and snapshots leave it alone, and no schedule guards it.

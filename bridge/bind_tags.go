@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/molt/molt/internal/layout"
+)
+
+// described holds the bindings that were read from types, so that each is made once.
+var described sync.Map // description to *binding
+
+type description struct {
+	object   reflect.Type
+	mirrored string
+}
+
+// bindingOf returns the binding of a struct whose components are its fields with the tag `ecs:"component"`,
+// and those that mirror it.
+func bindingOf(object reflect.Type, mirrored ...reflect.Type) *binding {
+	key := description{object, fmt.Sprint(mirrored)}
+	b, ok := described.Load(key)
+	if !ok {
+		b, _ = described.LoadOrStore(key, describe(object, mirrored))
+	}
+	return b.(*binding)
+}
+
+func describe(object reflect.Type, mirrored []reflect.Type) *binding {
+	if object.Kind() != reflect.Struct {
+		panic(fmt.Sprintf("bridge: %v is not a struct: name the type of the objects, without a star", object))
+	}
+	pointer := reflect.PointerTo(object)
+	b := &binding{object: object, pointer: pointer, lazy: true, unbox: func(element any) (unsafe.Pointer, bool) {
+		if reflect.TypeOf(element) != pointer {
+			return nil, false
+		}
+		return reflect.ValueOf(element).UnsafePointer(), true
+	}}
+	for i := range object.NumField() {
+		field := object.Field(i)
+		switch offset := field.Offset; {
+		case field.Type == reflect.TypeFor[Link]():
+			b.link = func(object unsafe.Pointer) *Link { return (*Link)(unsafe.Add(object, offset)) }
+		case field.Tag.Get("ecs") == "component":
+			p := newPart(field.Type, LayoutCopy)
+			if field.Type.Kind() == reflect.Pointer {
+				p = newPart(field.Type.Elem(), LayoutView)
+			}
+			p.offset = offset
+			b.add(p)
+		}
+	}
+	for _, component := range mirrored {
+		b.add(mirrorOf(object, component))
+	}
+	return b
+}
+
+// mirrorOf returns a part whose fields are copied from and to the object's fields of the same names.
+func mirrorOf(object, component reflect.Type) *part {
+	type piece struct {
+		layout.Layout
+		inObject, inRow uintptr
+	}
+	var pieces []piece
+	for i := range component.NumField() {
+		field := component.Field(i)
+		twin, ok := object.FieldByName(field.Name)
+		if !ok || len(twin.Index) > 1 || twin.Type != field.Type {
+			panic(fmt.Sprintf("bridge: %v cannot mirror %v, which has no field %s %v: give both the same fields", component, object, field.Name, field.Type))
+		}
+		pieces = append(pieces, piece{layout.Of(field.Type), twin.Offset, field.Offset})
+	}
+	p := newPart(component, LayoutMirror)
+	p.get = func(object, row unsafe.Pointer) {
+		for i := range pieces {
+			pieces[i].Copy(unsafe.Add(row, pieces[i].inRow), unsafe.Add(object, pieces[i].inObject))
+		}
+	}
+	p.set = func(object, row unsafe.Pointer) {
+		for i := range pieces {
+			pieces[i].Copy(unsafe.Add(object, pieces[i].inObject), unsafe.Add(row, pieces[i].inRow))
+		}
+	}
+	return p
+}
+
+// Ptr returns a pointer to a copy of a component, for the literal of an object that holds a view of it.
+func Ptr[C any](component C) *C { return &component }

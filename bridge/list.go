@@ -1,0 +1,196 @@
+package bridge
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/molt/molt/ecs"
+)
+
+// List is entities in the order in which they were spawned. It takes the place of a slice of objects. The
+// zero value is empty; do not use a copy.
+//
+// T is a view of one entity: a struct of pointers to its components, each with the tag `ecs:"component"`.
+// A view is good until the list's next [World.Run], which is when the world catches up with the spawns and
+// despawns. The list itself shows them at once.
+type List[T any] struct {
+	table   *table
+	order   []ecs.Entity
+	pending []*T // follow order
+	nursery nursery[T]
+}
+
+// ListOf returns a list of entities with the components that the views point to.
+func ListOf[T any](views ...*T) List[T] { return List[T]{pending: slices.Clone(views)} }
+
+// Spawn adds an entity with the given components. T's others start as zero.
+func (l *List[T]) Spawn(components ...any) { l.pending = append(l.pending, l.nursery.next(components)) }
+
+// Add adds an entity for each view, with the components that it points to.
+func (l *List[T]) Add(views ...*T) { l.pending = append(l.pending, views...) }
+
+// Reset despawns every entity, and then adds the views. A loop that has begun goes on over the old ones.
+func (l *List[T]) Reset(views ...*T) {
+	for _, e := range l.order {
+		l.table.doom(e)
+	}
+	l.order, l.pending = nil, slices.Clone(views)
+}
+
+// Len returns the number of entities.
+func (l *List[T]) Len() int {
+	if l.table == nil {
+		return len(l.pending)
+	}
+	return l.table.count + len(l.pending)
+}
+
+// At returns a view of the entity at an index.
+func (l *List[T]) At(i int) *T { return l.at(i, new(T)) }
+
+func (l *List[T]) at(i int, view *T) *T {
+	order := l.settled()
+	if i < 0 || i >= len(order)+len(l.pending) {
+		panic(fmt.Sprintf("bridge: index %d of a list of %d %v: check Len first", i, l.Len(), reflect.TypeFor[T]()))
+	}
+	if i >= len(order) {
+		return l.pending[i-len(order)]
+	}
+	l.table.point(unsafe.Pointer(view), order[i])
+	return view
+}
+
+// All yields the index and a view of each entity that the list has when the loop begins. The loop may spawn
+// and Reset. After any other despawn it has to end.
+func (l *List[T]) All() iter.Seq2[int, *T] {
+	return func(yield func(int, *T) bool) {
+		t, order, pending := l.table, l.settled(), l.pending
+		for i := range len(order) + len(pending) {
+			view := new(T)
+			if i < len(order) {
+				t.point(unsafe.Pointer(view), order[i])
+			} else {
+				view = pending[i-len(order)]
+			}
+			if !yield(i, view) {
+				return
+			}
+		}
+	}
+}
+
+// Despawn despawns the entities from index i up to j.
+func (l *List[T]) Despawn(i, j int) {
+	order := l.settled()
+	if i < 0 || i > j || j > l.Len() {
+		panic(fmt.Sprintf("bridge: indices %d to %d of a list of %d %v: check Len first", i, j, l.Len(), reflect.TypeFor[T]()))
+	}
+	from, to := min(i, len(order)), min(j, len(order))
+	for _, e := range order[from:to] {
+		l.table.doom(e)
+	}
+	l.order, l.pending = slices.Delete(order, from, to), slices.Delete(l.pending, i-from, j-to)
+}
+
+// DespawnIf calls condition for each entity in order, and then despawns those for which it held. The
+// condition may read the list, and must not change it.
+func (l *List[T]) DespawnIf(condition func(*T) bool) {
+	var doomed []int
+	for i, view := range l.All() {
+		if condition(view) {
+			doomed = append(doomed, i)
+		}
+	}
+	l.despawnAt(doomed)
+}
+
+func (l *List[T]) despawnAt(indices []int) {
+	for _, i := range indices {
+		if i < len(l.order) {
+			l.table.doom(l.order[i])
+			l.table.stale = true
+		} else {
+			l.pending[i-len(l.order)] = nil
+		}
+	}
+	l.pending = slices.DeleteFunc(l.pending, func(view *T) bool { return view == nil })
+}
+
+// DespawnWhere is [List.DespawnIf] for a pure condition of one component. It goes down the column, in no
+// particular order, and is several times as fast.
+func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
+	// The compiler inlines a function literal that is called once, and with it the condition.
+	func(loop func(column []C, doom func(int))) { eachColumnOf(l, loop) }(func(column []C, doom func(int)) {
+		for i := range column {
+			if condition(column[i]) {
+				doom(i)
+			}
+		}
+	})
+}
+
+func eachColumnOf[T, C any](l *List[T], loop func(column []C, doom func(int))) {
+	component := reflect.TypeFor[C]()
+	parts := viewBinding[T]().parts
+	at := slices.IndexFunc(parts, func(p *part) bool { return p.Component == component })
+	if at < 0 {
+		panic(fmt.Sprintf("bridge: %v is not a component of %v: take one that is, by value", component, reflect.TypeFor[T]()))
+	}
+	if t := l.table; t != nil {
+		if t.queries[component] == nil {
+			t.queries[component] = t.query(ecs.Reads[C]())
+		}
+		var entities []ecs.Entity
+		doom := func(i int) {
+			t.doom(entities[i])
+			t.stale = true
+		}
+		for chunk := range t.queries[component].Chunks() {
+			entities = chunk.Entities()
+			loop(ecs.Read[C](chunk), doom)
+		}
+	}
+	doomed := false
+	doom := func(int) { doomed = true }
+	l.pending = slices.DeleteFunc(l.pending, func(view *T) bool {
+		doomed = false
+		loop(unsafe.Slice((*C)(*parts[at].view(unsafe.Pointer(view))), 1), doom)
+		return doomed
+	})
+}
+
+// settled returns the order, less the entities that are gone.
+func (l *List[T]) settled() []ecs.Entity {
+	if t := l.table; t != nil && t.stale {
+		l.order, t.stale = slices.DeleteFunc(l.order, t.isGone), false
+	}
+	return l.order
+}
+
+func (l *List[T]) commit(s *worldState) *table {
+	if l.table == nil {
+		l.table = newTable(s.ecs, viewBinding[T]())
+	}
+	l.table.despawnDoomed()
+	if len(l.order) > 2*l.table.count {
+		l.settled()
+	}
+	for _, view := range l.pending {
+		l.order = append(l.order, l.table.spawn(unsafe.Pointer(view)))
+	}
+	l.pending = slices.Delete(l.pending, 0, len(l.pending))
+	l.nursery.reset()
+	return l.table
+}
+
+// Views returns a view of each entity, in order.
+func (l *List[T]) Views() []*T {
+	views := make([]*T, 0, l.Len())
+	for _, view := range l.All() {
+		views = append(views, view)
+	}
+	return views
+}

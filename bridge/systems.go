@@ -1,0 +1,81 @@
+package bridge
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/molt/molt/ecs"
+)
+
+// Systems is the schedule that one of a game's loops has become: what [World.Run] does to the objects of
+// one type in a container. It holds no state, so any number of worlds may share it.
+type Systems struct {
+	*program
+	resource any
+}
+
+type program struct {
+	binding  *binding
+	schedule *ecs.Schedule
+	narrowed sync.Map // a tag to the schedule for its rows
+
+	// exclusive is set if some system may use anything. Otherwise writes has each component that one uses.
+	exclusive bool
+	writes    map[reflect.Type]bool
+}
+
+// NewSystems returns the systems for objects of the struct type T, in order. The components of a T are
+// its fields with the tag `ecs:"component"`: a pointer is a [View], and anything else a [Copy].
+//
+// A system made from a function of components, or of columns, runs on the container's entities. Any
+// other sees the whole world.
+func NewSystems[T any](systems ...ecs.System) Systems {
+	systems = slices.Clone(systems)
+	for i, system := range systems {
+		systems[i] = system.In(ecs.Simulation)
+	}
+	p := &program{binding: bindingOf(reflect.TypeFor[T]()), schedule: ecs.NewSchedule(systems...), writes: map[reflect.Type]bool{}}
+	for _, system := range p.schedule.Systems(ecs.NewWorld()) {
+		p.exclusive = p.exclusive || system.Exclusive
+		for _, a := range system.Access {
+			p.writes[a.Type] = p.writes[a.Type] || a.Write
+		}
+	}
+	return Systems{program: p}
+}
+
+// Mirror returns the systems for a T that has to stay as it is. Each of the components is a struct of
+// some of T's fields, which are copied in and out by name.
+func (s Systems) Mirror(components ...any) Systems {
+	types := make([]reflect.Type, len(components))
+	for i, c := range components {
+		types[i] = reflect.TypeOf(c)
+	}
+	s.program = &program{binding: bindingOf(s.binding.object, types...), schedule: s.schedule, exclusive: s.exclusive, writes: s.writes}
+	return s
+}
+
+// With returns the systems with a resource that is set before they run.
+func (s Systems) With(resource any) Systems {
+	s.resource = resource
+	return s
+}
+
+// runOn runs the systems on the entities that share a tag.
+func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
+	if s.resource != nil {
+		world.SetResource(s.resource)
+	}
+	schedule, ok := s.narrowed.Load(tag)
+	if !ok {
+		schedule, _ = s.narrowed.LoadOrStore(tag, s.schedule.Where(ecs.Sharing(tag)))
+	}
+	schedule.(*ecs.Schedule).RunGroup(world, ecs.Simulation)
+}
+
+// uses reports whether the systems may read a component, and whether they may write it.
+func (p *program) uses(component reflect.Type) (reads, writes bool) {
+	writes, reads = p.writes[component]
+	return reads || p.exclusive, writes || p.exclusive
+}

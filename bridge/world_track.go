@@ -1,0 +1,137 @@
+package bridge
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/molt/molt/ecs"
+)
+
+// A track follows the objects of one type in one container of a [World].
+type track struct {
+	owner  *World
+	source source
+	place  uintptr
+	own    Systems // if the type was asked for them
+
+	set       *Set
+	container *container
+	single    *group // for turns
+	values    valueRows
+	objects   []unsafe.Pointer // in the container's order
+	gathered  []unsafe.Pointer
+}
+
+// follow makes the entities agree with the container, and the container with what systems have despawned.
+func (t *track) follow() {
+	b := t.set.bindings[0]
+	if c := t.container; c != nil && len(c.despawned) > 0 && t.source.removable() {
+		t.source.each(func(object reflect.Value) bool { return !c.despawned[object.UnsafePointer()] })
+	}
+	if first, n, ok := t.source.flat(b.object); ok {
+		b.mustCopy()
+		t.container, t.set.containers[nil] = &t.values.container, &t.values.container
+		t.values.follow(t.set, b, first, n)
+		return
+	}
+	// Other containers may have taken all its objects, and then it was retired.
+	if t.container = t.set.containers[nil]; t.container == nil {
+		t.container = t.set.newContainer()
+		t.set.containers[nil] = t.container
+	}
+	t.container.active = true
+	t.objects = reconcile(t.container, t.elements(b.pointer))
+	t.container.active = false
+	clear(t.gathered)
+}
+
+func (t *track) elements(pointer reflect.Type) []unsafe.Pointer {
+	if first, n, ok := t.source.flat(pointer); ok {
+		return unsafe.Slice((*unsafe.Pointer)(first), n)
+	}
+	t.gathered = t.gathered[:0]
+	t.source.each(func(object reflect.Value) bool {
+		if object.Type() == pointer {
+			t.gathered = append(t.gathered, object.UnsafePointer())
+		}
+		return true
+	})
+	return t.gathered
+}
+
+// run runs the systems on all the objects at once.
+func (t *track) run(systems Systems) {
+	if t.container.linked == 0 {
+		return
+	}
+	g := t.container.groupOf(systems.binding)
+	t.runGroup(systems, g)
+	if len(t.container.despawned) > 0 {
+		t.follow()
+	}
+}
+
+func (t *track) runGroup(systems Systems, g *group) {
+	r := t.set.registry
+	if systems.exclusive {
+		RunSystems(r.world, func(w *ecs.World) { runOn(systems, w, g.tag) })
+		return
+	}
+	for _, c := range g.columns {
+		if reads, _ := systems.uses(c.Component); reads && c.Layout != LayoutView {
+			for chunk := range g.all.Chunks() {
+				c.gather(chunk)
+			}
+		}
+	}
+	r.running = systems.program
+	defer func() { r.running = nil }()
+	runOn(systems, r.world, g.tag)
+	for _, c := range g.columns {
+		if _, writes := systems.uses(c.Component); writes && c.Layout != LayoutView {
+			for chunk := range g.all.Chunks() {
+				c.scatter(chunk)
+			}
+		}
+	}
+}
+
+// turns runs systems on one object at a time.
+type turns struct {
+	track *track
+	Systems
+}
+
+func (t turns) all() {
+	for _, object := range t.track.objects {
+		if object != nil {
+			t.one(object)
+		}
+	}
+}
+
+// one moves the object's row to a group of its own meanwhile.
+func (t turns) one(object unsafe.Pointer) {
+	r, c := t.track.set.registry, t.track.container
+	if c.despawned[object] {
+		return
+	}
+	if r.memberOf(t.binding, object) == nil { // the loop's body has run the container again
+		c.admit(t.binding, object)
+	}
+	m := r.memberOf(t.binding, object)
+	e, home := m.entity, m.group.tag
+	alone := t.track.alone(t.binding)
+	r.tags.Set(e, alone.tag)
+	t.track.runGroup(t.Systems, alone)
+	if r.world.Alive(e) {
+		r.tags.Set(e, home)
+	}
+}
+
+func (t *track) alone(b *binding) *group {
+	if t.single == nil {
+		t.single = t.set.registry.newGroup(t.container, b)
+	}
+	return t.single
+}
