@@ -95,7 +95,7 @@ func (w *World) attach(e Entity, c *component) unsafe.Pointer {
 		panic(w.missing("set", c, e))
 	}
 	if cell := c.cell(r.at.segment()); cell.base != nil {
-		touch(&cell.changed[r.at.row()/chunkRows], w.tick.Load())
+		c.noteWrite(uint(e.Index()), &cell.changed[r.at.row()/chunkRows], w.tick.Load())
 		return c.at(r.at)
 	}
 	s := w.segments[r.at.segment()]

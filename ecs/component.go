@@ -21,6 +21,7 @@ type cell struct {
 type component struct {
 	cells  []cell  // by segment id
 	stride uintptr // zero for tags and shared components
+	editList
 	typeInfo
 	id int
 

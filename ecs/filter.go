@@ -13,6 +13,7 @@ type filter struct {
 	changed, added, removed []*component
 	sharing                 []group
 	mentioned               []*component
+	skipsEdits              bool // its owner reads them from the components' lists
 }
 
 func newFilter(w *World, terms []Term) filter {
@@ -131,8 +132,10 @@ func (f *filter) chunkIsNews(s *segment, chunk int, seen window) bool {
 		return false
 	}
 	for _, c := range f.changed {
-		if ticks := c.cell(s.id()).changed; ticks != nil && isAfter(ticks[chunk].Load(), seen.since) {
-			return true
+		if ticks := c.cell(s.id()).changed; ticks != nil {
+			if tick := ticks[chunk].Load(); isAfter(tick, seen.since) && (!f.skipsEdits || !onlyEdits(tick)) {
+				return true
+			}
 		}
 	}
 	return false

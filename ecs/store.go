@@ -60,14 +60,18 @@ func (a accessor) address(e Entity, size uintptr, write bool) (p unsafe.Pointer)
 		if a.frozen == nil || *a.frozen != 0 {
 			a.check(write)
 		}
-		// This is find and at, spelt out: each inlined call can leave a NOP.
+		// This is find, at and noteWrite, spelt out: each inlined call can leave a NOP.
 		w, c := a.world, a.component
 		if i := uint(uint32(e.bits) - w.base); i < uint(len(w.records)) {
 			r := &w.records[i]
 			if segment, row := uint(r.at>>rowBits), uintptr(r.at&rowMask); r.stamp == uint32(e.bits>>32) && segment < uint(len(c.cells)) {
 				if cell := &c.cells[segment]; cell.changed != nil {
 					if p = unsafe.Add(cell.base, row*size); write {
-						touch(&cell.changed[row/chunkRows], w.tick.Load())
+						if i < uint(len(c.edited)) {
+							c.noteEdit(i, &cell.changed[row/chunkRows], w.tick.Load())
+						} else {
+							touch(&cell.changed[row/chunkRows], w.tick.Load())
+						}
 					}
 					return
 				}

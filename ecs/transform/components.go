@@ -28,9 +28,15 @@ type Velocity struct{ X, Y float64 }
 type LocalToWorld struct{ A, B, C, D, TX, TY float64 }
 
 // Compose returns the matrix that scales, then rotates, then moves.
-func Compose(p Position, r Rotation, s Scale) LocalToWorld {
+func Compose(p Position, r Rotation, s Scale) (m LocalToWorld) {
+	m.compose(p, r, s)
+	return m
+}
+
+// compose writes in place: copying a matrix whose fields were only just stored stalls the processor.
+func (m *LocalToWorld) compose(p Position, r Rotation, s Scale) {
 	sin, cos := trig.Sincos(r.Angle)
-	return LocalToWorld{A: cos * s.X, B: -sin * s.Y, C: sin * s.X, D: cos * s.Y, TX: p.X, TY: p.Y}
+	m.A, m.B, m.C, m.D, m.TX, m.TY = cos*s.X, -sin*s.Y, sin*s.X, cos*s.Y, p.X, p.Y
 }
 
 // Apply returns the world's coordinates of a local point.

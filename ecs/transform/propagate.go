@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/friend"
 )
 
 // chunksPerTask is about 100 µs of rotated entities.
@@ -32,11 +33,20 @@ func Propagate() ecs.System {
 			scales:    ecs.LookupOf[Scale](s),
 			matrices:  ecs.StoreOf[LocalToWorld](s),
 		}
-		placeChunks := p.placeChunks
+		placeChunks, takeEdits := p.placeChunks, friend.TrackEdits(p.loners, p.relatives)
 		return func() {
+			edited := *takeEdits().(*[]ecs.Entity)
 			p.chunks = slices.AppendSeq(p.chunks, p.loners.Chunks())
 			p.world.Parallel(len(p.chunks), chunksPerTask, placeChunks)
 			p.chunks = slices.Delete(p.chunks, 0, len(p.chunks))
+			p.dirty = p.dirty[:0]
+			for _, e := range edited {
+				if p.loners.Contains(e) {
+					p.compose(p.matrices.Edit(e), e)
+				} else if p.relatives.Contains(e) {
+					p.dirty = append(p.dirty, e)
+				}
+			}
 			p.placeRelatives()
 		}
 	}).In(ecs.Presentation)
@@ -72,7 +82,7 @@ func (p *propagation) placeChunks(start, end int) {
 		positions, rotations, scales := ecs.Read[Position](c), ecs.Read[Rotation](c), ecs.Read[Scale](c)
 		matrices := ecs.Write[LocalToWorld](c)
 		for i := range matrices {
-			matrices[i] = Compose(at(positions, i, Position{}), at(rotations, i, Rotation{}), at(scales, i, Scale{1, 1}))
+			matrices[i].compose(at(positions, i, Position{}), at(rotations, i, Rotation{}), at(scales, i, Scale{1, 1}))
 		}
 	}
 }
@@ -104,7 +114,7 @@ func (p *propagation) placeRelatives() {
 	for e := range p.newcomers.Entities() {
 		p.node(e).gained = p.pass
 	}
-	p.dirty = slices.AppendSeq(p.dirty[:0], p.relatives.Entities())
+	p.dirty = slices.AppendSeq(p.dirty, p.relatives.Entities())
 	for _, e := range p.dirty {
 		p.node(e).dirty = p.pass
 	}
@@ -157,7 +167,8 @@ func (p *propagation) place(e ecs.Entity) bool {
 	if !p.matrices.Has(e) {
 		return true
 	}
-	m := Compose(get(p.positions, e, Position{}), get(p.rotations, e, Rotation{}), get(p.scales, e, Scale{1, 1}))
+	var m LocalToWorld
+	p.compose(&m, e)
 	if !above.IsZero() {
 		m = p.matrices.Get(above).Mul(m)
 	}
@@ -166,6 +177,10 @@ func (p *propagation) place(e ecs.Entity) bool {
 	}
 	*p.matrices.Edit(e) = m
 	return true
+}
+
+func (p *propagation) compose(m *LocalToWorld, e ecs.Entity) {
+	m.compose(get(p.positions, e, Position{}), get(p.rotations, e, Rotation{}), get(p.scales, e, Scale{1, 1}))
 }
 
 // sameBits tells 0 from -0, so that skipping a branch never changes a result.

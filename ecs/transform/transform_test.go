@@ -70,6 +70,9 @@ func TestPropagateAgreesWithWorkingItAllOut(t *testing.T) {
 			// Each has a chunk of its own, so that one's change does not cover for another's.
 			all = append(all, w.Spawn(LocalToWorld{}, lane{n: i}))
 		}
+		// With these about, the edits are few enough to be listed.
+		ecs.NewSpawner(w).SpawnBatch(100, nil)
+		var saved []byte
 		pick := func(t *rapid.T) ecs.Entity {
 			e := rapid.SampledFrom(all).Draw(t, "entity")
 			if !w.Alive(e) {
@@ -79,7 +82,29 @@ func TestPropagateAgreesWithWorkingItAllOut(t *testing.T) {
 		}
 		number := func(t *rapid.T) float64 { return float64(rapid.IntRange(0, 3).Draw(t, "number")) }
 		t.Repeat(map[string]func(*rapid.T){
-			"move":       func(t *rapid.T) { w.SetAny(pick(t), Position{number(t), 1}) },
+			"move": func(t *rapid.T) { w.SetAny(pick(t), Position{number(t), 1}) },
+			"edit": func(t *rapid.T) {
+				if e := pick(t); ecs.LookupOf[Position](w).Has(e) {
+					ecs.StoreOf[Position](w).Edit(e).Y++
+				}
+			},
+			"move all": func(*rapid.T) {
+				for _, p := range ecs.NewQuery1[Position](w).All() {
+					p.X++
+				}
+			},
+			"tick": func(*rapid.T) { ecs.NewQuery(w, ecs.Changed[Position]()) },
+			"save": func(t *rapid.T) {
+				var err error
+				saved, err = w.Save()
+				require.NoError(t, err)
+			},
+			"restore": func(t *rapid.T) {
+				if saved != nil {
+					require.NoError(t, w.Restore(saved))
+				}
+			},
+			"clone":      func(*rapid.T) { w = w.Clone() },
 			"turn":       func(t *rapid.T) { w.SetAny(pick(t), Rotation{number(t)}) },
 			"scale":      func(t *rapid.T) { w.SetAny(pick(t), Scale{2, number(t)}) },
 			"unscale":    func(t *rapid.T) { ecs.StoreOf[Scale](w).Remove(pick(t)) },
@@ -120,6 +145,70 @@ func TestPropagateSkipsUnchangedBranches(t *testing.T) {
 	assert.InDelta(t, 11, matrices.Get(children[0]).TX, 0)
 	assert.InDelta(t, -1, matrices.Get(children[1]).TX, 0)
 	assert.Zero(t, testing.AllocsPerRun(10, func() { ecs.StoreOf[Position](w).Edit(roots[0]).X++; schedule.Run(w) }))
+}
+
+// crowd is a world in which propagation has settled. Each root has this many children.
+func crowd(t testing.TB, n, children int) (*ecs.World, *ecs.Schedule, []ecs.Entity) {
+	w, schedule, all := ecs.NewWorld(), ecs.NewSchedule(Propagate()), make([]ecs.Entity, n)
+	w.SetWorkers(1)
+	for i := range all {
+		all[i] = w.Spawn(Position{}, Rotation{1}, LocalToWorld{})
+		if root := i - i%(children+1); root != i {
+			require.NoError(t, w.SetParent(all[i], all[root]))
+		}
+	}
+	schedule.Run(w)
+	return w, schedule, all
+}
+
+func TestPropagateVisitsOnlyEditedEntitiesAndHidesNoChange(t *testing.T) {
+	w, schedule, all := crowd(t, 100, 0)
+	positions, matrices := ecs.StoreOf[Position](w), ecs.StoreOf[LocalToWorld](w)
+	moved := ecs.NewQuery(w, ecs.Changed[Position]())
+	require.Len(t, slices.Collect(moved.Entities()), 100)
+	matrices.Edit(all[1]).TX = -1
+	positions.Edit(all[0]).X = 10
+	schedule.Run(w)
+	assert.Equal(t, []float64{10, -1}, []float64{matrices.Get(all[0]).TX, matrices.Get(all[1]).TX})
+	assert.Equal(t, 100, moved.Count())
+}
+
+func TestPropagateSeesALoopsWritesBehindALaterEdit(t *testing.T) {
+	w, schedule, all := crowd(t, 100, 0)
+	for _, p := range ecs.NewQuery1[Position](w).All() {
+		p.X = 5
+	}
+	ecs.NewQuery(w, ecs.Changed[Position]()) // moves the tick on
+	ecs.StoreOf[Position](w).Edit(all[0]).X++
+	clone := w.Clone()
+	for _, w := range []*ecs.World{w, clone} {
+		schedule.Run(w)
+		matrices := ecs.LookupOf[LocalToWorld](w)
+		assert.Equal(t, []float64{6, 5}, []float64{matrices.Get(all[0]).TX, matrices.Get(all[1]).TX})
+	}
+}
+
+// BenchmarkPropagateScattered moves one entity in a hundred. The baseline moves them all.
+func BenchmarkPropagateScattered(b *testing.B) {
+	frames := func(children, every int) func(*testing.B) {
+		return func(b *testing.B) {
+			w, schedule, all := crowd(b, 100_000, children)
+			positions, random := ecs.StoreOf[Position](w), rand.New(rand.NewPCG(1, 2))
+			moving := slices.DeleteFunc(all, func(ecs.Entity) bool { return random.IntN(every) != 0 })
+			for b.Loop() {
+				b.StopTimer()
+				for _, e := range moving {
+					positions.Edit(e).X++
+				}
+				b.StartTimer()
+				schedule.Run(w)
+			}
+		}
+	}
+	for children, name := range []string{"roots", "pairs"} {
+		b.Run(name+"/baseline", frames(children, 1))
+		b.Run(name+"/molt", frames(children, 100))
+	}
 }
 
 // BenchmarkIntegrate moves one chunk, which fits in the first-level cache.
