@@ -74,13 +74,6 @@ func (w *World) Resources() []any {
 	return values
 }
 
-// SetResource replaces the resource of value's type, for tools that know it only at run time.
-func (w *World) SetResource(value any) {
-	v := reflect.ValueOf(value)
-	w.checkOutside(Access{ResourceAccess, v.Type(), true})
-	reflect.NewAt(v.Type(), w.resource(v.Type()).data).Elem().Set(v)
-}
-
 // EventCount is how many events of one type were sent in this frame and the one before.
 type EventCount struct {
 	Type  reflect.Type
