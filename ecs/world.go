@@ -54,6 +54,8 @@ type World struct {
 	restores   int
 	restoredAt uint64 // a tick just before anything that happened since
 
+	named atomic.Pointer[Query1[Name]] // the query of Find
+
 	spawning Query // the query of SpawnBatch's chunks, which may touch anything
 	outside  scope
 	workers  int
@@ -119,7 +121,10 @@ func (w *World) Len() int { return w.live() }
 
 // Find returns the first entity, in spawn order, that has this [Name].
 func (w *World) Find(name Name) (found Entity, ok bool) {
-	for e, n := range NewQuery1[Name](w, Reads[Name](), Optional(With[Disabled]()), Optional(With[Prefab]())).All() {
+	if w.named.Load() == nil {
+		w.named.Store(NewQuery1[Name](w, Reads[Name](), Optional(With[Disabled]()), Optional(With[Prefab]())))
+	}
+	for e, n := range w.named.Load().All() {
 		if *n == name && (!ok || w.find(e).birth < w.find(found).birth) {
 			found, ok = e, true
 		}

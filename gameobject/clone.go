@@ -3,6 +3,7 @@ package gameobject
 import (
 	"fmt"
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
@@ -23,11 +24,19 @@ func (o *Object) Clone() *Object {
 	if o.destroyed {
 		panic(fmt.Sprintf("gameobject: %q is destroyed and cannot be cloned", o))
 	}
-	c := cloner{copies: map[any]any{}}
-	clone := c.object(o, nil)
-	for _, s := range slotsOf(clone.subtree(nil)) {
+	clone := o.shallowCopy(nil)
+	var c cloner
+	for _, s := range appendSlots(make([]*slot, 0, onStack), clone.subtree(make([]*Object, 0, onStack))) {
+		v := reflect.ValueOf(s.component).Elem()
+		if !holdsReferences(v.Type()) {
+			continue
+		}
+		if c.copies == nil {
+			c.copies = map[any]any{}
+			c.pair(o, clone)
+		}
 		c.component = s.component
-		c.detach(reflect.ValueOf(s.component).Elem(), 0)
+		c.detach(v, 0)
 	}
 	return clone
 }
@@ -40,23 +49,64 @@ type cloner struct {
 	component any         // the one being detached, for messages
 }
 
-// object makes a shallow copy of each object and component.
-func (c *cloner) object(o, parent *Object) *Object {
+// shallowCopy copies each object and component of o's subtree by assignment.
+func (o *Object) shallowCopy(parent *Object) *Object {
 	clone := &Object{Name: o.Name, Tag: o.Tag, Layer: o.Layer, Transform: o.Transform, inactive: o.inactive}
 	clone.moveTo(parent)
-	clone.inherit(nil)
-	c.copies[o], c.copies[&o.Transform] = clone, &clone.Transform
-	for _, s := range o.slots {
+	clone.hidden = clone.inactive || parent != nil && parent.hidden
+	slots := clone.reserveSlots(len(o.slots))
+	for i, s := range o.slots {
 		original := reflect.ValueOf(s.component).Elem()
 		component := reflect.New(original.Type())
 		component.Elem().Set(original)
-		c.copies[s.component] = component.Interface()
-		clone.slots = append(clone.slots, &slot{component: component.Interface(), object: clone, disabled: s.disabled})
+		slots[i].disabled = s.disabled
+		clone.addSlot(&slots[i], component.Interface())
 	}
-	for child := range o.Children() {
-		c.object(child, clone)
+	for child := o.first; child != nil; child = child.next {
+		if !child.destroyed {
+			child.shallowCopy(clone)
+		}
 	}
 	return clone
+}
+
+// pair records the copy of each object, transform and component of o's subtree.
+func (c *cloner) pair(o, clone *Object) {
+	c.copies[o], c.copies[&o.Transform] = clone, &clone.Transform
+	for i, s := range o.slots {
+		c.copies[s.component] = clone.slots[i].component
+	}
+	for child, copied := o.first, clone.first; child != nil; child = child.next {
+		if !child.destroyed {
+			c.pair(child, copied)
+			copied = copied.next
+		}
+	}
+}
+
+// referenceTypes caches holdsReferences for structs.
+var referenceTypes sync.Map
+
+// holdsReferences reports whether detach has anything to do in a value of type t.
+func holdsReferences(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
+		return true
+	case reflect.Array:
+		return holdsReferences(t.Elem())
+	case reflect.Struct:
+		if known, ok := referenceTypes.Load(t); ok {
+			return known.(bool)
+		}
+		holds := false
+		for i := range t.NumField() {
+			holds = holds || holdsReferences(t.Field(i).Type)
+		}
+		holds = holds && t != reflect.TypeFor[Prefab]()
+		referenceTypes.Store(t, holds)
+		return holds
+	}
+	return false
 }
 
 // detach turns the shallow copy v, which is addressable, into a deep one.
@@ -70,7 +120,7 @@ func (c *cloner) detach(v reflect.Value, depth int) {
 			v.Set(reflect.ValueOf(clone))
 		}
 	case reflect.Struct:
-		if v.Type() == reflect.TypeFor[Prefab]() {
+		if !holdsReferences(v.Type()) {
 			return
 		}
 		for i := range v.NumField() {
@@ -83,6 +133,9 @@ func (c *cloner) detach(v reflect.Value, depth int) {
 		}
 		fallthrough
 	case reflect.Array:
+		if !holdsReferences(v.Type().Elem()) {
+			return
+		}
 		for i := range v.Len() {
 			c.detach(v.Index(i), depth+1)
 		}

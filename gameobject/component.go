@@ -11,14 +11,9 @@ import (
 // in a tree, Awake and OnEnable run before Add returns. An object holds one
 // component of each type: Add panics on a second one.
 func Add[T any](o *Object, c T) T {
-	checkComponent(c)
-	for _, s := range o.slots {
-		if reflect.TypeOf(s.component) == reflect.TypeOf(c) {
-			panic(fmt.Sprintf("gameobject: %q already has a %T: remove it first, or put the second on a child", o, c))
-		}
-	}
-	s := &slot{component: c, object: o}
-	o.slots = append(o.slots, s)
+	o.checkNew(c)
+	s := &slot{}
+	o.addSlot(s, c)
 	if t := o.tree; t != nil && !o.destroyed {
 		t.atomically(func() {
 			t.notify(Change{Kind: ComponentAdded, Object: o, Component: c})
@@ -27,6 +22,15 @@ func Add[T any](o *Object, c T) T {
 		})
 	}
 	return c
+}
+
+func (o *Object) checkNew(c any) {
+	checkComponent(c)
+	for _, s := range o.slots {
+		if reflect.TypeOf(s.component) == reflect.TypeOf(c) {
+			panic(fmt.Sprintf("gameobject: %q already has a %T: remove it first, or put the second on a child", o, c))
+		}
+	}
 }
 
 // Get returns o's first component of type T, which is a pointer or interface
@@ -77,6 +81,7 @@ func (o *Object) Remove(c any) {
 			t.notify(Change{Kind: ComponentRemoved, Object: o, Component: c})
 		})
 	}
+	s.component = nil // the slot shares its allocation with others that live on
 }
 
 // Components yields o's components in the order they were added.

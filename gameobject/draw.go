@@ -3,6 +3,7 @@ package gameobject
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -41,10 +42,30 @@ func (t *Tree) sortedDrawables() []drawable {
 		return t.drawOrder
 	}
 	// A new slice, because a Draw hook may itself be drawing the tree.
-	t.drawOrder = t.root.appendDrawables(make([]drawable, 0, len(t.drawOrder)))
-	slices.SortStableFunc(t.drawOrder, func(a, b drawable) int { return cmp.Compare(a.layer, b.layer) })
+	t.drawOrder = byLayer(t.root.appendDrawables(make([]drawable, 0, len(t.drawOrder)+onStack)))
 	t.drawStale = false
 	return t.drawOrder
+}
+
+// byLayer is a stable counting sort, several times as fast as one that compares.
+func byLayer(list []drawable) []drawable {
+	if slices.IsSortedFunc(list, func(a, b drawable) int { return cmp.Compare(a.layer, b.layer) }) {
+		return list
+	}
+	next := map[int]int{}
+	for _, d := range list {
+		next[d.layer]++
+	}
+	start := 0
+	for _, layer := range slices.Sorted(maps.Keys(next)) {
+		start, next[layer] = start+next[layer], start
+	}
+	sorted := make([]drawable, len(list))
+	for _, d := range list {
+		sorted[next[d.layer]] = d
+		next[d.layer]++
+	}
+	return sorted
 }
 
 func (o *Object) appendDrawables(list []drawable) []drawable {

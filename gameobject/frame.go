@@ -66,7 +66,7 @@ func (t *Tree) start() {
 // Defer runs f at the end of the frame, after LateUpdate and in order with
 // destruction. Between frames it runs f as soon as no hook is under way.
 func (t *Tree) Defer(f func()) {
-	t.atomically(func() { t.deferred = append(t.deferred, f) })
+	t.atomically(func() { t.deferred.push(task{run: f}) })
 }
 
 // atomically runs f, which calls hooks. The outermost call then runs what they
@@ -78,12 +78,55 @@ func (t *Tree) atomically(f func()) {
 	if t.depth > 1 {
 		return
 	}
-	for len(t.deferred) > 0 {
-		pop(&t.deferred)()
+	for t.deferred.len() > 0 {
+		t.do(t.deferred.pop())
 	}
 	for _, g := range t.groups {
 		g.compact()
 	}
+}
+
+// task is what was put off until the end of the frame: a function, or else the disposal of some objects.
+type task struct {
+	run    func()
+	doomed int
+}
+
+func (t *Tree) do(next task) {
+	if next.doomed == 0 {
+		next.run()
+		return
+	}
+	doomed := make([]*Object, 0, onStack)
+	for range next.doomed {
+		doomed = append(doomed, t.doomed.pop())
+	}
+	t.dispose(doomed)
+}
+
+// queue is first in, first out. It keeps a little memory when it empties, so that light use allocates nothing.
+type queue[E any] struct {
+	items []E
+	head  int
+}
+
+func (q *queue[E]) len() int { return len(q.items) - q.head }
+
+func (q *queue[E]) push(items ...E) {
+	for _, item := range items {
+		q.items = append(q.items, item)
+	}
+}
+
+func (q *queue[E]) pop() (item E) {
+	const kept = 1024
+	item, q.items[q.head] = q.items[q.head], item
+	if q.head++; q.len() == 0 {
+		if q.items, q.head = q.items[:0], 0; cap(q.items) > kept {
+			q.items = nil
+		}
+	}
+	return item
 }
 
 func pop[E any](queue *[]E) E {

@@ -80,17 +80,18 @@ func appendHook[H any](hooks []H, component any) []H {
 }
 
 func (g *group) remove(s *slot) {
-	g.setMode(s.index, idle)
+	g.setMode(s, idle)
 	g.members[s.index] = member{}
 	g.holes++
 	s.group = nil
 	g.tree.drawStale = g.tree.drawStale || g.draws
 }
 
-func (g *group) setMode(index int, m mode) {
-	g.inMode[g.members[index].mode]--
+// setMode only writes the member, so that it need not wait for it to be fetched.
+func (g *group) setMode(s *slot, m mode) {
+	g.inMode[s.mode]--
 	g.inMode[m]++
-	g.members[index].mode = m
+	s.mode, g.members[s.index].mode = m, m
 }
 
 // compact closes the holes once they are a quarter of the group, which keeps

@@ -30,8 +30,10 @@ type Object struct {
 // it is added to one, so it can also serve as a prefab.
 func New(name string, components ...any) *Object {
 	o := &Object{Name: name, Transform: Transform{Scale: Vec2{1, 1}}}
-	for _, c := range components {
-		Add(o, c)
+	slots := o.reserveSlots(len(components))
+	for i, c := range components {
+		o.checkNew(c)
+		o.addSlot(&slots[i], c)
 	}
 	return o
 }
@@ -81,7 +83,7 @@ func (o *Object) SetActive(active bool) {
 		return
 	}
 	o.inactive = !active
-	o.settle(o.inherit(nil))
+	o.settle(o.inherit(make([]*Object, 0, onStack)))
 }
 
 // inherit passes activity down from o's parent, and appends the objects whose
@@ -109,7 +111,7 @@ func (o *Object) settle(changed []*Object) {
 		for _, c := range changed {
 			t.notify(Change{Kind: ActiveChanged, Object: c})
 		}
-		for _, s := range slotsOf(changed) {
+		for _, s := range appendSlots(make([]*slot, 0, onStack), changed) {
 			s.settle()
 		}
 	})
@@ -126,24 +128,28 @@ func (o *Object) Destroy() {
 	if o.destroyed {
 		return
 	}
-	doomed := o.subtree(nil)
+	doomed := o.subtree(make([]*Object, 0, onStack))
 	for _, d := range doomed {
 		d.destroyed = true
 		for _, s := range d.slots {
 			s.schedule()
 		}
 	}
-	if t := o.tree; t != nil {
-		t.count -= len(doomed)
-		t.Defer(func() { t.dispose(doomed) })
-	} else {
+	t := o.tree
+	if t == nil {
 		o.unlink()
+		return
 	}
+	t.count -= len(doomed)
+	t.atomically(func() {
+		t.deferred.push(task{doomed: len(doomed)})
+		t.doomed.push(doomed...)
+	})
 }
 
 // dispose runs the last hooks of destroyed objects and takes them out of t.
 func (t *Tree) dispose(doomed []*Object) {
-	slots := slotsOf(doomed)
+	slots := appendSlots(make([]*slot, 0, onStack), doomed)
 	for _, s := range slots {
 		s.settle()
 	}

@@ -9,6 +9,7 @@ type slot struct {
 	group     *group // set from Awake to OnDestroy
 	index     int    // in group
 
+	mode      mode // as in group
 	disabled  bool
 	suspended bool
 	removed   bool
@@ -17,12 +18,39 @@ type slot struct {
 	started   bool
 }
 
-func slotsOf(objects []*Object) []*slot {
-	var slots []*slot
+// onStack is the length up to which a list of objects or slots needs no allocation.
+const onStack = 8
+
+func slotsOf(objects []*Object) []*slot { return appendSlots(nil, objects) }
+
+func appendSlots(slots []*slot, objects []*Object) []*slot {
 	for _, o := range objects {
-		slots = append(slots, o.slots...)
+		for _, s := range o.slots {
+			slots = append(slots, s)
+		}
 	}
 	return slots
+}
+
+// reserveSlots returns slots for a new object. A few share one allocation with
+// the list of them, which saves a cache miss each time the object is visited.
+func (o *Object) reserveSlots(n int) []slot {
+	const few = 2
+	if n == 0 || n > few {
+		o.slots = make([]*slot, 0, n)
+		return make([]slot, n)
+	}
+	block := &struct {
+		list  [few]*slot
+		slots [few]slot
+	}{}
+	o.slots = block.list[:0]
+	return block.slots[:n]
+}
+
+func (o *Object) addSlot(s *slot, component any) {
+	s.component, s.object = component, o
+	o.slots = append(o.slots, s)
 }
 
 func (s *slot) gone() bool { return s.removed || s.object.destroyed }
@@ -89,11 +117,11 @@ func (s *slot) schedule() {
 	}
 	switch {
 	case !s.running || !s.started || s.gone():
-		s.group.setMode(s.index, idle)
+		s.group.setMode(s, idle)
 	case s.suspended:
-		s.group.setMode(s.index, presenting)
+		s.group.setMode(s, presenting)
 	default:
-		s.group.setMode(s.index, updating)
+		s.group.setMode(s, updating)
 	}
 }
 

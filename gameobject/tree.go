@@ -34,8 +34,9 @@ type Tree struct {
 	drawStale   bool
 
 	depth     int // of calls to atomically
-	deferred  []func()
-	unstepped float64 // seconds that FixedUpdate has yet to cover
+	deferred  queue[task]
+	doomed    queue[*Object] // those of the deferred tasks, in their order
+	unstepped float64        // seconds that FixedUpdate has yet to cover
 }
 
 // NewTree returns an empty tree.
@@ -88,7 +89,7 @@ func (t *Tree) addRoots(roots []*Object, scene *Scene) {
 
 // adopt brings subtrees that already hang in t to life.
 func (t *Tree) adopt(roots []*Object) {
-	var objects []*Object
+	objects := make([]*Object, 0, onStack)
 	for _, o := range roots {
 		objects = o.subtree(objects)
 	}
@@ -97,8 +98,10 @@ func (t *Tree) adopt(roots []*Object) {
 	}
 	t.count += len(objects)
 	t.atomically(func() {
-		t.notify(Change{Kind: Added, Objects: objects})
-		slots := slotsOf(objects)
+		if len(t.observers) > 0 {
+			t.notify(Change{Kind: Added, Objects: append([]*Object(nil), objects...)})
+		}
+		slots := appendSlots(make([]*slot, 0, onStack), objects)
 		for _, s := range slots {
 			s.wake()
 		}
