@@ -12,6 +12,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/molt/molt/bridge/inspector"
 	"github.com/molt/molt/samples/distance/arena"
 	"github.com/molt/molt/samples/distance/game"
 )
@@ -27,12 +28,12 @@ func main() {
 	}
 	ebiten.SetWindowTitle("molt: distance")
 	ebiten.SetWindowSize(arena.Width, arena.Height)
-	if err := ebiten.RunGame(g); err != nil {
+	if err := ebiten.RunGame(inspector.Attach(g, g.Inspected)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func load(scene string) (ebiten.Game, error) {
+func load(scene string) (*game.Game, error) {
 	if scene == "" {
 		return game.New()
 	}

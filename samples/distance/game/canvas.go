@@ -23,7 +23,7 @@ type canvas struct{ screen, disc *ebiten.Image }
 
 func newCanvas() *canvas {
 	disc := ebiten.NewImage(2*discRadius, 2*discRadius)
-	vector.DrawFilledCircle(disc, discRadius, discRadius, discRadius-2, color.White, true)
+	vector.FillCircle(disc, discRadius, discRadius, discRadius-2, color.White, true)
 	return &canvas{disc: disc}
 }
 
@@ -36,6 +36,6 @@ func (c *canvas) Circle(centre gameobject.Vec2, radius float64, fill arena.Color
 }
 
 func (c *canvas) bar(top int, text string) {
-	vector.DrawFilledRect(c.screen, 0, float32(top), arena.Width, barHeight, color.RGBA{A: 215}, false)
+	vector.FillRect(c.screen, 0, float32(top), arena.Width, barHeight, color.RGBA{A: 215}, false)
 	ebitenutil.DebugPrintAt(c.screen, text, 12, top+5)
 }

@@ -8,17 +8,27 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/bridge/ebitengame"
 	"github.com/molt/molt/convert"
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/samples/distance/arena"
 )
 
+// Game is the sample.
+type Game struct {
+	ebiten.Game
+	bridge *bridge.Bridge
+}
+
+// Inspected returns the bridge, for the inspector.
+func (g *Game) Inspected() *bridge.Bridge { return g.bridge }
+
 // New returns the sample with its built-in scene.
-func New() (ebiten.Game, error) { return Load(arena.Files, arena.SceneFile) }
+func New() (*Game, error) { return Load(arena.Files, arena.SceneFile) }
 
 // Load returns the sample with the named scene.
-func Load(files fs.FS, name string) (ebiten.Game, error) {
+func Load(files fs.FS, name string) (*Game, error) {
 	a, err := arena.New(files, name)
 	if err != nil {
 		return nil, err
@@ -26,7 +36,7 @@ func Load(files fs.FS, name string) (ebiten.Game, error) {
 	w := &window{arena: a, canvas: newCanvas()}
 	a.Tree().Add(gameobject.New("Window", w)).Persist()
 	w.start = a.Counts()
-	return ebitengame.New(a.Bridge, arena.Width, arena.Height), nil
+	return &Game{ebitengame.New(a.Bridge, arena.Width, arena.Height), a.Bridge}, nil
 }
 
 // window is the component that reads the keys and draws. It outlives reloads.
@@ -78,5 +88,5 @@ func (w *window) Draw(o *gameobject.Object, screen *ebiten.Image) {
 	if w.fault != nil {
 		w.canvas.bar(barHeight, w.fault.Error())
 	}
-	w.canvas.bar(arena.Height-barHeight, "arrows: move     O: destroy near objects     E: despawn near entities     R: reload the scene     F: switch form")
+	w.canvas.bar(arena.Height-barHeight, "arrows: move     O: destroy near objects     E: despawn near entities     R: reload the scene     F: switch form     F1: inspect")
 }

@@ -2,38 +2,46 @@ package game
 
 import (
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/ecs/near"
 	"github.com/molt/molt/samples/internal/play"
 )
 
-// newPure makes the hawk an entity too. Hunting and surveying share no data, so they may run at once.
+// newPure has no objects: the hawk is a resource.
 func newPure(count int) play.Form {
 	w := ecs.NewWorld()
-	w.Spawn(Hawk{})
-	return play.Pure(w, play.Populate[Hawk](w, count, play.Bird), play.Steer("hunt", (*Hawk).hunt), surveyAir(), flyBirds())
+	view := play.Populate(w, count, play.Bird, ecs.Resource[Hawk](w).show, Company{})
+	return play.NewPure(w, view, play.Steer("hunt", (*Hawk).hunt), ecs.NewSystem("lookAround", lookAround), ecs.Update3(flyBird))
 }
 
-// surveyAir goes in spawn order, since a sum of floats depends on its order.
-func surveyAir() ecs.System {
-	return ecs.NewSystem("surveyAir", func(s *ecs.Setup) func() {
-		birds, air := ecs.NewQuery1[play.Body](s, ecs.Reads[play.Body]()), ecs.Resource[Air](s)
-		return func() {
-			*air = Air{}
-			for _, b := range birds.InOrder() {
-				air.add(*b)
+// lookAround is the objects' loop over pairs, with an index in place of the inner loop. The index
+// keeps spawn order, on which a sum of floats depends.
+func lookAround(s *ecs.Setup) func() {
+	const birdsPerJob = 256
+	query, world := ecs.NewQuery2[play.Body, Company](s, ecs.Reads[play.Body]()), s.World()
+	var (
+		bodies    []play.Body
+		companies []*Company
+		index     near.Index
+	)
+	look := func(start, end int) {
+		for i := start; i < end; i++ {
+			var c Company
+			for j := range index.Around(i, sight) {
+				if bodies[i].Near(bodies[j], sight) {
+					c.notice(&bodies[i], &bodies[j])
+				}
 			}
+			*companies[i] = c
 		}
-	})
+	}
+	return func() {
+		bodies, companies = bodies[:0], companies[:0]
+		for body, company := range query.InOrder() {
+			bodies, companies = append(bodies, *body), append(companies, company)
+		}
+		index.Build(len(bodies), func(i int) near.Rect { return near.Point(bodies[i].X, bodies[i].Y) })
+		world.Parallel(len(bodies), birdsPerJob, look)
+	}
 }
 
-func flyBirds() ecs.System {
-	return ecs.NewSystem("flyBirds", func(s *ecs.Setup) func() {
-		birds, theAir, theHawk := ecs.NewQuery(s, ecs.Writes[play.Body]()), ecs.ReadResource[Air](s), play.Only[Hawk](s)
-		move := func(chunk ecs.Chunk, _ *ecs.Commands) {
-			air, hawk, bodies := theAir(), theHawk(), ecs.Write[play.Body](chunk)
-			for i := range bodies {
-				bodies[i] = fly(bodies[i], &air, hawk)
-			}
-		}
-		return func() { birds.Parallel(move) }
-	})
-}
+func flyBird(b play.Body, c Company, hawk ecs.Res[Hawk]) play.Body { return fly(b, c, hawk.Value) }

@@ -10,61 +10,43 @@ import (
 // Game is the sample.
 var Game = play.Game{
 	Name: "flock", About: "Birds keep with their neighbours, and flee the hawk that follows the pointer.",
-	Things: "birds", Count: 3000, MaxCount: 100_000,
+	Things: "birds", Count: 2000, MaxCount: 5000,
 	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure}, NewPilot: play.Wanderer,
+	UpdatedBy: [...]string{"each bird looks at all the others", byIndex, byIndex},
 }
+
+const byIndex = "near.Index, which needs no ECS"
 
 // Hawk frightens the birds.
 type Hawk struct{ play.Body }
 
 func (h *Hawk) hunt(in play.Input) { h.Body = h.Chase(in, 0.05) }
 
-// Show adds the hawk to a picture.
-func (h Hawk) Show(p *play.Picture) { p.Add(play.Hawk, h.Body) }
+func (h *Hawk) show(p *play.Picture) { p.Add(play.Hawk, h.Body) }
 
-const cell = 20
+// A bird sees those within sight, and keeps its distance from those within room.
+const sight, room = 12, 9
 
-// Air is what the birds know of each other: on a grid, how many are near and where they head.
-// So a frame's cost grows with the birds, and not with the pairs.
-type Air struct {
-	birds float64
-	nodes [play.Height/cell + 1][play.Width/cell + 1]struct{ crowd, vx, vy float64 }
+// Company is what a bird has seen of its neighbours, itself among them: the sums of where they are from
+// it and where they head, and the push of those that are too close.
+type Company struct {
+	Count, DX, DY, VX, VY, PushX, PushY float64
 }
 
-// locate returns the grid's square under a bird, and how far across it the bird is.
-func locate(b play.Body) (column, row int, across, down float64) {
-	x, y := min(max(b.X, 0), play.Width-1)/cell, min(max(b.Y, 0), play.Height-1)/cell
-	return int(x), int(y), x - math.Floor(x), y - math.Floor(y)
-}
-
-func shares(across, down float64) [4]float64 {
-	return [4]float64{(1 - across) * (1 - down), across * (1 - down), (1 - across) * down, across * down}
-}
-
-func (a *Air) add(b play.Body) {
-	column, row, across, down := locate(b)
-	for i, share := range shares(across, down) {
-		n := &a.nodes[row+i/2][column+i%2]
-		n.crowd, n.vx, n.vy = n.crowd+share, n.vx+share*b.VX, n.vy+share*b.VY
+func (c *Company) notice(b, other *play.Body) {
+	dx, dy := other.X-b.X, other.Y-b.Y
+	c.Count, c.DX, c.DY, c.VX, c.VY = c.Count+1, c.DX+dx, c.DY+dy, c.VX+other.VX, c.VY+other.VY
+	if crowding := 1 - (dx*dx+dy*dy)/(room*room); crowding > 0 {
+		c.PushX, c.PushY = c.PushX-dx*crowding, c.PushY-dy*crowding
 	}
-	a.birds++
 }
 
-// fly returns a bird a frame later. It must have been added to the air.
-func fly(b play.Body, air *Air, hawk Hawk) play.Body {
+// fly returns a bird a frame later. It heads where its neighbours do, towards them, and away when pressed.
+func fly(b play.Body, c Company, hawk Hawk) play.Body {
 	const speed, margin, fright = 1.8, 40, 60
-	column, row, across, down := locate(b)
-	var crowd, vx, vy, slopeX, slopeY float64
-	for i, share := range shares(across, down) {
-		n := &air.nodes[row+i/2][column+i%2]
-		crowd, vx, vy = crowd+share*n.crowd, vx+share*n.vx, vy+share*n.vy
-		slopeX, slopeY = slopeX+float64(i%2*2-1)*n.crowd, slopeY+float64(i/2*2-1)*n.crowd
-	}
-	// It heads where its neighbours do, towards company when lonely, and away when pressed.
-	liked := air.birds / 260
-	longing := 0.05 * max(1-crowd/liked, -3) / crowd
-	b.VX += 0.06*(vx/crowd-b.VX) + longing*slopeX + 0.006*(max(margin-b.X, 0)-max(b.X-play.Width+margin, 0))
-	b.VY += 0.06*(vy/crowd-b.VY) + longing*slopeY + 0.006*(max(margin-b.Y, 0)-max(b.Y-play.Height+margin, 0))
+	const alignment, cohesion, separation, walls = 0.12, 0.01, 0.05, 0.01
+	b.VX += alignment*(c.VX/c.Count-b.VX) + cohesion*c.DX/c.Count + separation*c.PushX + walls*(max(margin-b.X, 0)-max(b.X-play.Width+margin, 0))
+	b.VY += alignment*(c.VY/c.Count-b.VY) + cohesion*c.DY/c.Count + separation*c.PushY + walls*(max(margin-b.Y, 0)-max(b.Y-play.Height+margin, 0))
 	if b.Near(hawk.Body, fright) {
 		b.VX, b.VY = b.VX+0.015*(b.X-hawk.X), b.VY+0.015*(b.Y-hawk.Y)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/molt/molt/samples/internal/play"
+	"github.com/molt/molt/samples/internal/stage"
 )
 
 // Main plays one game, or offers several in a menu.
@@ -39,7 +40,7 @@ func run(games []play.Game, headless bool, frames, count int) error {
 		}
 	}
 	if !headless {
-		return openWindow(games)
+		return stage.Open(games)
 	}
 	for _, game := range games {
 		if err := play.Compare(os.Stdout, game, game.Count, frames); err != nil {

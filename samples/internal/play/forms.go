@@ -2,79 +2,89 @@ package play
 
 import (
 	"github.com/molt/molt/bridge"
+	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 )
 
-// Hybrid returns the form that steps a bridge. Its objects find the input with [InputOf].
-func Hybrid(b *bridge.Bridge, show func(*Picture)) Form {
-	input := &Input{}
-	b.Tree().Provide(input)
-	return form{show, func(in Input) error {
-		*input = in
-		return b.Step(Tick)
-	}}
+// Hybrid is the form that steps a bridge. Its objects find the input with [InputOf].
+type Hybrid struct {
+	View
+	Bridge *bridge.Bridge
+	input  Input
+}
+
+// NewHybrid returns the form for a bridge.
+func NewHybrid(b *bridge.Bridge, view View) *Hybrid {
+	h := &Hybrid{View: view, Bridge: b}
+	b.Tree().Provide(&h.input)
+	return h
+}
+
+// Update runs one frame.
+func (h *Hybrid) Update(in Input) error {
+	h.input = in
+	return h.Bridge.Step(Tick)
 }
 
 // InputOf returns this frame's input to an object of a [Hybrid] form.
 func InputOf(o *gameobject.Object) Input { return *gameobject.Service[*Input](o.Tree()) }
 
-// Pure returns the form that runs systems. They find the [Input] as a resource.
-func Pure(w *ecs.World, show func(*Picture), systems ...ecs.System) Form {
-	schedule := ecs.NewSchedule(systems...)
-	return form{show, func(in Input) error {
-		*ecs.Resource[Input](w) = in
-		schedule.RunFor(w, Tick)
-		return nil
-	}}
+type pure struct {
+	View
+	world    *ecs.World
+	schedule *ecs.Schedule
 }
 
-// Mirror adds an object that owns a component of a new entity, so that systems can read it.
-func Mirror[T any, C comparable](b *bridge.Bridge, name string, component *T, field func(*T) *C) {
-	bridge.ToEntity(b, field, func(c *C) *C { return c })
-	o := b.Tree().Add(gameobject.New(name, component))
-	if err := b.Link(o, b.World().Spawn(*field(component))); err != nil {
-		panic(err)
-	}
+// NewPure returns the form that runs systems. They find the [Input] as a resource.
+func NewPure(w *ecs.World, view View, systems ...ecs.System) Form {
+	return &pure{view, w, ecs.NewSchedule(systems...)}
 }
 
-// Only returns a function that reads the one C in a world.
-func Only[C any](in ecs.Scope) func() C {
-	query, values := ecs.NewQuery(in, ecs.With[C]()), ecs.LookupOf[C](in)
-	return func() C { return values.Get(query.Single()) }
+func (p *pure) Update(in Input) error {
+	*ecs.Resource[Input](p.world) = in
+	p.schedule.RunFor(p.world, Tick)
+	return nil
 }
 
-// Steer returns a system that gives the input to each C.
-func Steer[C any](name string, steer func(*C, Input)) ecs.System {
+// Steer returns a system that gives the input to the resource R.
+func Steer[R any](name string, steer func(*R, Input)) ecs.System {
 	return ecs.NewSystem(name, func(s *ecs.Setup) func() {
-		query, input := ecs.NewQuery1[C](s), ecs.ReadResource[Input](s)
-		return func() {
-			for _, c := range query.All() {
-				steer(c, input())
-			}
-		}
+		steered, input := ecs.Resource[R](s), ecs.ReadResource[Input](s)
+		return func() { steer(steered, input()) }
 	})
 }
 
-// Populate spawns a scattered crowd. It returns the function that shows the crowd in spawn order,
-// and then the world's one L, which the player steers.
-func Populate[L interface{ Show(*Picture) }](w *ecs.World, count int, shape Shape) func(*Picture) {
+// crowd is the view of many entities that look alike, and of the one thing that the player steers.
+type crowd struct {
+	shape  Shape
+	bodies *ecs.Query1[Body]
+	leader func(*Picture)
+	batch  render.Batch
+}
+
+// Populate spawns a scattered crowd, each with a [Body] and the other components, and returns its view.
+func Populate(w *ecs.World, count int, shape Shape, leader func(*Picture), others ...any) View {
 	for _, body := range Scatter(count) {
-		w.Spawn(body)
+		w.Spawn(append([]any{body}, others...)...)
 	}
-	bodies, leader := ecs.NewQuery1[Body](w, ecs.Reads[Body]()), Only[L](w)
-	return func(p *Picture) {
-		for _, body := range bodies.InOrder() {
-			p.Add(shape, *body)
-		}
-		leader().Show(p)
-	}
+	return &crowd{shape: shape, bodies: ecs.NewQuery1[Body](w, ecs.Reads[Body]()), leader: leader}
 }
 
-type form struct {
-	show   func(*Picture)
-	update func(Input) error
+// Draw is the objects' loop with the batch in place of the screen, as molt port --batch writes it.
+func (c *crowd) Draw(screen *Screen) {
+	c.batch.Begin()
+	for _, body := range c.bodies.InOrder() {
+		sprite, options := screen.Look(c.shape, body)
+		c.batch.DrawImage(screen.Image, sprite, options)
+	}
+	c.batch.End()
+	screen.DrawFew(c.leader)
 }
 
-func (f form) Update(in Input) error { return f.update(in) }
-func (f form) Show(p *Picture)       { f.show(p) }
+func (c *crowd) Show(p *Picture) {
+	for _, body := range c.bodies.InOrder() {
+		p.Add(c.shape, *body)
+	}
+	c.leader(p)
+}

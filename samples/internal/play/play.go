@@ -1,4 +1,4 @@
-// Package play runs one game in three forms at once, and compares them. It needs no engine.
+// Package play runs one game in three forms at once, and compares them.
 package play
 
 import (
@@ -24,13 +24,21 @@ type Game struct {
 	Things          string
 	Count, MaxCount int
 	Forms           [len(FormNames)]func(count int) Form
-	NewPilot        func() Pilot
+	// UpdatedBy says on the screen how each form updates, and so where a gain comes from.
+	UpdatedBy [len(FormNames)]string
+	NewPilot  func() Pilot
 }
 
 // Form is a running game.
 type Form interface {
 	Update(Input) error
-	// Show adds the game's state to an empty picture.
+	View
+}
+
+// View is what can be seen of a form.
+type View interface {
+	Draw(*Screen)
+	// Show adds the game's state to an empty picture, to compare the forms. It is not timed.
 	Show(*Picture)
 }
 
@@ -104,7 +112,7 @@ type Mark struct {
 	Body
 }
 
-// Picture is a game's state: what is drawn, and what is compared.
+// Picture is a game's state, as it is compared.
 type Picture struct {
 	Marks []Mark
 	// Text stands above the field, and Banner in its middle.

@@ -4,37 +4,53 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/samples/internal/play"
 )
 
 const (
 	gap, top      = 12, 56
-	width, height = 3*play.Width + 4*gap, top + play.Height + 124
+	width, height = 3*play.Width + 4*gap, top + play.Height + timesHeight + 48
 	minCount      = 100
+	hybrid        = 1 // among the sides
 )
 
 var slider = image.Rect(200, height-34, 200+play.Width+gap, height-10)
 
 // A contest shows the forms of one game side by side.
 type contest struct {
+	pen
 	game     play.Game
-	art      *art
 	match    *play.Match
 	dragging bool
 	played   image.Rectangle // the field that the pointer steers in, if any
 }
 
-func newContest(game play.Game, art *art) *contest {
-	return &contest{game: game, art: art, match: play.NewMatch(game, game.Count)}
+func newContest(game play.Game, pen pen) *contest {
+	return &contest{game: game, pen: pen, match: play.NewMatch(game, game.Count)}
 }
 
 func field(side int) image.Rectangle {
 	return image.Rect(0, 0, play.Width, play.Height).Add(image.Pt(gap+side*(play.Width+gap), top))
+}
+
+// Inspected returns the hybrid form's bridge, which has both objects and entities.
+func (c *contest) Inspected() *bridge.Bridge { return c.match.Sides[hybrid].Form.(*play.Hybrid).Bridge }
+
+// view lays the inspected world over the field under the pointer, since all three show the same.
+func (c *contest) view() (toScreen ebiten.GeoM) {
+	origin := field(hybrid).Min
+	for side := range c.match.Sides {
+		if cursor().In(field(side)) {
+			origin = field(side).Min
+		}
+	}
+	toScreen.Translate(float64(origin.X), float64(origin.Y))
+	return toScreen
 }
 
 func (c *contest) Layout(int, int) (int, int) { return width, height }
@@ -72,49 +88,39 @@ func (c *contest) input(pressed bool) play.Input {
 
 func (c *contest) Draw(screen *ebiten.Image) {
 	screen.Fill(backdrop)
-	c.art.write(screen, c.game.Name, gap, 12, 2, bright)
-	c.art.write(screen, c.game.About, gap+12*len(c.game.Name)+20, 24, 1, dim)
-	slowest := time.Microsecond
+	c.write(screen, c.game.Name, gap, 12, 2, bright)
+	c.write(screen, c.game.About, gap+12*len(c.game.Name)+20, 24, 1, dim)
+	const hint = "F1 inspects the hybrid"
+	c.write(screen, hint, width-gap-6*len(hint), 24, 1, dim)
+	c.match.Draw()
 	for i := range c.match.Sides {
-		slowest = max(slowest, c.match.Sides[i].Typical())
+		c.drawField(screen, &c.match.Sides[i], field(i))
 	}
-	for i := range c.match.Sides {
-		c.drawSide(screen, i, 2*slowest)
-	}
+	c.drawTimes(screen)
 
-	c.art.write(screen, fmt.Sprint(c.game.Count, " ", c.game.Things), gap, slider.Min.Y-5, 2, bright)
+	c.write(screen, fmt.Sprint(c.game.Count, " ", c.game.Things), gap, slider.Min.Y-5, 2, bright)
 	share := max(math.Log(float64(c.game.Count)/minCount)/math.Log(float64(c.game.MaxCount)/minCount), 0)
 	knob := slider.Min.X + int(share*float64(slider.Dx()))
-	c.art.fill(screen, image.Rect(slider.Min.X, slider.Min.Y+10, slider.Max.X, slider.Max.Y-10), raised)
-	c.art.fill(screen, image.Rect(knob-4, slider.Min.Y, knob+4, slider.Max.Y), bright)
+	fill(screen, image.Rect(slider.Min.X, slider.Min.Y+10, slider.Max.X, slider.Max.Y-10), raised)
+	fill(screen, image.Rect(knob-4, slider.Min.Y, knob+4, slider.Max.Y), bright)
 
 	verdict, ink := fmt.Sprintf("= equal states, frame %d", c.match.Frame), good
 	if c.match.Parted != 0 {
 		verdict, ink = fmt.Sprintf("states differ from frame %d", c.match.Parted), bad
 	}
-	c.art.write(screen, verdict, field(2).Min.X, slider.Min.Y-5, 2, ink)
+	c.write(screen, verdict, field(2).Min.X, slider.Min.Y-5, 2, ink)
 }
 
-// drawSide draws a form's picture, and beneath it a graph whose top stands for scale.
-func (c *contest) drawSide(screen *ebiten.Image, i int, scale time.Duration) {
-	side, area := &c.match.Sides[i], field(i)
-	c.art.fill(screen, area, night)
-	c.art.paint(screen.SubImage(area).(*ebiten.Image), side.Picture.Marks)
+func (c *contest) drawField(screen *ebiten.Image, side *play.Side, area image.Rectangle) {
+	fill(screen, area, night)
+	op := &ebiten.DrawImageOptions{Blend: ebiten.BlendLighter}
+	op.GeoM.Translate(float64(area.Min.X), float64(area.Min.Y))
+	screen.DrawImage(side.Screen.Image, op)
 	if text := side.Picture.Text; text != "" {
-		c.art.fill(screen, image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+20), panel)
-		c.art.write(screen, text, area.Min.X+8, area.Min.Y+2, 1, bright)
+		fill(screen, image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+20), panel)
+		c.write(screen, text, area.Min.X+8, area.Min.Y+2, 1, bright)
 	}
 	if banner := side.Picture.Banner; banner != "" {
-		c.art.write(screen, banner, area.Min.X+play.Width/2-6*len(banner), area.Min.Y+play.Height/2-16, 2, bright)
+		c.write(screen, banner, area.Min.X+play.Width/2-6*len(banner), area.Min.Y+play.Height/2-16, 2, bright)
 	}
-
-	graph := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+76)
-	c.art.fill(screen, graph, panel)
-	for n, took := range side.Times {
-		x := graph.Max.X - 2*(len(side.Times)-n)
-		c.art.fill(screen, image.Rect(x, graph.Max.Y-1-int(38*min(took, scale)/scale), x+2, graph.Max.Y), accents[i])
-	}
-	c.art.write(screen, play.FormNames[i], graph.Min.X+8, graph.Min.Y+2, 2, accents[i])
-	typical := fmt.Sprintf("update %.3f ms", side.Typical().Seconds()*1000)
-	c.art.write(screen, typical, graph.Max.X-10-12*len(typical), graph.Min.Y+2, 2, bright)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/bridge/ebitengame"
 	"github.com/molt/molt/bridge/render"
 	"github.com/molt/molt/ecs"
@@ -16,7 +17,8 @@ import (
 	"github.com/molt/molt/samples/pile/yard"
 )
 
-type game struct {
+// Game is the sample.
+type Game struct {
 	*yard.Yard
 	art       *art
 	presenter *render.Presenter
@@ -29,22 +31,27 @@ type game struct {
 }
 
 // New returns the sample.
-func New() ebiten.Game {
-	g := &game{art: newArt()}
+func New() *Game {
+	g := &Game{art: newArt()}
 	g.restart()
 	return g
 }
 
-func (g *game) restart() {
+func (g *Game) restart() {
 	g.Yard, g.frame = yard.New(yard.Rows), 0
 	g.art.dressPile(g.Bridge)
 	g.art.dressObjects(g.Tree())
 	g.presenter = render.NewPresenter(g.World())
 }
 
-func (g *game) Layout(int, int) (int, int) { return yard.Width, yard.Height }
+// Inspected returns the bridge, which a restart replaces, for the inspector.
+func (g *Game) Inspected() *bridge.Bridge { return g.Bridge }
 
-func (g *game) Update() error {
+// Layout gives the game a fixed size.
+func (g *Game) Layout(int, int) (int, int) { return yard.Width, yard.Height }
+
+// Update runs one frame.
+func (g *Game) Update() error {
 	if inpututil.IsKeyJustPressed(ebiten.KeyR) {
 		g.restart()
 	}
@@ -57,7 +64,7 @@ func (g *game) Update() error {
 	return nil
 }
 
-func (g *game) aim() {
+func (g *Game) aim() {
 	x, y := ebiten.CursorPosition()
 	cursor := physics.Vec2{X: float64(x), Y: float64(y)}
 	fire := inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) || inpututil.IsKeyJustPressed(ebiten.KeySpace)
@@ -71,7 +78,7 @@ func (g *game) aim() {
 	g.Launcher.Target, g.Launcher.Fire = cursor, fire
 }
 
-func (g *game) measure() {
+func (g *Game) measure() {
 	const every = 15 // frames
 	for _, system := range g.Schedule().Systems(g.World()) {
 		if system.Name == "physics.Step" {
@@ -90,9 +97,10 @@ func (g *game) measure() {
 	g.stepTime = 0
 }
 
-func (g *game) Draw(screen *ebiten.Image) {
+// Draw draws the pile and the figures.
+func (g *Game) Draw(screen *ebiten.Image) {
 	screen.DrawImage(g.art.sky, nil)
 	g.presenter.Draw(screen, g.Tree())
 	g.art.print(screen, g.status, 20, 14, ink)
-	g.art.print(screen, "Point to aim, click to fire, R to rebuild. The dots are up to 300 steps of a cloned world.", 20, 38, faintInk)
+	g.art.print(screen, "Point to aim, click to fire, R to rebuild, F1 to inspect. The dots are up to 300 steps of a cloned world.", 20, 38, faintInk)
 }

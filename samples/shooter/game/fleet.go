@@ -77,7 +77,7 @@ func (f *Fleet) fire(from play.Body, ship Ship, spawn func(Bullet)) {
 	for n := range petals * bolts {
 		along := float64(n%bolts-bolts/2) / float64(bolts) // from one tip of the petal, at -0.5, to the other
 		sin, cos := math.Sincos(heading + float64(n/bolts)*2*math.Pi/float64(petals) + 0.26*along)
-		speed := pace * (1.1 - 0.5*along*along - 0.04*float64(n%bolts%5))
+		speed := pace * (1.1 - 0.5*along*along - 0.015*float64(n%bolts%13))
 		spawn(Bullet{play.Body{X: from.X, Y: from.Y, VX: cos * speed, VY: sin * speed}, play.Bolt})
 	}
 }

@@ -10,16 +10,22 @@ import (
 // newHybrid keeps the player, the fleet and the HUD as objects. Bullets are entities, and hits events.
 func newHybrid(count int) play.Form {
 	b := bridge.New(flyBullets())
-	spawn, showBullets := armoury(b.World())
+	spawn := armoury(b.World())
 	ship := &player{Ship: firstShip, spawn: spawn}
 	fleet, hud := &enemy{Fleet: Fleet{Bullets: count}, player: ship, spawn: spawn}, &scoreboard{player: ship}
-	play.Mirror(b, "Player", ship, func(p *player) *Ship { return &p.Ship })
-	play.Mirror(b, "Fleet", fleet, func(e *enemy) *Fleet { return &e.Fleet })
+	mirror(b, "Player", ship, func(p *player) *Ship { return &p.Ship })
+	mirror(b, "Fleet", fleet, func(e *enemy) *Fleet { return &e.Fleet })
 	b.Tree().Add(gameobject.New("HUD", hud))
-	return play.Hybrid(b, func(p *play.Picture) {
-		showBullets(p)
-		show(p, ship.Ship, fleet.Fleet, hud.HUD)
-	})
+	return play.NewHybrid(b, newView(b.World(), func(p *play.Picture) { show(p, ship.Ship, fleet.Fleet, hud.HUD) }))
+}
+
+// mirror adds an object that owns a component of a new entity, so that systems can read it.
+func mirror[T any, C comparable](b *bridge.Bridge, name string, component *T, field func(*T) *C) {
+	bridge.ToEntity(b, field, func(c *C) *C { return c })
+	o := b.Tree().Add(gameobject.New(name, component))
+	if err := b.Link(o, b.World().Spawn(*field(component))); err != nil {
+		panic(err)
+	}
 }
 
 // listener gives the component that embeds it a reader of its own.

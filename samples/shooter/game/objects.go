@@ -6,7 +6,7 @@ import (
 	"github.com/molt/molt/samples/internal/play"
 )
 
-// objects is the game with no ECS. A hit is a call.
+// objects is the game without molt. A hit is a call.
 type objects struct {
 	ship    Ship
 	fleet   Fleet
@@ -34,9 +34,18 @@ func (g *objects) Update(in play.Input) error {
 
 func (g *objects) spawn(b Bullet) { g.bullets = append(g.bullets, &b) }
 
+func (g *objects) Draw(screen *play.Screen) {
+	for _, b := range g.bullets {
+		screen.DrawImage(screen.Look(b.Shape, &b.Body))
+	}
+	screen.DrawFew(g.showFew)
+}
+
 func (g *objects) Show(p *play.Picture) {
 	for _, b := range g.bullets {
 		p.Add(b.Shape, b.Body)
 	}
-	show(p, g.ship, g.fleet, g.hud)
+	g.showFew(p)
 }
+
+func (g *objects) showFew(p *play.Picture) { show(p, g.ship, g.fleet, g.hud) }

@@ -9,7 +9,7 @@ import (
 func newPure(count int) play.Form {
 	w := ecs.NewWorld()
 	player, enemy := w.Spawn(firstShip), w.Spawn(Fleet{Bullets: count})
-	spawn, showBullets := armoury(w)
+	spawn := armoury(w)
 	ships, fleets, hud := ecs.StoreOf[Ship](w), ecs.StoreOf[Fleet](w), ecs.Resource[HUD](w)
 	// Spawning at once takes an exclusive system, and a pointer into a column must not outlive a spawn.
 	act := func(*ecs.World) {
@@ -19,15 +19,13 @@ func newPure(count int) play.Form {
 		hud.update(ship)
 		*ships.Edit(player), *fleets.Edit(enemy) = ship, fleet
 	}
-	return play.Pure(w, func(p *play.Picture) {
-		showBullets(p)
-		show(p, ships.Get(player), fleets.Get(enemy), *hud)
-	}, ecs.Exclusive(act).Named("act"), flyBullets(), tallyHits().In(ecs.Presentation))
+	view := newView(w, func(p *play.Picture) { show(p, ships.Get(player), fleets.Get(enemy), *hud) })
+	return play.NewPure(w, view, ecs.Exclusive(act).Named("act"), flyBullets(), tallyHits().In(ecs.Presentation))
 }
 
 func flyBullets() ecs.System {
 	return ecs.NewSystem("flyBullets", func(s *ecs.Setup) func() {
-		query, onlyShip, onlyFleet := ecs.NewQuery(s, ecs.Writes[Bullet]()), play.Only[Ship](s), play.Only[Fleet](s)
+		query, onlyShip, onlyFleet := ecs.NewQuery(s, ecs.Writes[Bullet]()), only[Ship](s), only[Fleet](s)
 		fly := func(chunk ecs.Chunk, commands *ecs.Commands) {
 			ship, fleet, bullets := onlyShip(), onlyFleet(), ecs.Write[Bullet](chunk)
 			for i, e := range chunk.Entities() {
@@ -63,12 +61,14 @@ func tallyHits() ecs.System {
 	})
 }
 
-// armoury returns the functions that spawn a bullet, and that show all of them.
-func armoury(w *ecs.World) (spawn func(Bullet), showBullets func(*play.Picture)) {
-	spawner, store, query := ecs.NewSpawner(w, Bullet{}), ecs.StoreOf[Bullet](w), ecs.NewQuery1[Bullet](w, ecs.Reads[Bullet]())
-	return func(b Bullet) { *store.Edit(spawner.Spawn()) = b }, func(p *play.Picture) {
-		for _, b := range query.InOrder() {
-			p.Add(b.Shape, b.Body)
-		}
-	}
+// armoury returns the function that spawns a bullet.
+func armoury(w *ecs.World) func(Bullet) {
+	spawner, store := ecs.NewSpawner(w, Bullet{}), ecs.StoreOf[Bullet](w)
+	return func(b Bullet) { *store.Edit(spawner.Spawn()) = b }
+}
+
+// only returns a function that reads the one C in a world.
+func only[C any](in ecs.Scope) func() C {
+	query, values := ecs.NewQuery(in, ecs.With[C]()), ecs.LookupOf[C](in)
+	return func() C { return values.Get(query.Single()) }
 }

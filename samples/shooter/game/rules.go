@@ -12,8 +12,9 @@ import (
 // Game is the sample.
 var Game = play.Game{
 	Name: "shooter", About: "Steer with the pointer, and clear each wave. Hold the button for a shield that soaks up bolts.",
-	Things: "bullets", Count: 2000, MaxCount: 50_000,
+	Things: "bullets", Count: 10_000, MaxCount: 50_000,
 	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure}, NewPilot: newPilot,
+	UpdatedBy: [...]string{"a loop over pointers", "objects, a system and events", "systems and events"},
 }
 
 const gameOver = "Game over: click to play again"

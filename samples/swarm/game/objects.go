@@ -6,7 +6,7 @@ type mote struct{ play.Body }
 
 func (m *mote) update(lure Lure) { m.Body = circle(m.Body, lure) }
 
-// objects is the game with no ECS.
+// objects is the game without molt.
 type objects struct {
 	lure  Lure
 	motes []*mote
@@ -28,9 +28,16 @@ func (g *objects) Update(in play.Input) error {
 	return nil
 }
 
+func (g *objects) Draw(screen *play.Screen) {
+	for _, m := range g.motes {
+		screen.DrawImage(screen.Look(play.Mote, &m.Body))
+	}
+	screen.DrawFew(g.lure.show)
+}
+
 func (g *objects) Show(p *play.Picture) {
 	for _, m := range g.motes {
 		p.Add(play.Mote, m.Body)
 	}
-	g.lure.Show(p)
+	g.lure.show(p)
 }

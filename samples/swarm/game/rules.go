@@ -12,6 +12,7 @@ var Game = play.Game{
 	Name: "swarm", About: "Motes circle a lure that follows the pointer. Hold the button to drive them off.",
 	Things: "motes", Count: 10_000, MaxCount: 200_000,
 	Forms: [...]func(int) play.Form{newObjects, newHybrid, newPure}, NewPilot: play.Wanderer,
+	UpdatedBy: [...]string{"a loop over pointers", "an object, and a system over a column", "a system over a column"},
 }
 
 // Lure draws the motes to it, or with a negative pull drives them off.
@@ -29,8 +30,7 @@ func (l *Lure) follow(in play.Input) {
 	}
 }
 
-// Show adds the lure to a picture.
-func (l Lure) Show(p *play.Picture) { p.Add(play.Lure, l.Body) }
+func (l *Lure) show(p *play.Picture) { p.Add(play.Lure, l.Body) }
 
 // circle returns a mote a frame later: pulled in, pushed round, and turned back by the walls.
 func circle(m play.Body, lure Lure) play.Body {
