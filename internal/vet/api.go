@@ -13,12 +13,17 @@ import (
 
 // What the checks know about functions whose bodies they do not read, by the names that nameOf gives.
 var (
+	// These are structural changes.
 	structural = []string{
-		"ecs.World.Spawn", "ecs.World.Despawn", "ecs.World.Instantiate", "ecs.World.SetAny", "ecs.World.RemoveAny",
-		"ecs.World.SetParent", "ecs.World.Reset", "ecs.World.Restore", "ecs.World.Shrink", "ecs.World.Join",
-		"ecs.Store.Set", "ecs.Store.Remove", "ecs.Store.SetAll", "ecs.Store.RemoveAll",
+		"ecs.World.Spawn", "ecs.World.Despawn", "ecs.World.Instantiate", "ecs.World.RemoveAny", "ecs.World.SetParent",
+		"ecs.World.Reset", "ecs.World.Restore", "ecs.World.Rollback", "ecs.World.Shrink",
+		"ecs.Store.Remove", "ecs.Store.SetAll", "ecs.Store.RemoveAll",
 		"ecs.Spawner.Spawn", "ecs.Spawner.SpawnBatch", "ecs.Spawner.Reserve",
 		"ecs.Query.Despawn", "ecs.Commands.Apply",
+	}
+	// These may be, as a Set is if the entity lacks the component.
+	maybeStructural = []string{
+		"ecs.World.SetAny", "ecs.World.Join", "ecs.Store.Set",
 		"ecs.Schedule.Run", "ecs.Schedule.RunFor", "ecs.Schedule.RunGroup", "ecs.Schedule.Start",
 		"bridge.Track", "bridge.TrackBackward", "bridge.TrackWindow", "bridge.TrackValues", "bridge.TrackMap",
 		"bridge.TrackKeys", "bridge.TrackList", "bridge.RunSystems", "bridge.Set.Release",
@@ -27,6 +32,15 @@ var (
 	columnAccess = []string{"ecs.Store.Edit", "ecs.Read", "ecs.Write", "ecs.Chunk.Entities"}
 	// A range over these yields such pointers and slices.
 	columnLoops = []string{"ecs.Query1.All", "ecs.Query1.InOrder", "ecs.Query2.All", "ecs.Query2.InOrder", "bridge.Column"}
+	// These return pointers into columns, one for each result.
+	rowAccess = []string{"ecs.Row2.Get", "ecs.Row3.Get", "ecs.Row4.Get"}
+	// A range over these cannot go on past a structural change, and one over chunkLoops refuses it.
+	entityLoops = []string{
+		"ecs.Query.Entities", "ecs.Query.EntitiesInOrder", "ecs.Query1.All", "ecs.Query1.InOrder",
+		"ecs.Query2.All", "ecs.Query2.InOrder", "ecs.Query2.Rows", "ecs.Query3.Rows", "ecs.Query4.Rows",
+	}
+	chunkLoops   = []string{"ecs.Query.Chunks", "ecs.Query.FirstChunks"}
+	typedQueries = []string{"ecs.NewQuery1", "ecs.NewQuery2", "ecs.NewQuery3", "ecs.NewQuery4"}
 	// These write what their first operand refers to.
 	mutators = []string{
 		"clear", "copy", "delete", "maps.Copy", "maps.DeleteFunc", "maps.Insert",

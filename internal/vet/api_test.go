@@ -27,7 +27,7 @@ func TestTheLibraryHasWhatTheChecksName(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range slices.Concat(structural, columnAccess, columnLoops) {
+	for _, name := range slices.Concat(structural, maybeStructural, columnAccess, columnLoops, rowAccess, entityLoops, chunkLoops, typedQueries) {
 		assert.True(t, declared[name], name)
 	}
 }

@@ -17,9 +17,17 @@ type summary struct {
 	Writes []uint8
 	// Globals are its uses of package variables: at most one read and one write.
 	Globals []globalUse
-	// Structural names a structural change that it makes.
-	Structural string
+	// Change says whether it makes a structural change.
+	Change certainty
 }
+
+type certainty uint8
+
+const (
+	never certainty = iota
+	maybe
+	surely // on some path
+)
 
 func (*summary) AFact() {}
 
@@ -30,9 +38,9 @@ type globalUse struct {
 
 // effects lists what a function's body does, each with the node that does it.
 type effects struct {
-	writes     []write
-	globals    []globalAt
-	structural string
+	writes  []write
+	globals []globalAt
+	change  certainty
 }
 
 type write struct {
@@ -64,9 +72,7 @@ func (s *source) effectsOf(body ast.Node) effects {
 			for _, use := range called.Globals {
 				e.globals = append(e.globals, globalAt{use, n})
 			}
-			if e.structural == "" {
-				e.structural = called.Structural
-			}
+			e.change = max(e.change, called.Change)
 		}
 	}
 	return e
@@ -103,7 +109,9 @@ func (s *source) writesBy(n ast.Node) (writes []write) {
 func (s *source) summaryOf(callee types.Object) *summary {
 	switch name := nameOf(callee); {
 	case slices.Contains(structural, name):
-		return &summary{Structural: name}
+		return &summary{Change: surely}
+	case slices.Contains(maybeStructural, name):
+		return &summary{Change: maybe}
 	case slices.Contains(mutators, name), drawsRandom(callee) && callee.(*types.Func).Signature().Recv() != nil:
 		return &summary{Writes: []uint8{1 << 1}}
 	case drawsRandom(callee):
@@ -127,7 +135,7 @@ func (s *source) summaryOf(callee types.Object) *summary {
 }
 
 func summarise(e effects, operands []*types.Var) *summary {
-	sum := &summary{Writes: make([]uint8, len(operands)), Structural: e.structural}
+	sum := &summary{Writes: make([]uint8, len(operands)), Change: e.change}
 	for _, w := range e.writes {
 		if i := slices.Index(operands, w.variable); i >= 0 && w.depth >= 0 {
 			sum.Writes[i] |= 1 << min(w.depth, maxDepth)

@@ -14,6 +14,7 @@ func ExampleAnalyzers() {
 	// lostwrite
 	// readonly
 	// global
+	// changeinloop
 	// stalepointer
 	// viewcopy
 }

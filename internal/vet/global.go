@@ -14,7 +14,7 @@ import (
 )
 
 var global = check("global", "report shared variables in systems that may run in parallel", func(pass *analysis.Pass, s *source) {
-	const remedy = "keep it in an ecs.Resource that the system takes from its Setup, or use ecs.Exclusive"
+	const remedy = "keep it in a resource, taken as an ecs.Res or from the Setup, or use ecs.Exclusive"
 	reported := map[token.Pos]bool{} // a write is also a mention, and a NewSystem may hold a Parallel loop
 	report := func(at analysis.Range, system, verb, what string) {
 		if !reported[at.Pos()] {

@@ -26,7 +26,7 @@ var lostWrite = check("lostwrite", "report an assignment to a copy of a componen
 		}
 	}
 
-	lastUse := map[*types.Var]*ast.Ident{}
+	lent, lastUse := s.lentColumns(), map[*types.Var]*ast.Ident{}
 	for ident := range nodes[*ast.Ident](s.root) {
 		lastUse[s.variable(ident)] = ident
 	}
@@ -36,14 +36,14 @@ var lostWrite = check("lostwrite", "report an assignment to a copy of a componen
 			n = statement.X
 		}
 		for _, w := range s.writesBy(n) {
-			if w.depth == 0 && s.isComponentCopy(w.variable) && lastUse[w.variable].End() <= n.End() && !inInnerLoop(c, w.variable) {
+			if w.depth == 0 && s.isComponentCopy(w.variable, lent) && lastUse[w.variable].End() <= n.End() && !inInnerLoop(c, w.variable) {
 				pass.ReportRangef(w.at, "%s is a copy of the component, and is not used again: write through Edit or the column's index", w.variable.Name())
 			}
 		}
 	}
 })
 
-func (s *source) isComponentCopy(v *types.Var) bool {
+func (s *source) isComponentCopy(v *types.Var, lent map[*types.Var]bool) bool {
 	d, ok := s.definition(v)
 	switch {
 	case !ok:
@@ -52,7 +52,7 @@ func (s *source) isComponentCopy(v *types.Var) bool {
 		return calls(s.info, d.value, "ecs.Lookup.Get")
 	}
 	column := s.resolve(s.placeOf(d.loop.X).deeper(1))
-	return d.name == d.loop.Value && column.depth == 1 && s.inColumn(column)
+	return d.name == d.loop.Value && column.depth == 1 && (lent[column.variable] || s.inColumn(column))
 }
 
 // inInnerLoop reports whether a statement can run again while v lives, and so may read what it wrote.
@@ -69,5 +69,5 @@ func (s *source) inColumn(p place) bool {
 		return calls(s.info, p.call, columnAccess...)
 	}
 	d, ok := s.definition(p.variable)
-	return ok && d.loop != nil && calls(s.info, d.loop.X, columnLoops...)
+	return ok && (calls(s.info, d.value, rowAccess...) || d.loop != nil && calls(s.info, d.loop.X, columnLoops...))
 }

@@ -111,7 +111,7 @@ func (s *source) resolve(p place) place {
 	for p.depth > 0 && p.variable != nil && !isGlobal(p.variable) {
 		var origin place
 		switch d, ok := s.definition(p.variable); {
-		case !ok:
+		case !ok, calls(s.info, d.value, rowAccess...): // only the variable's type says which of a row's components it is
 		case d.loop == nil:
 			origin = s.placeOf(d.value)
 		case d.loop.Value == d.name && !is[*types.Signature](s.info.TypeOf(d.loop.X)):

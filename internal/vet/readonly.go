@@ -22,6 +22,12 @@ var readOnly = check("readonly", "report a write through a component that is dec
 			pass.ReportRangef(w.at, "%s writes through %s, which it declares as read: take a *%s",
 				sys.name, w.variable.Name(), typeName(w.variable.Type()))
 		}
+		for _, w := range oncePerNode(sys.writes, func(w write) bool { return w.depth > 0 && slices.Contains(sys.lent, w.variable) }) {
+			if isECSType(w.variable.Type(), "In") {
+				pass.ReportRangef(w.at, "%s writes through %s, which it declares as read: take a %s",
+					sys.name, w.variable.Name(), typeName(w.variable.Type().Underlying()))
+			}
+		}
 	}
 	for c := range s.root.Preorder((*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil), (*ast.CallExpr)(nil)) {
 		for _, w := range oncePerNode(s.writesBy(c.Node()), func(w write) bool { return w.depth > 0 }) {
@@ -41,7 +47,11 @@ func oncePerNode(writes []write, matters func(write) bool) []write {
 // readOnlyOrigin says why a place must not be written, and what to do instead. It is empty if it may be.
 func (s *source) readOnlyOrigin(p place) string {
 	if p.call == nil {
-		if d, ok := s.definition(p.variable); ok && d.loop != nil && s.yieldsForReading(d.loop.X, p.variable.Type()) {
+		d, _ := s.definition(p.variable)
+		if calls(s.info, d.value, rowAccess...) {
+			d, _ = s.definition(s.variable(receiverOf(d.value)))
+		}
+		if d.loop != nil && s.yieldsForReading(d.loop.X, p.variable.Type()) {
 			return p.variable.Name() + ", which the query only reads: drop its Reads term"
 		}
 		return ""
@@ -66,15 +76,8 @@ func (s *source) readOnlyOrigin(p place) string {
 
 // yieldsForReading reports whether a loop is over a typed query that has a Reads term for a pointer's type.
 func (s *source) yieldsForReading(sequence ast.Expr, pointer types.Type) bool {
-	if !calls(s.info, sequence, columnLoops...) {
-		return false
-	}
-	method, ok := ast.Unparen(ast.Unparen(sequence).(*ast.CallExpr).Fun).(*ast.SelectorExpr)
-	if !ok {
-		return false
-	}
-	query := s.valueOf(method.X)
-	if !calls(s.info, query, "ecs.NewQuery1", "ecs.NewQuery2") {
+	query := s.valueOf(receiverOf(sequence))
+	if !calls(s.info, sequence, entityLoops...) || !calls(s.info, query, typedQueries...) {
 		return false
 	}
 	return slices.ContainsFunc(query.(*ast.CallExpr).Args, func(term ast.Expr) bool {

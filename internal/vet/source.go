@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/cfg"
 
 	"github.com/molt/molt/internal/load"
 )
@@ -162,8 +163,8 @@ func (s *source) definition(v *types.Var) (definition, bool) {
 	return all[0], true
 }
 
-// assignments yields the targets of a statement or declaration, each with its value. Of the targets of one
-// call, the first has the call and the rest have nil.
+// assignments yields the targets of a statement or declaration, each with its value. The targets of one call
+// all have that call, and those of ++ and += have nil.
 func assignments(n ast.Node) iter.Seq2[ast.Expr, ast.Expr] {
 	var targets, values []ast.Expr
 	switch n := n.(type) {
@@ -175,16 +176,17 @@ func assignments(n ast.Node) iter.Seq2[ast.Expr, ast.Expr] {
 	case *ast.IncDecStmt:
 		targets = []ast.Expr{n.X}
 	case *ast.ValueSpec:
-		for _, name := range n.Names[:min(len(n.Names), len(n.Values))] {
-			targets = append(targets, name)
+		if values = n.Values; len(values) > 0 {
+			for _, name := range n.Names {
+				targets = append(targets, name)
+			}
 		}
-		values = n.Values
 	}
 	return func(yield func(target, value ast.Expr) bool) {
 		for i, target := range targets {
 			var value ast.Expr
-			if i < len(values) {
-				value = values[i]
+			if len(values) > 0 {
+				value = values[min(i, len(values)-1)]
 			}
 			if !yield(target, value) {
 				return
@@ -203,6 +205,24 @@ func nodes[N ast.Node](within inspector.Cursor) iter.Seq[N] {
 			}
 		}
 	}
+}
+
+// bodies yields the body of each function and function literal, with the function's cursor.
+func (s *source) bodies() iter.Seq2[*ast.BlockStmt, inspector.Cursor] {
+	return func(yield func(*ast.BlockStmt, inspector.Cursor) bool) {
+		for c := range s.root.Preorder((*ast.BlockStmt)(nil)) {
+			switch c.Parent().Node().(type) {
+			case *ast.FuncDecl, *ast.FuncLit:
+				if !yield(c.Node().(*ast.BlockStmt), c.Parent()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *source) controlFlow(body *ast.BlockStmt) *cfg.CFG {
+	return cfg.New(body, func(call *ast.CallExpr) bool { return !calls(s.info, call, "panic", "os.Exit") })
 }
 
 func fullName(object types.Object) string { return object.Pkg().Path() + "." + object.Name() }

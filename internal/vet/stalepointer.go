@@ -22,20 +22,10 @@ import (
 )
 
 var stalePointer = check("stalepointer", "report a component pointer that is kept across a structural change", func(pass *analysis.Pass, s *source) {
-	lent := map[*types.Var]bool{}
-	for _, sys := range s.systems() {
-		for _, v := range sys.pointers {
-			lent[v] = true
-		}
-	}
-	for c := range s.root.Preorder((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+	lent := s.lentColumns()
+	for body, c := range s.bodies() {
 		f := pointerFlow{source: s, pass: pass, lent: lent, inSystem: takesSetup(s.info, c), reported: map[token.Pos]bool{}}
-		switch n := c.Node().(type) {
-		case *ast.FuncDecl:
-			f.follow(n.Body)
-		case *ast.FuncLit:
-			f.follow(n.Body)
-		}
+		f.follow(body)
 	}
 })
 
@@ -78,10 +68,7 @@ type pointerFlow struct {
 }
 
 func (f *pointerFlow) follow(body *ast.BlockStmt) {
-	if body == nil {
-		return
-	}
-	graph := cfg.New(body, func(call *ast.CallExpr) bool { return !calls(f.info, call, "panic", "os.Exit") })
+	graph := f.controlFlow(body)
 	entering := map[*cfg.Block]held{graph.Blocks[0]: {}}
 	for pending := []*cfg.Block{graph.Blocks[0]}; len(pending) > 0; pending = pending[1:] {
 		block := pending[0]
@@ -144,7 +131,7 @@ func (f *pointerFlow) step(h held, n ast.Node) {
 }
 
 func (f *pointerFlow) isStructural(call *ast.CallExpr) bool {
-	return !f.inSystem && f.summaryOf(typeutil.Callee(f.info, call)).Structural != ""
+	return !f.inSystem && f.summaryOf(typeutil.Callee(f.info, call)).Change != never
 }
 
 func (f *pointerFlow) use(h held, name *ast.Ident) {
@@ -207,7 +194,7 @@ func (f *pointerFlow) carriesPointer(h held, value ast.Expr) bool {
 
 func (f *pointerFlow) pointsIntoColumn(h held, value ast.Expr) bool {
 	if !isReference(f.info.TypeOf(value)) {
-		return false
+		return calls(f.info, value, rowAccess...)
 	}
 	p := f.placeOf(value)
 	return p.depth == 0 && f.reachesColumn(h, p) || f.pointsIntoView(value)

@@ -15,8 +15,8 @@ type system struct {
 	name string
 	// values are the parameters that hold copies of components, and that the result does not replace.
 	values []*types.Var
-	// pointers are the parameters that point into columns.
-	pointers []*types.Var
+	// lent are the parameters that point into columns: pointers, or the slices of a Columns system.
+	lent []*types.Var
 	// split is set if workers may run it at once, each on some of the chunks.
 	split bool
 	// literal is nil for a declared function, and receiver for anything but a method value.
@@ -27,16 +27,18 @@ type system struct {
 // systems finds the functions that the package makes into systems.
 func (s *source) systems() (found []system) {
 	seen := map[*types.Signature]bool{}
-	add := func(function ast.Expr, split bool, firstValue int) {
+	add := func(function ast.Expr, split bool, firstValue int, slicesAreColumns bool) {
 		sys, signature := s.systemFor(function)
 		if signature == nil || seen[signature] {
 			return
 		}
 		seen[signature], sys.split = true, split
 		for i := firstValue; i >= 0 && i < signature.Params().Len(); i++ {
-			if v := signature.Params().At(i); is[*types.Pointer](v.Type()) {
-				sys.pointers = append(sys.pointers, v)
-			} else if !isECSType(v.Type(), "Entity") {
+			switch v := signature.Params().At(i); {
+			case isECSType(v.Type(), "Entity"), isECSType(v.Type(), "Commands"), isECSType(v.Type(), "Res") && is[*types.Pointer](v.Type()):
+			case is[*types.Pointer](v.Type()), slicesAreColumns && is[*types.Slice](v.Type()):
+				sys.lent = append(sys.lent, v)
+			default:
 				sys.values = append(sys.values, v)
 			}
 		}
@@ -46,18 +48,31 @@ func (s *source) systems() (found []system) {
 	for call := range nodes[*ast.CallExpr](s.root) {
 		switch strings.TrimRight(nameOf(typeutil.Callee(s.info, call)), "123456789") {
 		case "ecs.Update":
-			add(call.Args[0], true, 1)
+			add(call.Args[0], true, 1, false)
 		case "ecs.Each", "ecs.DespawnIf":
-			add(call.Args[0], true, 0)
+			add(call.Args[0], true, 0, false)
+		case "ecs.Columns":
+			add(call.Args[len(call.Args)-1], true, 0, true)
 		case "ecs.EachChunk", "ecs.Query.Parallel":
-			add(call.Args[0], true, noValues)
+			add(call.Args[0], true, noValues, false)
 		case "ecs.NewSystem":
 			for _, run := range s.results(call.Args[len(call.Args)-1]) {
-				add(run, false, noValues)
+				add(run, false, noValues, false)
 			}
 		}
 	}
 	return found
+}
+
+// lentColumns returns the systems' parameters that point into columns.
+func (s *source) lentColumns() map[*types.Var]bool {
+	lent := map[*types.Var]bool{}
+	for _, sys := range s.systems() {
+		for _, v := range sys.lent {
+			lent[v] = true
+		}
+	}
+	return lent
 }
 
 // function returns the literal or the declared function that an expression stands for, if it is plain.

@@ -17,7 +17,7 @@ import (
 
 // Analyzers returns the checks.
 func Analyzers() []*analysis.Analyzer {
-	return []*analysis.Analyzer{lostWrite, readOnly, global, stalePointer, viewCopy}
+	return []*analysis.Analyzer{lostWrite, readOnly, global, changeInLoop, stalePointer, viewCopy}
 }
 
 // Finding is one mistake.
