@@ -13,11 +13,11 @@
 //   - Kinds: an empty struct is a tag; [Shared]; [Cleanup]; [Disabled]; [Name].
 //   - Hierarchy: [World.SetParent], [World.Parent], [World.Children].
 //   - One of a kind: [Resource], [ReadResource], [Query.Single].
-//   - Follow addresses and removals: [Watch]. Keep books on a world: [Local].
+//   - Follow additions, moves and removals: [Watch]. Keep books on a world: [Local].
 //
 // # Queries
 //
-//   - By entity: [NewQuery1], [NewQuery2].
+//   - By entity: [NewQuery1] to [NewQuery4], [Query2.All], [Query3.Rows].
 //   - By chunk, any width: [NewQuery], [Query.Chunks], [Read], [Write], [SharedValue].
 //   - Terms: [Reads], [Writes], [With], [Without], [Optional], [AnyOf], [Sharing], [Changed], [Added], [Removed].
 //   - In spawn order: [Query1.InOrder], [Query2.InOrder], [Query.EntitiesInOrder], [Query.At], [Query.FirstChunks].
@@ -25,7 +25,8 @@
 //
 // # Systems
 //
-//   - From a function of components: [Update2], [Each2] and their kin, [DespawnIf], [EachChunk].
+//   - From a function of components: [Update2], [Each2] and their kin, [DespawnIf]; [Res] for a resource.
+//   - From a function of columns: [Columns2] and its kin, [EachChunk].
 //   - With anything else: [NewSystem] and its [Setup]; [Exclusive].
 //   - Order and conditions: the methods of [System]; [Group]; [Time], [FixedTime].
 //   - Run: [Schedule.Run], [Schedule.RunGroup], [Schedule.Start] and [World.Join].

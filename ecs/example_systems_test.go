@@ -115,3 +115,36 @@ func ExampleMemoize() {
 	// searching from [3 4]
 	// 7 7
 }
+
+type Wind struct{ X float64 }
+
+func blow(e ecs.Entity, p *Position, wind ecs.Res[Wind], commands *ecs.Commands) {
+	if p.X += wind.Value.X; p.X > 640 {
+		commands.Despawn(e)
+	}
+}
+
+func ExampleRes() {
+	w := ecs.NewWorld()
+	e := w.Spawn(Position{X: 639})
+	ecs.Resource[Wind](w).X = 2
+	ecs.NewSchedule(ecs.Each4(blow)).Run(w)
+	fmt.Println(w.Alive(e))
+	// Output: false
+}
+
+func moveAll(positions []Position, velocities ecs.In[Velocity]) {
+	for i, v := range velocities {
+		positions[i].X += v.X
+		positions[i].Y += v.Y
+	}
+}
+
+func ExampleColumns2() {
+	w := ecs.NewWorld()
+	e := w.Spawn(Position{}, Velocity{X: 1})
+	tick := ecs.NewSchedule(ecs.Columns2("move", moveAll))
+	tick.Run(w)
+	fmt.Println(ecs.LookupOf[Position](w).Get(e))
+	// Output: {1 0}
+}

@@ -68,6 +68,18 @@ func ExampleQuery2_All() {
 	// Output: {2 0}
 }
 
+func ExampleQuery3_Rows() {
+	w := ecs.NewWorld()
+	w.Spawn(Position{}, Velocity{X: 2}, Health{Points: 3})
+
+	for e, row := range ecs.NewQuery3[Position, Velocity, Health](w).Rows() {
+		p, v, health := row.Get()
+		p.X += v.X
+		fmt.Println(e, *p, *health)
+	}
+	// Output: 0v1 {2 0} {3}
+}
+
 func ExampleQuery_Chunks() {
 	w := ecs.NewWorld()
 	w.Spawn(Position{}, Velocity{X: 2})

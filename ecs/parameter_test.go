@@ -9,8 +9,6 @@ import (
 	"github.com/molt/molt/ecs"
 )
 
-type Wind struct{ X float64 }
-
 func TestAFunctionReadsAResource(t *testing.T) {
 	w := ecs.NewWorld()
 	e := w.Spawn(Position{})

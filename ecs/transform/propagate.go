@@ -15,8 +15,8 @@ const chunksPerTask = 8
 // [LocalToWorld] up to date, and skips branches in which nothing changed. It is
 // in the Presentation group: list it before the systems that draw.
 //
-// An entity without a LocalToWorld only groups: its children are placed as if
-// they were its parent's.
+// An entity without a LocalToWorld still places its children, by whatever
+// [Position], [Rotation] and [Scale] it has.
 func Propagate() ecs.System {
 	return ecs.NewSystem("transform.Propagate", func(s *ecs.Setup) func() {
 		moved := []ecs.Term{
@@ -68,13 +68,16 @@ type propagation struct {
 	dirty  []ecs.Entity
 	path   []ecs.Entity
 	stack  []ecs.Entity
+	// unstored has this pass's matrices of the anchors that have no LocalToWorld.
+	unstored []LocalToWorld
 }
 
 // node holds the last passes in which an entity gained its matrix, may have moved, and was placed.
 type node struct {
 	gained, dirty, placed uint64
-	// anchor is the entity itself or its nearest ancestor that has a matrix.
-	anchor ecs.Entity
+	// anchor is the entity itself or its nearest ancestor that has any part of a transform.
+	anchor   ecs.Entity
+	unstored int // an index, for an anchor that has no LocalToWorld
 }
 
 func (p *propagation) placeChunks(start, end int) {
@@ -110,7 +113,7 @@ func (p *propagation) node(e ecs.Entity) *node {
 
 // placeRelatives visits each entity at most once, and always after its ancestors.
 func (p *propagation) placeRelatives() {
-	p.pass++
+	p.pass, p.unstored = p.pass+1, p.unstored[:0]
 	for e := range p.newcomers.Entities() {
 		p.node(e).gained = p.pass
 	}
@@ -144,8 +147,23 @@ func (p *propagation) visit(e ecs.Entity) (above ecs.Entity) {
 	n.placed, n.anchor = p.pass, above
 	if p.matrices.Has(e) {
 		n.anchor = e
+	} else if p.positions.Has(e) || p.rotations.Has(e) || p.scales.Has(e) {
+		n.anchor, n.unstored = e, len(p.unstored)
+		p.unstored = append(p.unstored, p.under(above, e))
 	}
 	return above
+}
+
+// under works out e's matrix from that of the anchor above it, if there is one.
+func (p *propagation) under(above, e ecs.Entity) (m LocalToWorld) {
+	p.compose(&m, e)
+	switch {
+	case above.IsZero():
+		return m
+	case p.matrices.Has(above):
+		return p.matrices.Get(above).Mul(m)
+	}
+	return p.unstored[p.node(above).unstored].Mul(m)
 }
 
 func (p *propagation) placeBranch(top ecs.Entity) {
@@ -167,11 +185,7 @@ func (p *propagation) place(e ecs.Entity) bool {
 	if !p.matrices.Has(e) {
 		return true
 	}
-	var m LocalToWorld
-	p.compose(&m, e)
-	if !above.IsZero() {
-		m = p.matrices.Get(above).Mul(m)
-	}
+	m := p.under(above, e)
 	if sameBits(m, p.matrices.Get(e)) && p.node(e).gained != p.pass {
 		return false
 	}

@@ -50,10 +50,8 @@ func TestKernelGivesTheSameBitsAsGo(t *testing.T) {
 // expected works out an entity's matrix from nothing.
 func expected(w *ecs.World, e ecs.Entity) LocalToWorld {
 	m := Compose(get(ecs.LookupOf[Position](w), e, Position{}), get(ecs.LookupOf[Rotation](w), e, Rotation{}), get(ecs.LookupOf[Scale](w), e, Scale{1, 1}))
-	for above := w.Parent(e); !above.IsZero(); above = w.Parent(above) {
-		if ecs.LookupOf[LocalToWorld](w).Has(above) {
-			return expected(w, above).Mul(m)
-		}
+	if parent := w.Parent(e); !parent.IsZero() {
+		return expected(w, parent).Mul(m)
 	}
 	return m
 }
