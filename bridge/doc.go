@@ -5,6 +5,7 @@
 //   - Run both worlds in one frame: [New], [Bridge.Step], [Bridge.Close].
 //   - Pair an object with an entity: [Bridge.Link], [Bridge.Entity], [Bridge.Object], [Bridge.SetLifetime].
 //   - Copy a field each frame: [ToObject], [ToEntity], [TransformToObject], [TransformToEntity], [Sync.Delayed].
+//   - Save and load it all: [Bridge.Save], [Bridge.Restore], [Bridge.Provide].
 //   - From a component: [Of], [Send], [Listen].
 //   - From a system: [Expose], [Ref].
 //

@@ -26,10 +26,11 @@ func Expose[T any](b *Bridge) {
 	refs := ecs.StoreOf[Ref[T]](b.World())
 	b.exposed = append(b.exposed, exposure{
 		show: func(p *pair) {
-			if c := gameobject.Get[*T](p.object); c != nil {
-				refs.Set(p.entity, Ref[T]{Object: p.object, Component: c})
-			} else {
+			switch ref := (Ref[T]{Object: p.object, Component: gameobject.Get[*T](p.object)}); {
+			case ref.Component == nil:
 				refs.Remove(p.entity)
+			case !refs.Has(p.entity) || refs.Get(p.entity) != ref:
+				refs.Set(p.entity, ref)
 			}
 		},
 		hide: func(e ecs.Entity) { refs.Remove(e) },

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
@@ -26,11 +27,13 @@ func (t *linkTable) mark(p *pair, s staleness) {
 }
 
 func (b *Bridge) observe(c gameobject.Change) {
-	p := b.links.byObject[c.Object]
+	p := b.links.byObject(c.Object)
 	if p == nil {
 		return
 	}
 	switch c.Kind {
+	case gameobject.EnabledChanged:
+		return
 	case gameobject.ComponentAdded, gameobject.ComponentRemoved:
 		b.links.mark(p, staleSyncs)
 	case gameobject.ActiveChanged:
@@ -63,28 +66,29 @@ func (b *Bridge) followSoon() {
 func (b *Bridge) follow() {
 	t := &b.links
 	for len(t.stale) > 0 && !b.world.Locked() {
-		var living, destroyed []*pair
-		var changes []staleness
-		for _, p := range t.stale {
-			switch {
+		// Following may make more pairs stale, so those go in another list.
+		stale := t.stale
+		t.stale, t.spare = t.spare, nil
+		living, destroyed := stale[:0], []*pair(nil)
+		for _, p := range stale {
+			switch p.following, p.stale = p.stale, 0; {
 			case !t.holds(p):
-			case p.stale&staleDestroyed != 0:
+			case p.following&staleDestroyed != 0:
 				destroyed = append(destroyed, p)
 			case b.world.Alive(p.entity):
-				living, changes = append(living, p), append(changes, p.stale)
+				living = append(living, p)
 			}
-			p.stale = 0
 		}
-		t.stale = nil
 		// All leave their old parents first, or a parent and child that swapped would be a cycle.
-		for i, p := range living {
-			if changes[i]&staleParent != 0 && b.world.Parent(p.entity) != b.wantedParent(p) {
+		for _, p := range living {
+			if p.following&staleParent != 0 && b.world.Parent(p.entity) != b.wantedParent(p) {
 				b.reparent(p.entity, ecs.Entity{})
 			}
 		}
-		for i, p := range living {
-			b.followObject(p, changes[i])
+		for _, p := range living {
+			b.followObject(p, p.following)
 		}
+		t.spare = slices.Delete(stale, 0, len(stale))
 		b.endEntities(destroyed)
 	}
 }

@@ -7,32 +7,48 @@ import (
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
 // Bridge runs a tree of objects and a world of entities as one game. Like its
 // tree, it belongs to one goroutine.
 type Bridge struct {
-	tree     *gameobject.Tree
-	world    *ecs.World
-	schedule *ecs.Schedule
-	links    linkTable
-	places   placements
-	syncs    []*Sync
-	exposed  []exposure
+	_ deep.Machinery
+	// Paused makes Step run no frame: no hook, no system, and no event grows old.
+	Paused bool
+	// TimeScale multiplies the length of each frame, on both sides. It starts as 1.
+	// At 0 no fixed step is due, and all else still runs, as a pause menu may need.
+	TimeScale float64
+
+	tree      *gameobject.Tree
+	world     *ecs.World
+	schedule  *ecs.Schedule
+	links     linkTable
+	places    placements
+	syncs     []*Sync
+	exposed   []exposure
+	converter friend.Converter
+	provided  provided
+	skipped   ecs.Reader[ecs.SkippedCommand]
 
 	stepping     bool
+	restoring    bool
 	systems      func() // runSystems, kept so that a frame allocates nothing
 	uncollected  bool   // the last frame's delayed syncs have yet to run
 	betweenQueue []func()
+	restartQueue []func() error // restores and restarts that were asked for in a frame or a hook
 	faults       []error
 }
 
 // New returns a bridge between an empty tree and an empty world, which runs the systems.
 func New(systems ...ecs.System) *Bridge {
-	b := &Bridge{tree: gameobject.NewTree(), world: ecs.NewWorld(), schedule: ecs.NewSchedule(systems...)}
+	b := &Bridge{TimeScale: 1, tree: gameobject.NewTree(), world: ecs.NewWorld(), schedule: ecs.NewSchedule(systems...)}
 	b.systems = b.runSystems
 	b.places = newPlacements(b.world)
 	b.links.init(b.world)
+	b.skipped = ecs.ReaderOf[ecs.SkippedCommand](b.world)
+	friend.WorldOf(b.world).OnRestore(b.worldRestored)
 	b.tree.Provide(b)
 	b.tree.Observe(b.observe)
 	return b
@@ -60,7 +76,7 @@ func (b *Bridge) World() *ecs.World {
 // Schedule returns the schedule, to which systems may be added.
 func (b *Bridge) Schedule() *ecs.Schedule { return b.schedule }
 
-// Step runs one frame of dt seconds:
+// Step runs one frame of dt seconds, times TimeScale, unless b is Paused:
 //
 //  1. Last frame's jobs are collected and the delayed syncs run; then the Initialization systems.
 //  2. The objects' Start, FixedUpdate and Update.
@@ -74,15 +90,39 @@ func (b *Bridge) Step(dt float64) error {
 	if b.stepping {
 		panic("bridge: Step was called from inside a frame")
 	}
+	if !isTimeScale(b.TimeScale) {
+		panic(fmt.Sprintf("bridge: TimeScale is %v; make it finite, and zero or more", b.TimeScale))
+	}
 	b.collect()
+	for len(b.restartQueue) > 0 {
+		f := b.restartQueue[0]
+		b.restartQueue[0], b.restartQueue = nil, b.restartQueue[1:]
+		b.comeToRest()
+		b.Report(f())
+	}
+	if b.Paused {
+		return b.takeFaults()
+	}
+	b.review(friend.FrameStart)
 	b.stepping = true
 	defer func() { b.stepping = false }()
 
+	dt *= b.TimeScale
 	b.world.Advance(dt)
 	b.runGroup(ecs.Initialization)
 	b.tree.StepAround(dt, b.systems)
+	b.review(friend.Whenever)
 	b.settle()
+	b.reportUnsetPrefabs()
 	return b.takeFaults()
+}
+
+func (b *Bridge) reportUnsetPrefabs() {
+	for skipped := range b.skipped.Read() {
+		if skipped.Command == "Instantiate" && skipped.Entity.IsZero() {
+			b.Report(fmt.Errorf("bridge: system %s instantiates a prefab that is not set", skipped.System))
+		}
+	}
 }
 
 // collect finishes the last frame.
@@ -91,6 +131,7 @@ func (b *Bridge) collect() {
 	b.settle()
 	if b.uncollected {
 		b.uncollected = false
+		b.review(friend.Whenever)
 		b.runSyncs(nextFrame)
 	}
 	for len(b.betweenQueue) > 0 {
@@ -102,6 +143,7 @@ func (b *Bridge) collect() {
 
 func (b *Bridge) runSystems() {
 	b.settle()
+	b.review(friend.BeforeSimulation)
 	b.runSyncs(beforeSimulation)
 	b.uncollected = true
 	if b.mayOverlap() {
@@ -110,6 +152,7 @@ func (b *Bridge) runSystems() {
 		return
 	}
 	b.runGroup(ecs.Simulation)
+	b.review(friend.Whenever)
 	b.runSyncs(afterSimulation)
 	b.runGroup(ecs.Presentation)
 }

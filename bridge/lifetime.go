@@ -53,11 +53,15 @@ func (b *Bridge) reapDespawned() bool {
 // reapUnmarked does the same after the world was reset or restored. An entity
 // that the restore brought back keeps its link.
 func (b *Bridge) reapUnmarked() bool {
-	t := &b.links
-	if len(t.unmarked) == 0 {
+	if len(b.links.unmarked) == 0 {
 		return false
 	}
-	var ended []*pair
+	b.endObjects(b.sortOutUnmarked())
+	return true
+}
+
+func (b *Bridge) sortOutUnmarked() (ended []*pair) {
+	t := &b.links
 	for _, p := range t.unmarked {
 		switch {
 		case !t.holds(p):
@@ -69,14 +73,33 @@ func (b *Bridge) reapUnmarked() bool {
 		}
 	}
 	t.unmarked = nil
-	b.endObjects(ended)
-	return true
+	return ended
+}
+
+// worldRestored follows a restore of the world alone, before any handle can be used again.
+func (b *Bridge) worldRestored() {
+	if !b.restoring {
+		ended := b.sortOutUnmarked()
+		b.unmarkOrphans()
+		b.endObjects(ended)
+	}
+}
+
+// unmarkOrphans lets the entities that came back without their objects live on alone.
+func (b *Bridge) unmarkOrphans() {
+	for _, e := range slices.Collect(b.links.marked.Entities()) {
+		if b.links.byEntity(e) == nil {
+			b.links.marks.Remove(e)
+		}
+	}
 }
 
 // endObjects releases every pair before any hook runs, so that hooks see a whole state.
 func (b *Bridge) endObjects(pairs []*pair) {
 	for _, p := range pairs {
-		b.release(p)
+		if b.release(p); p.lifetime&ObjectSurvives != 0 {
+			p.resume()
+		}
 	}
 	for _, p := range pairs {
 		if p.lifetime&ObjectSurvives == 0 {
@@ -110,13 +133,19 @@ func (b *Bridge) release(p *pair) {
 	if !t.holds(p) {
 		return
 	}
-	delete(t.byObject, p.object)
-	t.byIndex[p.entity.Index()] = nil
+	t.remove(p)
+	if b.converter != nil {
+		b.converter.Unlinked(p.entity.Index())
+	}
 	p.detachSyncs()
 	for _, x := range b.exposed {
 		x.hide(p.entity)
 	}
 	t.marks.Remove(p.entity)
+}
+
+// resume lets an object that has lost its entity do its own work again.
+func (p *pair) resume() {
 	for c := range p.object.Components() {
 		p.object.SetSuspended(c, false)
 	}

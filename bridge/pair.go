@@ -6,6 +6,7 @@ import (
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/friend"
 )
 
 // HasObject is the component of an entity that is linked to an object. Queries
@@ -15,30 +16,31 @@ type HasObject struct{ ecs.Cleanup }
 
 // pair is the link between one object and one entity.
 type pair struct {
-	object   *gameobject.Object
-	entity   ecs.Entity
-	lifetime Lifetime
-	paused   []any   // components whose syncs to the object are off
-	syncs    []*Sync // that apply to it now
-	stale    staleness
+	object           *gameobject.Object
+	entity           ecs.Entity
+	lifetime         Lifetime
+	paused           []any     // components whose syncs to the object are off
+	syncs            []*Sync   // that apply to it now
+	stale, following staleness // noted, and being followed
 }
 
 // linkTable holds the pairs, and the changes to them that wait for the world to unlock.
 type linkTable struct {
-	byObject map[*gameobject.Object]*pair
-	byIndex  []*pair // by the entity's index
+	byIndex []*pair // by the entity's index; each object holds its own
+	count   int
 
-	marks     ecs.Store[HasObject]
-	disabled  ecs.Store[ecs.Disabled]
-	despawned *ecs.Query
+	marks             ecs.Store[HasObject]
+	disabled          ecs.Store[ecs.Disabled]
+	marked, despawned *ecs.Query
 
 	stale    []*pair
+	spare    []*pair // memory for the next stale
 	unmarked []*pair // lost their HasObject to a reset or restore of the world
 }
 
 func (t *linkTable) init(w *ecs.World) {
-	t.byObject = map[*gameobject.Object]*pair{}
 	t.marks, t.disabled = ecs.StoreOf[HasObject](w), ecs.StoreOf[ecs.Disabled](w)
+	t.marked = ecs.NewQuery(w, linkedTerms(ecs.Optional(ecs.With[ecs.Prefab]()))...)
 	t.despawned = ecs.NewQuery(w, ecs.With[HasObject](), ecs.With[ecs.Despawned]())
 	ecs.Watch(w, ecs.Hooks[HasObject]{Removing: func(e ecs.Entity, _ *HasObject) {
 		if p := t.byEntity(e); p != nil {
@@ -54,7 +56,31 @@ func (t *linkTable) byEntity(e ecs.Entity) *pair {
 	return nil
 }
 
-func (t *linkTable) holds(p *pair) bool { return t.byObject[p.object] == p }
+func (t *linkTable) byObject(o *gameobject.Object) *pair {
+	if o == nil {
+		return nil
+	}
+	if p, ok := (*friend.LinkOf(o)).(*pair); ok && t.holds(p) {
+		return p
+	}
+	return nil
+}
+
+func (t *linkTable) holds(p *pair) bool {
+	i := p.entity.Index()
+	return i < len(t.byIndex) && t.byIndex[i] == p
+}
+
+func (t *linkTable) add(p *pair) {
+	t.byIndex = grownTo(t.byIndex, p.entity.Index())
+	*friend.LinkOf(p.object), t.byIndex[p.entity.Index()] = p, p
+	t.count++
+}
+
+func (t *linkTable) remove(p *pair) {
+	*friend.LinkOf(p.object), t.byIndex[p.entity.Index()] = nil, nil
+	t.count--
+}
 
 // grownTo returns s, lengthened with zero values if it has no element i.
 func grownTo[T any](s []T, i int) []T {
@@ -82,15 +108,14 @@ func (b *Bridge) Link(o *gameobject.Object, e ecs.Entity) error {
 		return fmt.Errorf("bridge: cannot link %q: it is destroyed, or not in this bridge's tree", o)
 	case !w.Alive(e):
 		return fmt.Errorf("bridge: cannot link %q to entity %v: it is despawned, or of another world", o, e)
-	case t.byObject[o] != nil:
-		return fmt.Errorf("bridge: cannot link %q: it has entity %v already", o, t.byObject[o].entity)
+	case t.byObject(o) != nil:
+		return fmt.Errorf("bridge: cannot link %q: it has entity %v already", o, t.byObject(o).entity)
 	case t.byEntity(e) != nil:
 		return fmt.Errorf("bridge: cannot link %q to entity %v: that has object %q already", o, e, t.byEntity(e).object)
 	}
 	t.marks.Set(e, HasObject{})
 	p := &pair{object: o, entity: e}
-	t.byIndex = grownTo(t.byIndex, e.Index())
-	t.byObject[o], t.byIndex[e.Index()] = p, p
+	t.add(p)
 
 	stale := staleSyncs
 	if !o.Active() {
@@ -101,7 +126,7 @@ func (b *Bridge) Link(o *gameobject.Object, e ecs.Entity) error {
 	}
 	t.mark(p, stale)
 	for child := range o.Children() {
-		if c := t.byObject[child]; c != nil && w.Parent(c.entity).IsZero() {
+		if c := t.byObject(child); c != nil && w.Parent(c.entity).IsZero() {
 			t.mark(c, staleParent)
 		}
 	}
@@ -112,7 +137,7 @@ func (b *Bridge) Link(o *gameobject.Object, e ecs.Entity) error {
 // Unlink parts o from its entity, and both live on. Suspended components of o
 // update again. It is a structural change, and reports whether o was linked.
 func (b *Bridge) Unlink(o *gameobject.Object) bool {
-	p := b.links.byObject[o]
+	p := b.links.byObject(o)
 	if p == nil {
 		return false
 	}
@@ -120,8 +145,9 @@ func (b *Bridge) Unlink(o *gameobject.Object) bool {
 		panic(fmt.Sprintf("bridge: cannot unlink %q inside a system or a loop over chunks; use Bridge.Between", o))
 	}
 	b.release(p)
+	p.resume()
 	for child := range o.Children() {
-		if c := b.links.byObject[child]; c != nil && b.world.Parent(c.entity) == p.entity {
+		if c := b.links.byObject(child); c != nil && b.world.Parent(c.entity) == p.entity {
 			b.links.mark(c, staleParent)
 		}
 	}
@@ -131,7 +157,7 @@ func (b *Bridge) Unlink(o *gameobject.Object) bool {
 
 // Entity returns the entity that o is linked to, or the zero Entity.
 func (b *Bridge) Entity(o *gameobject.Object) ecs.Entity {
-	if p := b.links.byObject[o]; p != nil {
+	if p := b.links.byObject(o); p != nil {
 		return p.entity
 	}
 	return ecs.Entity{}
@@ -157,10 +183,10 @@ func (b *Bridge) Links() iter.Seq2[*gameobject.Object, ecs.Entity] {
 }
 
 // LinkCount returns the number of links.
-func (b *Bridge) LinkCount() int { return len(b.links.byObject) }
+func (b *Bridge) LinkCount() int { return b.links.count }
 
 func (b *Bridge) pairOf(o *gameobject.Object, action string) *pair {
-	p := b.links.byObject[o]
+	p := b.links.byObject(o)
 	if p == nil {
 		panic(fmt.Sprintf("bridge: cannot %s of %q, which has no entity; link or convert it first", action, o))
 	}

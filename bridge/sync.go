@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/molt/molt/gameobject"
 )
@@ -30,6 +31,8 @@ type Sync struct {
 	holder reflect.Type // of the object's component, a pointer
 	fields [2][]Field   // by Side
 	copier copier
+	// copyField copies the field between two of the object's components. It is nil for a transform.
+	copyField func(to, from unsafe.Pointer)
 	// faulted is set once a run has reported, so that it reports no more.
 	faulted bool
 }
@@ -138,7 +141,7 @@ func (b *Bridge) register(s *Sync) *Sync {
 
 // SyncsOf returns the syncs that apply to o and its entity.
 func (b *Bridge) SyncsOf(o *gameobject.Object) []*Sync {
-	if p := b.links.byObject[o]; p != nil {
+	if p := b.links.byObject(o); p != nil {
 		return slices.Clone(p.syncs)
 	}
 	return nil

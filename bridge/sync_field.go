@@ -1,6 +1,10 @@
 package bridge
 
-import "github.com/molt/molt/ecs"
+import (
+	"unsafe"
+
+	"github.com/molt/molt/ecs"
+)
 
 // ToObject declares that a field of the ECS component C owns a field of the
 // object component T. It is copied after the simulation, for each link that has
@@ -32,6 +36,7 @@ func syncField[C, T any, F comparable](b *Bridge, owner Side, inEntity func(*C) 
 		arrived: ecs.NewQuery(w, linkedTerms(ecs.With[C](), ecs.Changed[HasObject]())...),
 	}
 	c.copier = c
+	c.copyField = func(to, from unsafe.Pointer) { *inObject((*T)(to)) = *inObject((*T)(from)) }
 	return b.register(c.Sync)
 }
 

@@ -5,14 +5,21 @@ import (
 	"reflect"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/layout"
 )
 
 // baker is what a converter knows about one type of component.
 type baker struct {
+	layout.Layout
 	bake          func(*Baking, any) // nil for a type that is ignored
 	unbake        func(*ecs.World, ecs.Entity, any)
 	keepsUpdating bool
 	form          Form
+	// inert says that the type is an ECS component with no hook, and so does nothing on an object.
+	inert     bool
+	lastTypes []reflect.Type // that it added, for the next record to share
 }
 
 // Baker holds the options of the baker for components of type T.
@@ -21,6 +28,9 @@ type Baker[T any] struct{ baker *baker }
 // Register says what a *T becomes: bake adds ECS components to its object's
 // entity. A kept object's T stops running Update and FixedUpdate, since systems
 // have taken over. Register panics if T has a baker already.
+//
+// The converter runs bake again to see what a write to the T has changed, and to
+// try a scene before it is reloaded, so it should change nothing itself.
 func Register[T any](c *Converter, bake func(*Baking, *T)) Baker[T] {
 	return add[T](c, &baker{bake: func(b *Baking, component any) { bake(b, component.(*T)) }})
 }
@@ -31,12 +41,25 @@ func Direct[T any](c *Converter) Baker[T] {
 	if err := ecs.CheckComponent(reflect.TypeFor[T]()); err != nil {
 		panic("convert: " + err.Error())
 	}
-	return Register(c, func(b *Baking, component *T) { b.Add(*component) }).
+	direct := Register(c, func(b *Baking, component *T) { b.Add(*component) }).
 		Unbake(func(w *ecs.World, e ecs.Entity, component *T) {
 			if values := ecs.LookupOf[T](w); values.Has(e) {
 				*component = values.Get(e)
 			}
 		})
+	if !hasFrameHook(new(T)) {
+		direct.baker.inert, c.hasInert = true, true
+	}
+	return direct
+}
+
+func hasFrameHook(component any) bool {
+	switch component.(type) {
+	case gameobject.Updater, gameobject.FixedUpdater, gameobject.LateUpdater:
+		return true
+	}
+	_, draws := reflect.TypeOf(component).MethodByName("Draw")
+	return draws
 }
 
 // Ignore says that a *T may be lost when its object is converted and destroyed.
@@ -47,11 +70,13 @@ func add[T any](c *Converter, b *baker) Baker[T] {
 	if c.bakers[t] != nil {
 		panic(fmt.Sprintf("convert: %v has a baker already; have that one add all its components", t))
 	}
-	c.bakers[t] = b
+	b.Layout, c.bakers[t] = layout.Of(t.Elem()), b
+	deep.PlanOf(t) // so that a save may hold it
 	return Baker[T]{b}
 }
 
-// KeepUpdating lets a kept object's T go on running Update and FixedUpdate. It returns b.
+// KeepUpdating lets a kept object's T go on running Update and FixedUpdate.
+// What is written to it then stays its own. It returns b.
 func (b Baker[T]) KeepUpdating() Baker[T] {
 	b.baker.keepsUpdating = true
 	return b

@@ -1,19 +1,21 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 )
 
-// Baking is what a baker works with. It is good until the baker returns. Every
-// object that is converted with this one has its entity already.
+// Baking is what a baker works with. It is good until the baker returns.
 type Baking struct {
 	run       *conversion
 	plan      *plan
 	component any
+	baker     *baker
 }
 
 // Object returns the object that is being converted.
@@ -24,16 +26,38 @@ func (b *Baking) Object() *gameobject.Object { return b.plan.object }
 func (b *Baking) Add(components ...any) {
 	for _, value := range components {
 		t := reflect.TypeOf(value)
-		if err := ecs.CheckComponent(t); err != nil {
+		if err := b.checkNew(t); err != nil {
 			b.Fail(err)
-		} else if other := b.plan.addedBy(t); other != nil {
-			b.Fail(fmt.Errorf("it adds a %v, and so does the baker of %T; an entity has one of each type", t, other))
-		} else {
-			b.plan.values = append(b.plan.values, value)
-			last := &b.plan.baked[len(b.plan.baked)-1]
-			last.types = append(last.types, t)
+			continue
+		}
+		b.plan.values, b.plan.types = append(b.plan.values, value), append(b.plan.types, t)
+	}
+}
+
+func (b *Baking) checkNew(t reflect.Type) error {
+	if !slices.Contains(b.baker.lastTypes, t) {
+		if err := ecs.CheckComponent(t); err != nil {
+			return err
 		}
 	}
+	clash := func(other any) error {
+		return fmt.Errorf("it adds a %v, and so does the baker of %T; an entity has one of each type", t, other)
+	}
+	if slices.Contains(b.plan.types, t) {
+		return clash(b.component)
+	}
+	lists := [2][]bakedComponent{b.plan.baked}
+	if b.plan.earlier != nil {
+		lists[1] = b.plan.earlier.baked
+	}
+	for _, baked := range lists {
+		for i := range baked {
+			if slices.Contains(baked[i].types, t) {
+				return clash(baked[i].component)
+			}
+		}
+	}
+	return nil
 }
 
 // Entity returns the entity for o, or the zero Entity for nil. An object that is
@@ -48,9 +72,8 @@ func (b *Baking) Entity(o *gameobject.Object) ecs.Entity {
 	return e
 }
 
-// Owner is [Baking.Entity] for the object that has the component. It searches
-// the whole tree unless that object is being converted too. Components with no
-// fields all have one address, so it fails if several objects have that type.
+// Owner is [Baking.Entity] for the object that has the component. Components
+// with no fields all have one address, so it fails if several objects have that type.
 func (b *Baking) Owner(component any) ecs.Entity {
 	if v := reflect.ValueOf(component); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return ecs.Entity{}
@@ -61,9 +84,10 @@ func (b *Baking) Owner(component any) ecs.Entity {
 }
 
 // Prefab returns the template baked as an [ecs.Prefab], for systems to
-// instantiate, or the zero Entity for none. It is baked once for each scene.
+// instantiate. It is baked once for each scene. It fails if the template is not set.
 func (b *Baking) Prefab(template gameobject.Prefab) ecs.Entity {
 	if template.Root == nil {
+		b.Fail(errors.New(`its prefab is not set; give it one or, if it may have none, check Root first or tag the field bake:"...,optional"`))
 		return ecs.Entity{}
 	}
 	e, err := b.run.prefab(template.Root, b.plan.scene)

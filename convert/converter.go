@@ -4,21 +4,39 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
 // Converter turns the objects of one bridge into entities.
 type Converter struct {
-	bridge *bridge.Bridge
-	bakers map[reflect.Type]*baker // by the component's pointer type
-	kept   map[*gameobject.Object]*record
-	scenes map[*gameobject.Scene]*sceneState
+	_       deep.Machinery
+	bridge  *bridge.Bridge
+	inside  friend.Bridge
+	tree    friend.Tree
+	places  placer
+	inScene ecs.Store[InScene]
+
+	bakers   map[reflect.Type]*baker // by the component's pointer type
+	hasInert bool
+	kept     []*record // by the entity's index
+	scenes   map[*gameobject.Scene]*sceneState
 	// scenesSeen numbers the loads, so that no two share an InScene.
 	scenesSeen uint64
+	owners     owners // nil until a baker asks
+	reviews
+
+	spare        *conversion
+	spareTargets []target
 }
+
+// insider is a converter as the library's other packages see it.
+type insider struct{ *Converter }
 
 // New returns the converter for b. It panics if b has one already.
 func New(b *bridge.Bridge) *Converter {
@@ -26,9 +44,12 @@ func New(b *bridge.Bridge) *Converter {
 		panic("convert: this bridge has a Converter already; keep the first, or get it with convert.Of")
 	}
 	c := &Converter{
-		bridge: b, bakers: map[reflect.Type]*baker{},
-		kept: map[*gameobject.Object]*record{}, scenes: map[*gameobject.Scene]*sceneState{},
+		bridge: b, inside: friend.BridgeOf(b), tree: friend.TreeOf(b.Tree()), inScene: ecs.StoreOf[InScene](b.World()),
+		bakers: map[reflect.Type]*baker{}, scenes: map[*gameobject.Scene]*sceneState{},
 	}
+	c.places = c.inside.(placer)
+	c.inside.SetConverter(insider{c})
+	c.tree.CheckReloads(c.tryScene)
 	Ignore[Marker](c)
 	b.Tree().Provide(c)
 	b.Tree().Observe(c.observe)
@@ -73,7 +94,9 @@ func (c *Converter) request(o *gameobject.Object, how Marker) error {
 // between runs f between frames. If that is not now, the bridge reports its error.
 func (c *Converter) between(f func() error) (err error) {
 	waiting := true
+	c.requests++
 	c.bridge.Between(func() {
+		c.requests--
 		if fault := f(); waiting {
 			err = fault
 		} else {
@@ -108,28 +131,83 @@ func (c *Converter) check(targets []target) error {
 }
 
 func (c *Converter) observe(change gameobject.Change) {
-	switch change.Kind {
+	if c.owners != nil {
+		c.owners.follow(change)
+	}
+	switch o := change.Object; change.Kind {
 	case gameobject.Added:
 		c.convertMarked(change.Objects)
+		for _, o := range change.Objects {
+			c.suspect(o)
+		}
 	case gameobject.ComponentAdded:
 		if m, ok := change.Component.(*Marker); ok {
-			c.bridge.Report(c.request(change.Object, *m))
+			c.bridge.Report(c.request(o, *m))
 		}
+		c.suspect(o)
 	case gameobject.ComponentRemoved:
-		c.forget(change.Object, change.Component)
-	case gameobject.Destroyed:
-		delete(c.kept, change.Object)
+		c.forget(o, change.Component)
+	case gameobject.EnabledChanged:
+		if r := c.recordOf(o); r != nil && r.find(change.Component) >= 0 {
+			c.switched = append(c.switched, r)
+		}
+		c.suspect(o)
+	case gameobject.ActiveChanged:
+		c.suspect(o)
+	case gameobject.Reparented:
+		if r := c.recordOf(o); r != nil {
+			c.soon(func() { c.followParent(r) })
+		}
 	case gameobject.Unloaded:
 		c.unload(change.Scene)
 	}
 }
 
+// followParent measures later writes from where reparenting left both sides. A fresh entity goes where its object is.
+func (c *Converter) followParent(r *record) {
+	if c.hasEnded(r) {
+		return
+	}
+	if r.fresh {
+		c.place(r, bridge.Position|bridge.Rotation|bridge.Scale)
+	}
+	c.takeAsItIs(r)
+}
+
 // convertMarked converts new objects before they wake. They have not run yet,
 // so they need not wait for the end of the frame.
 func (c *Converter) convertMarked(objects []*gameobject.Object) {
-	if targets := chooseMarked(objects); len(targets) > 0 {
-		c.soon(func() { c.bridge.Report(c.convert(targets)) })
+	targets := chooseMarked(c.spareTargets, objects)
+	if len(targets) == 0 {
+		return
 	}
+	c.spareTargets = nil
+	if c.bridge.World().Locked() {
+		_ = c.between(func() error { return c.convert(targets) }) // it waits, so the bridge reports its error
+		return
+	}
+	if err := c.convert(targets); err != nil && !c.tree.Refuse(objects[0], err) {
+		c.bridge.Report(err)
+	}
+	c.spareTargets = emptied(targets)
+}
+
+// tryScene runs the bakers on a scene that is about to replace a running one, and changes nothing.
+func (c *Converter) tryScene(roots, _ any) (err error) {
+	var objects []*gameobject.Object
+	for _, root := range roots.([]*gameobject.Object) {
+		objects = slices.AppendSeq(objects, root.Subtree())
+	}
+	targets := chooseMarked(nil, objects)
+	if len(targets) == 0 {
+		return nil
+	}
+	trial := c.newTrial()
+	for _, o := range objects {
+		trial.near.add(o)
+	}
+	c.tree.Lend(objects, func() { err = trial.convert(targets) })
+	return err
 }
 
 // soon runs f now if the world can change, and else before the next frame.

@@ -3,9 +3,7 @@ package convert
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 )
 
@@ -19,60 +17,6 @@ const (
 	// ObjectForm: the component's own Update does it.
 	ObjectForm
 )
-
-// record is what became of a kept object's components.
-type record struct {
-	linkedTo ecs.Entity
-	baked    []bakedComponent
-}
-
-type bakedComponent struct {
-	component any
-	types     []reflect.Type // that its baker added
-}
-
-func (r *record) find(component any) int {
-	return slices.IndexFunc(r.baked, func(b bakedComponent) bool { return b.component == component })
-}
-
-// addedBy returns the component whose baker added a t, or nil.
-func (r *record) addedBy(t reflect.Type) any {
-	for _, b := range r.baked {
-		if slices.Contains(b.types, t) {
-			return b.component
-		}
-	}
-	return nil
-}
-
-// recordOf returns o's record, unless the link that it was made for has ended.
-func (c *Converter) recordOf(o *gameobject.Object) *record {
-	if r := c.kept[o]; r != nil && r.linkedTo == c.bridge.Entity(o) {
-		return r
-	}
-	return nil
-}
-
-// forget takes what was baked from a component off its object's entity.
-func (c *Converter) forget(o *gameobject.Object, component any) {
-	r := c.recordOf(o)
-	if r == nil {
-		return
-	}
-	i := r.find(component)
-	if i < 0 {
-		return
-	}
-	types := r.baked[i].types
-	r.baked = slices.Delete(r.baked, i, i+1)
-	c.soon(func() {
-		for _, t := range types {
-			if !slices.Contains(commonTypes, t) {
-				c.bridge.World().RemoveAny(r.linkedTo, t)
-			}
-		}
-	})
-}
 
 // SetForm moves the work of every kept object's *T to one side, and decides the
 // side of those converted later. Going to [ObjectForm] unbakes each, takes its
@@ -119,10 +63,16 @@ func FormOf[T any](c *Converter) Form {
 func unbakeAll[T any](c *Converter, objects []*gameobject.Object, b *baker) {
 	for _, o := range objects {
 		component, r := gameobject.Get[*T](o), c.recordOf(o)
-		if r.find(component) < 0 {
+		i := r.find(component)
+		if i < 0 {
 			continue
 		}
-		b.unbake(c.bridge.World(), r.linkedTo, component)
+		c.passOn(r)
+		c.unshelve(r, &r.baked[i])
+		b.unbake(c.bridge.World(), r.entity, component)
+		o.Transform = insider{c}.PresentTransform(o).(gameobject.Transform)
+		c.takeAsItIs(r)
+		c.watch(r)
 		c.forget(o, component)
 		o.SetSuspended(component, false)
 		c.bridge.PauseSyncs(o, component, true)

@@ -42,8 +42,8 @@ func (m *Mode) UnmarshalText(text []byte) error {
 }
 
 // Marker is a component that has its object converted as it joins the tree,
-// before any Awake. A fault is returned by the bridge's Step, and leaves the
-// objects unconverted.
+// before any Awake. A fault fails the load of a scene. Otherwise it is returned
+// by the bridge's Step, and leaves the objects unconverted.
 type Marker struct {
 	Mode Mode
 	// Alone leaves the descendants out.
@@ -87,9 +87,9 @@ func chooseWithin(targets []target, o *gameobject.Object, inherited Mode) []targ
 	return targets
 }
 
-// chooseMarked returns what the markers ask for among whole subtrees, listed parents first.
-func chooseMarked(objects []*gameobject.Object) (targets []target) {
-	var ancestors []*gameobject.Object
+// chooseMarked appends what the markers ask for among whole subtrees, listed parents first.
+func chooseMarked(targets []target, objects []*gameobject.Object) []target {
+	ancestors := make([]*gameobject.Object, 0, 8)
 	for _, o := range objects {
 		for len(ancestors) > 0 && ancestors[len(ancestors)-1] != o.Parent() {
 			ancestors = ancestors[:len(ancestors)-1]

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/molt/molt/ecs"
@@ -21,6 +22,28 @@ type sceneState struct {
 	prefabs map[*gameobject.Object]ecs.Entity
 }
 
+func (s *sceneState) setPrefab(template *gameobject.Object, e ecs.Entity) {
+	if s.prefabs == nil {
+		s.prefabs = map[*gameobject.Object]ecs.Entity{}
+	}
+	s.prefabs[template] = e
+}
+
+// sceneOfEntity returns the scene that an entity with no object ends with, or nil.
+func (c *Converter) sceneOfEntity(e ecs.Entity) *gameobject.Scene {
+	for ; !e.IsZero(); e = c.bridge.World().Parent(e) {
+		if o := c.bridge.Object(e); o != nil {
+			return o.Scene()
+		}
+		for scene, s := range c.scenes {
+			if c.inScene.Has(e) && c.inScene.Get(e) == s.mark {
+				return scene
+			}
+		}
+	}
+	return nil
+}
+
 // InScene returns the component that makes an entity end with the present load
 // of the scene. For nil, it is one that has no effect.
 func (c *Converter) InScene(scene *gameobject.Scene) InScene { return c.sceneState(scene).mark }
@@ -28,7 +51,7 @@ func (c *Converter) InScene(scene *gameobject.Scene) InScene { return c.sceneSta
 func (c *Converter) sceneState(scene *gameobject.Scene) *sceneState {
 	s := c.scenes[scene]
 	if s == nil {
-		s = &sceneState{prefabs: map[*gameobject.Object]ecs.Entity{}}
+		s = &sceneState{}
 		if scene != nil {
 			c.scenesSeen++
 			s.mark.load = c.scenesSeen
@@ -54,6 +77,9 @@ func (c *Converter) unload(scene *gameobject.Scene) {
 // for [ecs.World.Instantiate]. It belongs to no scene. Each template is baked
 // once, so later changes to it have no effect. It is a structural change.
 func (c *Converter) Prefab(template *gameobject.Object) (ecs.Entity, error) {
+	if template == nil {
+		return ecs.Entity{}, errors.New("convert: the prefab is not set")
+	}
 	run := c.newConversion()
 	e, err := run.prefab(template, nil)
 	if err != nil {
@@ -66,10 +92,10 @@ func (c *Converter) Prefab(template *gameobject.Object) (ecs.Entity, error) {
 }
 
 func (r *conversion) prefab(root *gameobject.Object, scene *gameobject.Scene) (ecs.Entity, error) {
-	if e := r.sceneState(scene).prefabs[root]; r.world.Alive(e) {
-		return e, nil
+	if s := r.scenes[scene]; s != nil && r.world.Alive(s.prefabs[root]) {
+		return s.prefabs[root], nil
 	}
-	if p := r.byObject[placed{root, scene}]; p != nil && p.template == root {
+	if p := r.planFor(placed{root, scene}, true); p != nil && p.template == root {
 		return p.entity, nil
 	}
 	if root.Tree() != nil || root.Parent() != nil || root.Destroyed() {
@@ -82,9 +108,11 @@ func (r *conversion) prefab(root *gameobject.Object, scene *gameobject.Scene) (e
 	if err := r.check(targets); err != nil {
 		return ecs.Entity{}, fmt.Errorf("the prefab %q cannot be baked: %w", root, err)
 	}
+	first := len(r.plans)
 	for _, t := range targets {
-		p := &plan{target: t, entity: r.world.Spawn(), scene: scene, template: root, isNew: true}
-		r.plans, r.byObject[placed{t.object, scene}] = append(r.plans, p), p
+		p := r.newPlan(t, scene)
+		p.template, p.isNew = root, true
 	}
-	return r.byObject[placed{root, scene}].entity, nil
+	r.spawnAll()
+	return r.plans[first].entity, nil
 }

@@ -5,9 +5,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/layout"
 )
 
 // Split registers a baker that deals the fields of the struct T out among the
@@ -24,18 +26,25 @@ import (
 //
 // The values given are the defaults of fields that no tag names. A pointer to an
 // object or component, a [gameobject.Prefab], or a slice of them may go to an
-// [ecs.Entity] or a slice of those. Split panics if a field has no tag, or one that does not fit.
+// [ecs.Entity] or a slice of those. A prefab has to be set, unless its tag ends in
+// ",optional". Split panics if a field has no tag, or one that does not fit.
 func Split[T any](c *Converter, components ...any) Baker[T] {
 	s := newSplitter(reflect.TypeFor[T](), components)
-	return Register(c, func(b *Baking, component *T) { s.bake(b, reflect.ValueOf(component).Elem()) }).
+	return Register(c, func(b *Baking, component *T) { s.bake(b, unsafe.Pointer(component)) }).
 		Unbake(func(w *ecs.World, e ecs.Entity, component *T) {
 			s.unbake(c, w.Components(e), reflect.ValueOf(component).Elem())
 		})
 }
 
 type splitter struct {
-	parts  []reflect.Value
+	whole  reflect.Type
+	parts  []splitPart
 	routes []route
+}
+
+type splitPart struct {
+	layout.Layout
+	defaults unsafe.Pointer
 }
 
 // route leads from a field of the fat component to one of a part.
@@ -43,6 +52,10 @@ type route struct {
 	from []int
 	part int
 	to   []int // empty for the whole part
+	// plain is set if the value is copied as it is, between the two offsets.
+	plain                *layout.Layout
+	fromOffset, toOffset uintptr
+	optional             bool
 }
 
 var (
@@ -54,7 +67,7 @@ func newSplitter(t reflect.Type, components []any) *splitter {
 	if t.Kind() != reflect.Struct {
 		panic(fmt.Sprintf("convert: Split needs a struct, and %v is none; use Direct or Register", t))
 	}
-	s := &splitter{}
+	s := &splitter{whole: t}
 	for _, component := range components {
 		if err := ecs.CheckComponent(reflect.TypeOf(component)); err != nil {
 			panic(fmt.Sprintf("convert: Split of %v: %v", t, err))
@@ -63,14 +76,14 @@ func newSplitter(t reflect.Type, components []any) *splitter {
 		if s.partNamed(v.Type().Name()) >= 0 {
 			panic(fmt.Sprintf("convert: Split of %v has two components named %s, which tags cannot tell apart; use Register", t, v.Type().Name()))
 		}
-		s.parts = append(s.parts, v)
+		s.parts = append(s.parts, splitPart{layout.Of(v.Type()), addressable(v).Addr().UnsafePointer()})
 	}
 	s.addRoutes(t, nil)
 	return s
 }
 
 func (s *splitter) partNamed(name string) int {
-	return slices.IndexFunc(s.parts, func(v reflect.Value) bool { return v.Type().Name() == name })
+	return slices.IndexFunc(s.parts, func(p splitPart) bool { return p.Type.Name() == name })
 }
 
 func (s *splitter) addRoutes(t reflect.Type, index []int) {
@@ -91,12 +104,13 @@ func (s *splitter) addRoute(f reflect.StructField, from []int, tag string) (prob
 	if tag == "" {
 		return "it has no tag, so it would be lost; tag it `bake:\"Component\"`, or `bake:\"-\"` to leave it out"
 	}
+	tag, optional := strings.CutSuffix(tag, ",optional")
 	partName, fieldName, named := strings.Cut(tag, ".")
-	r := route{from: from, part: s.partNamed(partName)}
+	r := route{from: from, part: s.partNamed(partName), optional: optional}
 	if r.part < 0 {
 		return fmt.Sprintf("its tag names %s; pass a value of that type to Split", partName)
 	}
-	to := s.parts[r.part].Type()
+	to := s.parts[r.part].Type
 	if named || to.Kind() == reflect.Struct && !fits(f.Type, to) {
 		if !named {
 			fieldName = f.Name
@@ -105,13 +119,20 @@ func (s *splitter) addRoute(f reflect.StructField, from []int, tag string) (prob
 		if !ok {
 			return fmt.Sprintf("%v has no field %s; name one, as in `bake:\"%s.Field\"`", to, fieldName, partName)
 		}
-		r.to, to = field.Index, field.Type
+		r.to, r.toOffset, to = field.Index, field.Offset, field.Type
 	}
 	if !fits(f.Type, to) {
 		return fmt.Sprintf("its type is %v, and that of %s is %v; make them the same, or use Register", f.Type, tag, to)
 	}
 	if slices.ContainsFunc(s.routes, r.overlaps) {
 		return fmt.Sprintf("another field goes to %s too", tag)
+	}
+	if isPlain(f.Type, to) && (to.Kind() != reflect.Interface || to == f.Type) {
+		l, within := layout.Of(to), s.whole
+		r.plain = &l
+		for _, i := range from {
+			r.fromOffset, within = r.fromOffset+within.Field(i).Offset, within.Field(i).Type
+		}
 	}
 	s.routes = append(s.routes, r)
 	return ""

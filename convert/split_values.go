@@ -23,26 +23,33 @@ func addressable(v reflect.Value) reflect.Value {
 	return copied
 }
 
-func (s *splitter) bake(b *Baking, component reflect.Value) {
-	for i, defaults := range s.parts {
-		part := addressable(defaults)
-		for _, r := range s.routes {
-			if r.part == i {
-				bakeValue(b, open(component, r.from), open(part, r.to))
+func (s *splitter) bake(b *Baking, component unsafe.Pointer) {
+	for i := range s.parts {
+		part := &s.parts[i]
+		value := part.Clone(part.defaults)
+		for j := range s.routes {
+			switch r := &s.routes[j]; {
+			case r.part != i:
+			case r.plain != nil:
+				r.plain.Copy(unsafe.Add(value, r.toOffset), unsafe.Add(component, r.fromOffset))
+			default:
+				bakeValue(b, open(reflect.NewAt(s.whole, component).Elem(), r.from), open(part.Value(value), r.to), r.optional)
 			}
 		}
-		b.Add(part.Interface())
+		b.Add(part.View(value)) // nothing else has the value, so it need not be copied
 	}
 }
 
-func bakeValue(b *Baking, from, to reflect.Value) {
+func bakeValue(b *Baking, from, to reflect.Value, optional bool) {
 	switch {
+	case optional && from.IsZero():
+		to.SetZero()
 	case isPlain(from.Type(), to.Type()):
 		to.Set(from.Convert(to.Type()))
 	case to.Kind() == reflect.Slice:
 		to.Set(reflect.MakeSlice(to.Type(), from.Len(), from.Len()))
 		for i := range from.Len() {
-			bakeValue(b, from.Index(i), to.Index(i))
+			bakeValue(b, from.Index(i), to.Index(i), optional)
 		}
 	default:
 		to.Set(reflect.ValueOf(entityFor(b, from.Interface())))
@@ -63,7 +70,7 @@ func (s *splitter) unbake(c *Converter, values []any, component reflect.Value) {
 	for _, value := range values {
 		part := addressable(reflect.ValueOf(value))
 		for _, r := range s.routes {
-			if s.parts[r.part].Type() == part.Type() {
+			if s.parts[r.part].Type == part.Type() {
 				c.unbakeValue(open(part, r.to), open(component, r.from))
 			}
 		}
