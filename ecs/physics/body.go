@@ -66,6 +66,8 @@ func (b *Body) AddImpulseAt(impulse, arm Vec2) {
 	b.AddAngularImpulse(geom.Vec(arm).Cross(geom.Vec(impulse)))
 }
 
+func (b *Body) dynamic() bool { return b.InverseMass != Vec2{} || b.InverseInertia != 0 }
+
 func (b *Body) perMass(v Vec2) Vec2 { return Vec2(geom.Vec(v).Mul(geom.Vec(b.InverseMass))) }
 
 // unlocked drops the axes of v that are locked.

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,6 +29,23 @@ type Collider struct {
 	Trigger bool
 }
 
+// OneWay is a component that makes a static or kinematic [Collider] solid from
+// one side only, such as a platform to jump onto from below.
+type OneWay struct {
+	// Up points to the solid side, in the entity's own space. Zero means {0, -1},
+	// which is up on a screen.
+	Up Vec2
+}
+
+// place returns the unit vector of Up in the world.
+func (o *OneWay) place(at pose) (geom.Vec, error) {
+	up := at.direction(geom.Vec(cmp.Or(o.Up, Vec2{Y: -1})))
+	if length := up.Len(); length > 0 && length <= math.MaxFloat64 {
+		return up.Scale(1 / length), nil
+	}
+	return geom.Vec{}, fmt.Errorf("OneWay.Up is %v: give it a direction, such as {0 -1}", o.Up)
+}
+
 // Layers is a set of up to 32 collision layers, one to a bit.
 type Layers uint32
 
@@ -49,7 +67,8 @@ type Shape struct {
 	// Size makes a box centred on the origin.
 	Size Vec2
 	// Points makes a polygon of 3 to 32 points, listed either way round. Physics
-	// only reads them, so shapes may share them.
+	// only reads them, so shapes may share them. It notices a change to them when
+	// the Collider is next edited.
 	Points []Vec2
 }
 

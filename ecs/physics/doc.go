@@ -8,12 +8,12 @@
 // By task:
 //
 //   - Run it: put [Step] in a schedule, and set gravity in the [Settings] resource.
-//   - Make something solid: [Collider], with [Circle], [Box] or [Polygon].
+//   - Make something solid: [Collider], with [Circle], [Box] or [Polygon]; [OneWay].
 //   - Make it move: [Body], [Dynamic], [GravityScale].
 //   - Push it: [Body.AddForce], [Body.AddImpulse] and their kin.
 //   - Hear what happened: the events [Contact], [Trigger] and [Fault]; [Touching].
 //   - Ask what is where: [Space].
-//   - Replace a loop over all pairs, with no bodies: [BroadPhase].
+//   - Replace a loop over all pairs, with no bodies: [BroadPhase], or package ecs/near.
 //
 // An entity is where its [transform.Position], [transform.Rotation] and
 // [transform.Scale], and those of its ancestors, say.

@@ -20,9 +20,10 @@ type Contact struct {
 	Impulse float64
 }
 
-// Trigger is the event of a solid collider that begins or ceases to overlap one
-// that is a trigger. At least one of them has a [Body], or an ancestor with one.
-// When they cease, either may be gone.
+// Trigger is the event of a collider that begins or ceases to overlap one that
+// is a trigger. At least one of them has a [Body], or an ancestor with one. When
+// they cease, either may be gone. If both are triggers, each is the Trigger of
+// one event, and the second directly follows the first.
 type Trigger struct {
 	Trigger, Other ecs.Entity
 	Began          bool

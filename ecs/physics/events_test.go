@@ -59,6 +59,26 @@ func TestTriggerUnderABodyIgnoresIt(t *testing.T) {
 	assert.Equal(t, []physics.Trigger{{foot, floor, true}}, slices.Collect(triggers.Read()))
 }
 
+func TestTwoTriggersEachHearOfTheOther(t *testing.T) {
+	for _, speed := range []float64{5, 900} {
+		r, sensor := outerSpace(t), physics.Collider{Shape: cube.Shape, Trigger: true}
+		triggers := ecs.ReaderOf[physics.Trigger](r.World)
+		pickup, hitBox := r.fixed(sensor, 0, 0), r.fixed(sensor, -4, 0, physics.Body{Velocity: vec{speed, 0}})
+		r.step(120)
+		want := []physics.Trigger{{pickup, hitBox, true}, {hitBox, pickup, true}, {pickup, hitBox, false}, {hitBox, pickup, false}}
+		assert.Equal(t, want, slices.Collect(triggers.Read()))
+	}
+}
+
+func TestStruckBodySetsOffATriggerThatItPasses(t *testing.T) {
+	r := outerSpace(t)
+	triggers := ecs.ReaderOf[physics.Trigger](r.World)
+	gate, target := r.fixed(physics.Collider{Shape: physics.Box(0.1, 4), Trigger: true}, 2, 0), r.loose(ball, 0, 0)
+	r.body(r.loose(ball, -1.5, 0)).Velocity.X = 900
+	r.step(2)
+	assert.Contains(t, slices.Collect(triggers.Read()), physics.Trigger{Trigger: gate, Other: target, Began: true})
+}
+
 func TestEventsAddUpToWhatTouches(t *testing.T) {
 	r := rigOf(t, scenes.Medley(300))
 	contacts, open := ecs.ReaderOf[physics.Contact](r.World), map[[2]ecs.Entity]bool{}

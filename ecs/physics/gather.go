@@ -1,64 +1,59 @@
 package physics
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/engine"
 	"github.com/molt/molt/ecs/physics/internal/solver"
+	"github.com/molt/molt/ecs/transform"
 )
 
 // gather turns a chunk's rows into the engine's items.
 func (s *stepper) gather(job int) {
 	c := &s.chunks[job]
-	for row, e := range c.entities {
-		if err := s.fill(&s.engine.Items[c.first+row], c, row); err != nil {
+	for i, e := range c.entities {
+		if err := s.fill(&s.engine.Items[c.first+i], c, i); err != nil {
 			c.faults = append(c.faults, Fault{Entity: e, Cause: err.Error()})
-			s.engine.Omit(c.first + row)
+			s.engine.Omit(c.first + i)
 		} else {
-			s.engine.Place(c.first + row)
+			s.engine.Place(c.first + i)
 		}
 	}
 }
 
-func (s *stepper) fill(item *engine.Item, c *chunk, row int) error {
-	at, err := s.pose(&c.placement, row)
-	if err != nil {
-		return err
-	}
-	*item = engine.Item{Entity: c.entities[row], Hull: geom.Hull{Center: at.origin}}
-	if c.colliders != nil {
-		if err := fillCollider(item, &c.colliders[row], at, &c.edges); err != nil {
+var errOneWayBody = errors.New("it is OneWay and has a dynamic Body: only a static or kinematic collider can be one-way")
+
+func (s *stepper) fill(item *engine.Item, c *chunk, i int) error {
+	if c.bodies == nil {
+		if err := s.placeEntity(item, c.entities[i], &c.edges); err != nil {
 			return err
 		}
+		return s.fillCarried(item, s.carrier(c.entities[i]))
 	}
-	if c.parents != nil {
-		if carrier := s.carrier(c.parents[row].Entity()); !carrier.IsZero() {
-			return s.fillCarried(item, carrier, c.bodies != nil)
-		}
+	var r row
+	c.read(i, &r)
+	if err := s.place(item, &r, &c.edges); err != nil {
+		return err
 	}
-	if c.bodies == nil {
-		return nil
+	switch carrier := s.carrier(r.parent); {
+	case !carrier.IsZero():
+		return fmt.Errorf("it has a Body, and so has its ancestor %v: detach it, or remove one of the two", carrier)
+	case c.velocities != nil && c.velocities[i] != transform.Velocity{}:
+		return fmt.Errorf("it has a Body and the transform.Velocity %v: set Body.Velocity, and remove the other", c.velocities[i])
+	case r.oneWay != nil && c.bodies[i].dynamic():
+		return errOneWayBody
 	}
 	gravity := geom.Vec(s.settings.Gravity)
 	if c.gravities != nil {
-		scale := float64(c.gravities[row])
+		scale := float64(c.gravities[i])
 		if gravity = gravity.Scale(scale); !within(Vec2(gravity), maxRate) {
 			return fmt.Errorf("GravityScale is %v: keep the scaled gravity between %g and %g", scale, -maxRate, maxRate)
 		}
 	}
-	return fillBody(item, &c.bodies[row], Vec2(gravity))
-}
-
-func fillCollider(item *engine.Item, c *Collider, at pose, edges *[]geom.Edge) (err error) {
-	if err := c.check(); err != nil {
-		return err
-	}
-	item.Friction, item.Restitution = float32(c.Friction), float32(c.Restitution)
-	item.Layers, item.Ignore, item.Trigger = uint32(c.layers()), uint32(c.Ignore), c.Trigger
-	item.Hull, err = c.Shape.place(at, edges)
-	return err
+	return fillBody(item, &c.bodies[i], Vec2(gravity))
 }
 
 func fillBody(item *engine.Item, b *Body, gravity Vec2) error {
@@ -89,19 +84,17 @@ func (s *stepper) carrier(e ecs.Entity) ecs.Entity {
 }
 
 // fillCarried gives a collider the velocity of the body that it is fixed to.
-func (s *stepper) fillCarried(item *engine.Item, carrier ecs.Entity, hasBody bool) error {
+func (s *stepper) fillCarried(item *engine.Item, carrier ecs.Entity) error {
 	b := s.bodies.Get(carrier)
 	switch {
-	case hasBody:
-		return fmt.Errorf("it has a Body, and so has its ancestor %v: detach it, or remove one of the two", carrier)
 	case b.check() != nil:
 		return fmt.Errorf("the Body of its ancestor %v is at fault", carrier)
-	case !item.Trigger && (b.InverseMass != Vec2{} || b.InverseInertia != 0):
+	case !item.Trigger && b.dynamic():
 		return fmt.Errorf("its ancestor %v is a dynamic body, which has only its own collider: make this one a Trigger, or detach it", carrier)
 	}
 	var centroid Vec2
-	if s.shapes.Has(carrier) {
-		centroid = s.shapes.Get(carrier).Shape.Centroid()
+	if s.colliders.Has(carrier) {
+		centroid = s.colliders.Get(carrier).Shape.Centroid()
 	}
 	f := s.frame(carrier)
 	arm := item.Hull.Center.Sub(f.origin.Add(f.x.Scale(centroid.X)).Add(f.y.Scale(centroid.Y)))

@@ -123,6 +123,49 @@ func TestBounceHeight(t *testing.T) {
 	}
 }
 
+func TestPerfectBounceKeepsItsHeight(t *testing.T) {
+	for _, shape := range []physics.Shape{physics.Circle(8), physics.Box(16, 16)} {
+		for _, height := range []float64{10, 100, 777} {
+			r := level(t)
+			r.pave(16, 1)
+			e, peak := r.loose(physics.Collider{Shape: shape, Restitution: 1}, 3, height+8), 0.0
+			r.body(e).InverseInertia = 0
+			r.step(3600)
+			for range 240 {
+				r.step(1)
+				peak = max(peak, r.at(e).Y-8)
+			}
+			assert.InEpsilon(t, height, peak, 0.005)
+		}
+	}
+}
+
+// tower stacks boxes of 16 pixels, each a little above the last and off it by shift(i).
+func tower(t *testing.T, boxes int, shift func(i int) float64) (r rig, top ecs.Entity) {
+	r = level(t)
+	r.fixed(physics.Collider{Shape: physics.Box(2000, 20), Friction: 0.6}, 0, -10)
+	for i := range boxes {
+		top = r.loose(physics.Collider{Shape: physics.Box(16, 16), Friction: 0.6}, shift(i), 8+16.5*float64(i))
+	}
+	return r, top
+}
+
+func TestTowerStands(t *testing.T) {
+	for _, boxes := range []int{20, 30} {
+		r, top := tower(t, boxes, func(i int) float64 { return float64(i*7%5-2) / 2 })
+		want := vec{r.at(top).X, float64(16*boxes - 8)}
+		r.step(3600)
+		near(t, want, r.at(top), 0.01*want.Y)
+		near(t, vec{}, r.body(top).Velocity, 0.05)
+	}
+}
+
+func TestTowerThatLeansTooFarFalls(t *testing.T) {
+	r, top := tower(t, 20, func(i int) float64 { return float64(i) })
+	r.step(300)
+	assert.Less(t, r.at(top).Y, 100.0)
+}
+
 func TestBouncingEnds(t *testing.T) {
 	r, _ := field(t)
 	e := r.loose(physics.Collider{Shape: ball.Shape, Restitution: 0.6}, 0, 3)

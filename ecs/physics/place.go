@@ -57,29 +57,6 @@ func (f frame) own(move geom.Vec, turn float64) (geom.Vec, float64) {
 	return geom.Vec{X: move.Cross(f.y) / area, Y: f.x.Cross(move) / area}, turn
 }
 
-// placement is a chunk's transform columns, any of which may be nil.
-type placement struct {
-	entities  []ecs.Entity
-	positions []transform.Position
-	rotations []transform.Rotation
-	scales    []transform.Scale
-	parents   []ecs.Parent
-}
-
-func (p *placement) local(row int) local {
-	t := identity
-	if p.positions != nil {
-		t.position = Vec2(p.positions[row])
-	}
-	if p.rotations != nil {
-		t.angle = p.rotations[row].Angle
-	}
-	if p.scales != nil {
-		t.scale = Vec2(p.scales[row])
-	}
-	return t
-}
-
 // placer works out poses from the transforms as they stand. It does not read
 // LocalToWorld, which may be a frame old.
 type placer struct {
@@ -87,38 +64,26 @@ type placer struct {
 	positions ecs.Lookup[transform.Position]
 	rotations ecs.Lookup[transform.Rotation]
 	scales    ecs.Lookup[transform.Scale]
+	colliders ecs.Lookup[Collider]
+	oneWays   ecs.Lookup[OneWay]
 }
 
 func newPlacer(in ecs.Scope, w *ecs.World) placer {
-	return placer{w, ecs.LookupOf[transform.Position](in), ecs.LookupOf[transform.Rotation](in), ecs.LookupOf[transform.Scale](in)}
-}
-
-// placementTerms let a query call placementOf.
-func placementTerms() []ecs.Term {
-	return []ecs.Term{
-		ecs.Optional(ecs.Reads[transform.Position]()), ecs.Optional(ecs.Reads[transform.Rotation]()),
-		ecs.Optional(ecs.Reads[transform.Scale]()), ecs.Optional(ecs.Reads[ecs.Parent]()),
-	}
-}
-
-func placementOf(c ecs.Chunk) placement {
-	return placement{
-		c.Entities(), ecs.Read[transform.Position](c), ecs.Read[transform.Rotation](c),
-		ecs.Read[transform.Scale](c), ecs.Read[ecs.Parent](c),
+	return placer{
+		w, ecs.LookupOf[transform.Position](in), ecs.LookupOf[transform.Rotation](in), ecs.LookupOf[transform.Scale](in),
+		ecs.LookupOf[Collider](in), ecs.LookupOf[OneWay](in),
 	}
 }
 
 // pose returns where a row is in the world.
-func (p *placer) pose(rows *placement, row int) (pose, error) {
-	t := rows.local(row)
-	if err := t.check(); err != nil {
+func (p *placer) pose(r *row) (pose, error) {
+	if err := r.local.check(); err != nil {
 		return pose{}, err
 	}
-	at := t.pose()
-	if rows.parents == nil {
+	at, parent := r.local.pose(), r.parent
+	if parent.IsZero() {
 		return at, nil
 	}
-	parent := rows.parents[row].Entity()
 	at = p.outward(at.frame(), parent).pose()
 	if !within(Vec2(at.origin), maxCoordinate) || !within(Vec2(at.scale), maxCoordinate) || at.scale.Y == 0 {
 		return pose{}, fmt.Errorf("under its parent %v it is at %v with the scale %v: keep its ancestors' transforms finite, and no scale at 0",
@@ -133,17 +98,22 @@ func (p *placer) frame(e ecs.Entity) frame { return p.outward(unplaced.frame(), 
 // outward takes a frame in the space of e out to the world.
 func (p *placer) outward(f frame, e ecs.Entity) frame {
 	for ; !e.IsZero(); e = p.world.Parent(e) {
-		t := identity
-		if p.positions.Has(e) {
-			t.position = Vec2(p.positions.Get(e))
-		}
-		if p.rotations.Has(e) {
-			t.angle = p.rotations.Get(e).Angle
-		}
-		if p.scales.Has(e) {
-			t.scale = Vec2(p.scales.Get(e))
-		}
+		t := p.local(e)
 		f = f.inside(t.pose())
 	}
 	return f
+}
+
+func (p *placer) local(e ecs.Entity) local {
+	t := identity
+	if p.positions.Has(e) {
+		t.position = Vec2(p.positions.Get(e))
+	}
+	if p.rotations.Has(e) {
+		t.angle = p.rotations.Get(e).Angle
+	}
+	if p.scales.Has(e) {
+		t.scale = Vec2(p.scales.Get(e))
+	}
+	return t
 }

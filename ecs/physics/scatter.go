@@ -13,35 +13,37 @@ const overflowed = "its motion overflowed, so it was not moved: bring the masses
 // that have no Body, which no other job writes.
 func (s *stepper) scatter(job int) {
 	c := &s.chunks[job]
-	for row := range c.bodies {
-		m := s.engine.Motion(c.first + row)
+	for i := range c.bodies {
+		m := s.engine.Motion(c.first + i)
 		if m == nil {
 			continue
 		}
 		if all := float64(m.X + m.Y + m.Spin + m.MovedX + m.MovedY + m.Turned); math.IsNaN(all - all) {
-			c.faults = append(c.faults, Fault{Entity: c.entities[row], Cause: overflowed})
+			c.faults = append(c.faults, Fault{Entity: c.entities[i], Cause: overflowed})
 			continue
 		}
-		s.move(c, row, m)
-		b := &c.bodies[row]
+		s.move(c, i, m)
+		b := &c.bodies[i]
 		b.Velocity.X, b.Velocity.Y, b.Spin = refined(b.Velocity.X, m.X), refined(b.Velocity.Y, m.Y), refined(b.Spin, m.Spin)
 		b.Acceleration, b.SpinAcceleration = Vec2{}, 0
 	}
 }
 
-func (s *stepper) move(c *chunk, row int, m *solver.Motion) {
+func (s *stepper) move(c *chunk, i int, m *solver.Motion) {
 	move, turn := geom.Vec{X: float64(m.MovedX), Y: float64(m.MovedY)}, float64(m.Turned)
-	if c.colliders != nil && len(c.colliders[row].Shape.Points) > 0 { // its origin swings around its centroid
-		at, _ := s.pose(&c.placement, row)
-		arm := at.origin.Sub(s.engine.Items[c.first+row].Hull.Center)
+	if c.colliders != nil && len(c.colliders[i].Shape.Points) > 0 { // its origin swings around its centroid
+		var r row
+		c.read(i, &r)
+		at, _ := s.pose(&r)
+		arm := at.origin.Sub(s.engine.Items[c.first+i].Hull.Center)
 		move = move.Add(arm.Turn(geom.Axis(turn)).Sub(arm))
 	}
 	if c.parents != nil {
-		move, turn = s.frame(c.parents[row].Entity()).own(move, turn)
+		move, turn = s.frame(c.parents[i].Entity()).own(move, turn)
 	}
-	c.positions[row].X += move.X
-	c.positions[row].Y += move.Y
-	c.rotations[row].Angle += turn
+	c.positions[i].X += move.X
+	c.positions[i].Y += move.Y
+	c.rotations[i].Angle += turn
 }
 
 // refined keeps all the digits of a number that the step did not change.

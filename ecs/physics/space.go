@@ -4,45 +4,43 @@ import (
 	"iter"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/ecs/internal/bvh"
 	"github.com/molt/molt/ecs/internal/geom"
+	"github.com/molt/molt/ecs/physics/internal/engine"
 )
 
 // Space answers questions about the colliders of a world, as they stood at its
-// last [Space.Refresh]. It leaves out those whose shape or transform is at
+// last [Space.Refresh]. It leaves out those whose collider or transform is at
 // fault. Between refreshes, any number of goroutines may ask at once.
 type Space struct {
-	placer
-	query     *ecs.Query
+	colliders *catalog
 	refreshed bool
-	entries   []entry
-	edges     []geom.Edge
-	boxes     []bvh.Box
-	tree      bvh.Tree
-}
-
-type entry struct {
-	hull    geom.Hull
-	entity  ecs.Entity
-	layers  Layers
-	trigger bool
 }
 
 // Filter says which colliders a [Space] considers. The zero value takes every solid one.
 type Filter struct {
 	Ignore   Layers
-	Triggers bool // take triggers too
+	Triggers bool       // take triggers too
+	Except   ecs.Entity // such as the one that asks
 }
 
-func (f Filter) takes(e *entry) bool { return e.layers&f.Ignore == 0 && (f.Triggers || !e.trigger) }
+func (f Filter) takes(item *engine.Item) bool {
+	return Layers(item.Layers)&f.Ignore == 0 && (f.Triggers || !item.Trigger) && item.Entity != f.Except
+}
 
-// Hit is where a ray enters a collider.
+// Hit is where a ray or a shape runs into a collider.
 type Hit struct {
 	Entity ecs.Entity
 	// Normal points out of the collider at Point.
 	Point, Normal Vec2
-	// Fraction is how far along the ray Point is, from 0 to 1.
+	// Fraction is how much of the way lies before the hit, from 0 to 1.
 	Fraction float64
+}
+
+func hitOf(h engine.Hit) (Hit, bool) {
+	if h.Wall == nil {
+		return Hit{}, false
+	}
+	return Hit{h.Wall.Entity, Vec2(h.Point), Vec2(h.Normal), h.Share}, true
 }
 
 // NewSpace returns a space for a world, or for a system through its [ecs.Setup].
@@ -52,49 +50,37 @@ func NewSpace(in ecs.Scope) *Space {
 	if !isWorld {
 		w = in.(*ecs.Setup).World()
 	}
-	return &Space{placer: newPlacer(in, w), query: ecs.NewQuery(in, append(placementTerms(), ecs.Reads[Collider]())...)}
+	return &Space{colliders: newCatalog(in, w, nil)}
 }
 
-// Refresh takes in the colliders as they now stand, in time that grows with
-// their number. Call it once before each batch of questions.
+// Refresh takes in the colliders as they now stand, in time that grows with the
+// number that were written to. Call it once before each batch of questions.
 func (s *Space) Refresh() {
-	s.refreshed, s.entries, s.edges, s.boxes = true, s.entries[:0], s.edges[:0], s.boxes[:0]
-	for chunk := range s.query.Chunks() {
-		rows, colliders := placementOf(chunk), ecs.Read[Collider](chunk)
-		for row := range colliders {
-			c := &colliders[row]
-			at, err := s.pose(&rows, row)
-			if err != nil {
-				continue
-			}
-			if hull, err := c.Shape.place(at, &s.edges); err == nil {
-				s.entries = append(s.entries, entry{hull, rows.entities[row], c.layers(), c.Trigger})
-				s.boxes = append(s.boxes, boxOf(&hull))
-			}
-		}
-	}
-	s.tree.Build(s.boxes)
+	s.refreshed = true
+	s.colliders.refresh()
 }
 
-func boxOf(h *geom.Hull) bvh.Box {
-	low, high := h.Extent()
-	return bvh.Around(h.Center.Add(low), h.Center.Add(high))
+func (s *Space) scenery() *engine.Scenery {
+	if !s.refreshed {
+		panic("physics: this Space has not seen the world yet; call Refresh before each batch of questions")
+	}
+	return &s.colliders.scenery
 }
 
 // Ray returns the first collider that the segment between two points enters. It
-// does not enter one that it starts inside.
+// does not enter one that it starts inside, nor a [OneWay] from another side.
 func (s *Space) Ray(from, to Vec2, filter Filter) (hit Hit, ok bool) {
-	s.mustBeRefreshed()
-	origin, travel := geom.Vec(from), geom.Vec(to).Sub(geom.Vec(from))
-	nearest := 1.0
-	s.tree.Ray(origin, travel, func(rank int) float64 {
-		e := &s.entries[s.tree.Item(rank)]
-		if share, normal, enters := e.hull.Ray(origin, travel); enters && filter.takes(e) && (!ok || share < nearest) {
-			hit, ok, nearest = Hit{e.entity, Vec2(origin.Add(travel.Scale(share))), Vec2(normal), share}, true, share
-		}
-		return nearest
-	})
-	return hit, ok
+	return hitOf(s.scenery().Ray(geom.Vec(from), geom.Vec(to).Sub(geom.Vec(from)), filter.takes))
+}
+
+// Cast is [Space.Ray] for a shape at an angle. A collider that the shape already
+// touches is hit, at a Fraction of 0, only if the move leads further into it. So
+// a shape slides along the ground that it stands on, and over its seams. Cast
+// panics if the shape is degenerate.
+func (s *Space) Cast(shape Shape, from, to Vec2, angle float64, filter Filter) (hit Hit, ok bool) {
+	probe := engine.Item{Hull: probeOf("Cast", shape, from, angle), Entity: filter.Except}
+	probe.Ignore = uint32(filter.Ignore)
+	return hitOf(s.scenery().Cast(&probe, geom.Vec(to).Sub(geom.Vec(from)), filter.takes))
 }
 
 // At yields the colliders that hold a point.
@@ -107,30 +93,25 @@ func (s *Space) At(point Vec2, filter Filter) iter.Seq[ecs.Entity] {
 // position and an angle. It panics if the shape is degenerate.
 func (s *Space) Overlapping(shape Shape, position Vec2, angle float64, filter Filter) iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
-		probe := probeOf(shape, local{position, identity.scale, angle})
+		probe := probeOf("Overlapping", shape, position, angle)
 		s.search(&probe, filter, yield)
 	}
 }
 
-func probeOf(shape Shape, at local) geom.Hull {
+func probeOf(method string, shape Shape, position Vec2, angle float64) geom.Hull {
 	var edges []geom.Edge
+	at := local{position, identity.scale, angle}
 	hull, err := shape.place(at.pose(), &edges)
 	if err != nil {
-		panic("physics: Space.Overlapping: " + err.Error())
+		panic("physics: Space." + method + ": " + err.Error())
 	}
 	return hull
 }
 
 func (s *Space) search(probe *geom.Hull, filter Filter, yield func(ecs.Entity) bool) {
-	s.mustBeRefreshed()
-	s.tree.Search(boxOf(probe), func(rank int) bool {
-		e := &s.entries[s.tree.Item(rank)]
-		return !filter.takes(e) || geom.Gap(&e.hull, probe) > 0 || yield(e.entity)
-	})
-}
-
-func (s *Space) mustBeRefreshed() {
-	if !s.refreshed {
-		panic("physics: this Space has not seen the world yet; call Refresh before each batch of questions")
+	for _, item := range s.scenery().Search(make([]*engine.Item, 0, 32), engine.SweptBox(probe, geom.Vec{}, 0)) {
+		if filter.takes(item) && geom.Gap(&item.Hull, probe) <= 0 && !yield(item.Entity) {
+			return
+		}
 	}
 }

@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"runtime"
+	"slices"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/geom"
@@ -23,6 +24,7 @@ type Settings struct {
 
 const (
 	defaultSubsteps = 4
+	lookupsPerJob   = 256
 	itemsPerWorker  = 512 // fewer do not pay for sharing
 )
 
@@ -39,7 +41,7 @@ type stepper struct {
 	placer
 	query    *ecs.Query
 	bodies   ecs.Lookup[Body]
-	shapes   ecs.Lookup[Collider]
+	statics  *catalog
 	names    ecs.Lookup[ecs.Name]
 	commands *ecs.Commands
 	memory   *memory
@@ -61,13 +63,14 @@ type stepper struct {
 	leadCrew              func()
 }
 
-// chunk is the columns of one of the query's chunks, and the job of its rows.
+// chunk is the job of one chunk of bodies. Or it has only entities: colliders
+// that are carried or at fault, whose components are looked up.
 type chunk struct {
-	placement
-	colliders []Collider
-	bodies    []Body
-	gravities []GravityScale
-	first     int // of its items
+	columns
+	velocities []transform.Velocity
+	bodies     []Body
+	gravities  []GravityScale
+	first      int // of its items
 
 	edges  []geom.Edge
 	faults []Fault
@@ -79,11 +82,10 @@ type chunk struct {
 func newStepper(setup *ecs.Setup) *stepper {
 	s := &stepper{
 		placer: newPlacer(setup, setup.World()),
-		query: ecs.NewQuery(setup, append(placementTerms(),
-			ecs.AnyOf(ecs.Reads[Collider](), ecs.Writes[Body]()), ecs.Optional(ecs.Reads[GravityScale]()),
+		query: ecs.NewQuery(setup, readsColumns(
+			ecs.Writes[Body](), ecs.Optional(ecs.Reads[GravityScale]()), ecs.Optional(ecs.Reads[transform.Velocity]()),
 			ecs.Optional(ecs.Writes[transform.Position]()), ecs.Optional(ecs.Writes[transform.Rotation]()))...),
 		bodies:       ecs.LookupOf[Body](setup),
-		shapes:       ecs.LookupOf[Collider](setup),
 		names:        ecs.LookupOf[ecs.Name](setup),
 		commands:     setup.Commands(),
 		memory:       ecs.Resource[memory](setup),
@@ -93,6 +95,7 @@ func newStepper(setup *ecs.Setup) *stepper {
 		triggers:     ecs.EventsOf[Trigger](setup),
 		faults:       ecs.EventsOf[Fault](setup),
 	}
+	s.statics = newCatalog(setup, s.world, &s.bodies)
 	s.gatherJob, s.scatterJob, s.leadCrew = s.gather, s.scatter, s.lead
 	return s
 }
@@ -107,8 +110,9 @@ func (s *stepper) step() {
 	if dt < minStep {
 		return
 	}
+	s.statics.refresh()
 	items := s.collect()
-	s.engine.Begin(items, dt)
+	s.engine.Begin(items, &s.statics.scenery, dt)
 	s.crew.Run(min(s.world.Workers(), runtime.GOMAXPROCS(0), items/itemsPerWorker), s.world.Parallel, s.leadCrew)
 	s.report()
 }
@@ -116,21 +120,20 @@ func (s *stepper) step() {
 // collect takes the columns of every chunk, and returns the number of rows.
 func (s *stepper) collect() (items int) {
 	s.chunks = s.chunks[:0]
-	for from := range s.query.Chunks() {
-		if len(s.chunks) == cap(s.chunks) {
-			s.chunks = append(s.chunks, chunk{})
-		} else {
-			s.chunks = s.chunks[:len(s.chunks)+1] // with its memory
-		}
+	add := func(rows columns) *chunk {
+		s.chunks = slices.Grow(s.chunks, 1)[:len(s.chunks)+1] // with its memory
 		c := &s.chunks[len(s.chunks)-1]
-		c.placement, c.first = placementOf(from), items
-		c.colliders, c.bodies, c.gravities = ecs.Read[Collider](from), ecs.Write[Body](from), ecs.Read[GravityScale](from)
-		c.edges, c.faults, c.newPositions, c.newRotations = c.edges[:0], c.faults[:0], nil, nil
-		if c.bodies != nil { // so that static colliders do not count as changed
-			c.positions = writable(from, &c.newPositions)
-			c.rotations = writable(from, &c.newRotations)
-		}
-		items += from.Len()
+		*c = chunk{columns: rows, first: items, edges: c.edges[:0], faults: c.faults[:0]}
+		items += len(rows.entities)
+		return c
+	}
+	for from := range s.query.Chunks() {
+		c := add(columnsOf(from))
+		c.bodies, c.gravities, c.velocities = ecs.Write[Body](from), ecs.Read[GravityScale](from), ecs.Read[transform.Velocity](from)
+		c.positions, c.rotations = writable(from, &c.newPositions), writable(from, &c.newRotations)
+	}
+	for entities := range slices.Chunk(s.statics.others(), lookupsPerJob) {
+		add(columns{entities: entities})
 	}
 	return items
 }
@@ -160,7 +163,7 @@ func (s *stepper) report() {
 		}
 		addColumn(s.commands, c.entities, c.newPositions)
 		addColumn(s.commands, c.entities, c.newRotations)
-		c.placement, c.colliders, c.bodies, c.gravities = placement{}, nil, nil, nil // or the world could not free them
+		c.columns, c.velocities, c.bodies, c.gravities = columns{}, nil, nil, nil // or the world could not free them
 	}
 	for _, c := range s.changes {
 		if c.Trigger {

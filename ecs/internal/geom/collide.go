@@ -12,6 +12,8 @@ type Manifold struct {
 	DepthA, DepthB float64
 	// Lead is the distance that closes before the hulls stand as described.
 	Lead float64
+
+	offset Vec // of the second centroid from the first, at that moment
 }
 
 // Point is one point of a [Manifold].
@@ -54,8 +56,13 @@ func Collide(m *Manifold, a, b *Hull, sweep Sweep) bool {
 		offset, left = offset.Add(advance), left.Sub(advance)
 	}
 
-	m.Normal = p.normal
 	m.Lead = p.normal.Dot(left.Sub(sweep.Motion))
+	return m.describe(a, b, offset, p, closing > p.gap+sweep.Tolerance)
+}
+
+// describe fills in all but the lead, for b at offset from a.
+func (m *Manifold) describe(a, b *Hull, offset Vec, p parting, cornersMeet bool) bool {
+	m.Normal, m.offset = p.normal, offset
 	along, depth := p.normal.Cross(offset), p.normal.Dot(offset)
 	switch {
 	case a.Kind == KindCircle:
@@ -65,7 +72,6 @@ func Collide(m *Manifold, a, b *Hull, sweep Sweep) bool {
 		m.Count, m.Points[0] = 1, Point{along, 0, p.gap}
 		m.DepthA, m.DepthB = depth-b.Outer-p.gap, -b.Outer
 	default:
-		cornersMeet := closing > p.gap+sweep.Tolerance
 		return m.clip(a.facing(p.normal), b.facing(p.normal.Neg()).opposite(), along, depth, cornersMeet)
 	}
 	return true

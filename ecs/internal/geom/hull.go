@@ -77,8 +77,8 @@ func (h *Hull) Gyration() float64 {
 	return moment / (6 * area)
 }
 
-// outline returns the edges of a box or a polygon. A box's go in buffer.
-func (h *Hull) outline(buffer *[4]Edge) []Edge {
+// Outline returns the edges of a box or a polygon. A box's go in buffer.
+func (h *Hull) Outline(buffer *[4]Edge) []Edge {
 	if h.Kind == KindPolygon {
 		return h.Edges
 	}
@@ -98,7 +98,7 @@ func (h *Hull) nearest(p Vec) (outline, side parting) {
 		return outline, outline
 	}
 	var buffer [4]Edge
-	edges := h.outline(&buffer)
+	edges := h.Outline(&buffer)
 	best, distance := 0, math.Inf(-1)
 	for i, e := range edges {
 		if d := e.Normal.Dot(p.Sub(e.From)); d > distance {

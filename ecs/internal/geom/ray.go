@@ -11,7 +11,7 @@ func (h *Hull) Ray(origin, travel Vec) (share float64, normal Vec, ok bool) {
 	}
 	var buffer [4]Edge
 	enter, leave := 0.0, 1.0
-	for _, e := range h.outline(&buffer) {
+	for _, e := range h.Outline(&buffer) {
 		height, descent := e.Normal.Dot(origin.Sub(e.From)), -e.Normal.Dot(travel)
 		switch {
 		case descent > 0 && height/descent >= enter:

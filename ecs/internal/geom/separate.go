@@ -93,7 +93,7 @@ func toward(v Vec, sign float64) Vec { return v.Scale(math.Copysign(1, sign)) }
 
 func (c *contest) enterOutlines(a, b *Hull, offset Vec) {
 	var bufferA, bufferB [4]Edge
-	edgesA, edgesB := a.outline(&bufferA), b.outline(&bufferB)
+	edgesA, edgesB := a.Outline(&bufferA), b.Outline(&bufferB)
 	for _, e := range edgesA {
 		c.enter(e.Normal, e.Normal.Dot(offset.Sub(e.From))+lowest(edgesB, e.Normal), 0)
 	}

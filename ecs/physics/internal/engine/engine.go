@@ -8,7 +8,6 @@ package engine
 import (
 	"math"
 
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/bvh"
 	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
@@ -25,42 +24,32 @@ const (
 
 const leavesPerJob = 32
 
-// Item is a body or a collider for the length of a step.
-type Item struct {
-	Hull                  geom.Hull
-	Entity                ecs.Entity
-	Carrier               ecs.Entity // whose body moves it: its own, an ancestor's or none
-	Body                  solver.Body
-	Friction, Restitution float32
-	Layers, Ignore        uint32
-	Trigger               bool
-
-	fall, swing float32 // how far acceleration, and turning, can move its outline
-	rank        int32
-}
-
 // Engine is the memory of a step; nothing in it outlives one. Call Begin, then
-// Place or Omit for each item, then Run.
+// Place or Omit for each item that can move, then Run.
 type Engine struct {
 	Items []Item
 
-	dt      float64
-	boxes   []bvh.Box
-	tree    bvh.Tree
-	solver  solver.Solver
-	regions []region
-	links   [][]solver.Link // of each region
-	bounces []solver.Bounce
-	last    recall
-	next    []Pair
-	changes []Change
+	dt        float64
+	scenery   *Scenery
+	platforms grove // the solid items that move and cannot be pushed
+	boxes     []bvh.Box
+	isWall    []bool
+	tree      bvh.Tree
+	solver    solver.Solver
+	regions   []region
+	links     [][]solver.Link // of each region
+	bounces   []solver.Bounce
+	last      recall
+	next      []Pair
+	changes   []Change
 
 	stage func(*Engine, int)
 	job   func(int)
 }
 
-// Begin starts a step of dt seconds over a number of items.
-func (e *Engine) Begin(items int, dt float64) {
+// Begin starts a step of dt seconds over a number of items, among static colliders.
+func (e *Engine) Begin(items int, scenery *Scenery, dt float64) {
+	e.scenery, e.isWall = scenery, crew.Resize(e.isWall, items)
 	e.dt, e.Items, e.boxes = dt, crew.Resize(e.Items, items), crew.Resize(e.boxes, items)
 	if e.job == nil {
 		e.job = func(i int) { e.stage(e, i) }
@@ -76,15 +65,12 @@ func (e *Engine) Place(i int) {
 	item.fall, item.swing = float32(fall), float32(geom.Min(swing, hull.Outer-hull.Inner))
 
 	slack := geom.MulAdd(margin, hull.Inner, float64(item.fall+item.swing))
-	travel := linear(body.Velocity).Scale(e.dt)
-	low, high := hull.Extent()
-	low = low.Add(geom.Vec{X: geom.Min(travel.X, 0) - slack, Y: geom.Min(travel.Y, 0) - slack})
-	high = high.Add(geom.Vec{X: geom.Max(travel.X, 0) + slack, Y: geom.Max(travel.Y, 0) + slack})
-	e.boxes[i] = bvh.Around(hull.Center.Add(low), hull.Center.Add(high))
+	e.boxes[i] = SweptBox(hull, linear(body.Velocity).Scale(e.dt), slack)
+	e.isWall[i] = item.solid() && !item.movable()
 }
 
 // Omit leaves item i out: the others move as if it did not exist.
-func (e *Engine) Omit(i int) { e.boxes[i], e.Items[i].rank = bvh.Empty(), -1 }
+func (e *Engine) Omit(i int) { e.boxes[i], e.isWall[i], e.Items[i].rank = bvh.Empty(), false, unranked }
 
 // Run does the step. It takes the pairs that the last step returned, and
 // overwrites them. The changes last until the next step.
@@ -100,7 +86,10 @@ func (e *Engine) Run(c *crew.Crew, substeps int, last []Pair) (next []Pair, chan
 	e.each(c, len(e.regions), (*Engine).load)
 	e.solver.Run(c)
 	e.bounce()
+	e.each(c, len(e.regions), (*Engine).guard)
+	e.each(c, len(e.regions), (*Engine).sense)
 
+	e.changes = e.last.appendLost(e.changes[:0])
 	e.next = e.allot(last)
 	e.each(c, len(e.regions), (*Engine).record)
 	for i := range e.regions {
@@ -112,7 +101,7 @@ func (e *Engine) Run(c *crew.Crew, substeps int, last []Pair) (next []Pair, chan
 
 // Motion returns where the step has left item i, or nil if it was omitted.
 func (e *Engine) Motion(i int) *solver.Motion {
-	if rank := e.Items[i].rank; rank >= 0 {
+	if rank := e.Items[i].rank; rank != unranked {
 		return e.solver.Motion(int(rank))
 	}
 	return nil
@@ -127,18 +116,28 @@ func (e *Engine) each(c *crew.Crew, jobs int, stage func(*Engine, int)) {
 func (e *Engine) index(job int) {
 	if job == 0 {
 		e.tree.Build(e.boxes)
-	} else {
-		e.last.index()
+		return
 	}
+	e.last.index()
+	e.platforms.items = e.platforms.items[:0]
+	for i, isWall := range e.isWall {
+		if isWall {
+			e.platforms.items = append(e.platforms.items, &e.Items[i])
+		}
+	}
+	e.platforms.build(e.dt)
 }
 
 // arrange is two more.
 func (e *Engine) arrange(job int) {
 	if job == 0 {
 		e.solver.Arrange(e.links)
-	} else {
-		e.changes = e.last.appendLost(e.changes[:0])
+		return
 	}
+	for i, links := range e.links {
+		e.solver.Bear(links, e.regions[i].contacts)
+	}
+	e.solver.Brace()
 }
 
 func (e *Engine) setBodies(job int) {
@@ -150,12 +149,22 @@ func (e *Engine) setBodies(job int) {
 }
 
 func (e *Engine) load(job int) {
-	contacts := e.regions[job].solids
+	contacts := e.regions[job].contacts
 	for i, link := range e.links[job] {
-		e.solver.Load(link, &contacts[i].Contact)
+		e.solver.Load(link, &contacts[i])
 	}
 }
 
 func (e *Engine) item(rank int32) *Item { return &e.Items[e.tree.Item(int(rank))] }
+
+// slot returns an item's body in the solver.
+func (e *Engine) slot(item *Item) int32 {
+	if item.rank == unranked {
+		return e.solver.Ground()
+	}
+	return item.rank
+}
+
+func moved(m *solver.Motion) geom.Vec { return geom.Vec{X: float64(m.MovedX), Y: float64(m.MovedY)} }
 
 func linear(a solver.Axes) geom.Vec { return geom.Vec{X: float64(a.X), Y: float64(a.Y)} }

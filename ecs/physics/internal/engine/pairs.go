@@ -9,8 +9,8 @@ import (
 	"github.com/molt/molt/ecs/physics/internal/solver"
 )
 
-// Pair is two items that are close, and all that one step tells the next. A
-// trigger is A.
+// Pair is two items that are close, and all that one step tells the next. A is
+// the trigger, or else the lower entity. Two triggers make two pairs.
 type Pair struct {
 	A, B     ecs.Entity
 	forces   solver.Forces
@@ -19,7 +19,7 @@ type Pair struct {
 	Trigger  bool
 }
 
-// Change is a pair that began or ceased to touch. Only one that began has a
+// Change is a pair that began or ceased to touch. Only a contact that began has a
 // place and an impulse.
 type Change struct {
 	A, B           ecs.Entity
@@ -87,41 +87,75 @@ func (e *Engine) allot(pairs []Pair) []Pair {
 	count := 0
 	for i := range e.regions {
 		r := &e.regions[i]
-		r.start, count = count, count+len(r.solids)+len(r.overlaps)
+		r.start, count = count, count+len(r.meetings)+len(r.overlaps)
 	}
 	return crew.Resize(pairs, count)
 }
 
+// meeting is a solid pair in this step. Several share one contact where walls lie in one line.
+type meeting struct {
+	first, second ecs.Entity
+	a, b          *Item // as in its manifold
+	link          int32
+	near          bool // close enough to count as touching without a push
+	wasTouching   bool
+	touching      bool
+	own           int32    // its own part of a shared contact, in region.parts; or whole, or bystander
+	spot          geom.Vec // from a's centroid, unless it was touching
+}
+
+const (
+	whole     = -1 // the contact is the meeting's alone
+	bystander = -2 // the wall only lies in the contact's line, and keeps its forces for when it is reached
+)
+
 func (e *Engine) record(job int) {
 	r := &e.regions[job]
 	pairs := e.next[r.start:]
-	for i, link := range e.links[job] {
-		c := &r.solids[i]
-		forces, impulse := e.solver.Result(link)
-		pairs[i] = Pair{A: c.a, B: c.b, forces: forces, colour: link.Colour, Touching: c.near || impulse > 0}
-		if pairs[i].Touching != c.wasTouching {
-			r.changes = append(r.changes, e.change(c, link.A, false, impulse))
+	for rest := r.meetings; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].link == rest[0].link {
+			count++
+		}
+		e.recordContact(r, e.links[job][rest[0].link], rest[:count], pairs)
+		rest, pairs = rest[count:], pairs[count:]
+	}
+	copy(pairs, r.overlaps)
+}
+
+func (e *Engine) recordContact(r *region, link solver.Link, meetings []meeting, pairs []Pair) {
+	forces, impulse := e.solver.Result(link)
+	contact, a, b := &r.contacts[meetings[0].link], e.solver.Motion(int(link.A)), e.solver.Motion(int(link.B))
+	touching := 0
+	for i := range meetings {
+		m := &meetings[i]
+		m.touching = m.near || impulse > 0 && (m.own == whole ||
+			m.own != bystander && float64(r.parts[m.own].GapAfter(a, b)-contact.GapAfter(a, b)) <= tolerance*m.b.Hull.Inner)
+		if m.touching {
+			touching++
 		}
 	}
-	pairs = pairs[len(r.solids):]
-	for i := range r.overlaps {
-		o := &r.overlaps[i]
-		// A wall may have stopped a body short of the trigger in its way.
-		reached := o.Closes(e.solver.Motion(int(o.A)), e.solver.Motion(int(o.B)))
-		pairs[i] = Pair{A: o.a, B: o.b, Touching: reached, Trigger: true}
-		if reached != o.wasTouching {
-			r.changes = append(r.changes, e.change(&o.solid, o.A, true, 0))
+	for i := range meetings {
+		m := &meetings[i]
+		pairs[i] = Pair{A: m.first, B: m.second, forces: forces, colour: link.Colour, Touching: m.touching}
+		if m.touching == m.wasTouching {
+			continue
 		}
+		change := Change{A: m.first, B: m.second, Began: m.touching}
+		if change.Began {
+			change.Point, change.Normal = m.a.Hull.Center.Add(m.spot).Add(moved(a)), contact.Normal()
+			if change.Impulse = float64(impulse) / float64(touching); m.first != m.a.Entity {
+				change.Normal = change.Normal.Neg()
+			}
+		}
+		r.changes = append(r.changes, change)
 	}
 }
 
-func (e *Engine) change(c *solid, rankA int32, trigger bool, impulse float32) Change {
-	change := Change{A: c.a, B: c.b, Began: !c.wasTouching, Trigger: trigger}
-	if change.Began {
-		point, normal := c.Where()
-		moved := e.solver.Motion(int(rankA))
-		point = point.Add(e.item(rankA).Hull.Center).Add(geom.Vec{X: float64(moved.MovedX), Y: float64(moved.MovedY)})
-		change.Point, change.Normal, change.Impulse = point, normal, float64(impulse)
+// inOrder goes by entity, since ranks change from step to step.
+func inOrder(a, b *Item) (first, second *Item) {
+	if a.Entity.Index() > b.Entity.Index() {
+		return b, a
 	}
-	return change
+	return a, b
 }

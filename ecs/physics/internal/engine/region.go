@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/internal/bvh"
 	"github.com/molt/molt/ecs/internal/geom"
 	"github.com/molt/molt/ecs/physics/internal/crew"
@@ -12,36 +11,32 @@ import (
 )
 
 // region is the job of a run of neighbouring items: their contacts with each
-// other and with all later items.
+// other, with all later items, and with walls.
 type region struct {
 	first, end int // ranks
 	candidates []bvh.Pair
-	solids     []solid // one for each link
-	overlaps   []overlap
+	links      []solver.Link
+	contacts   []solver.Contact // one for each link
+	parts      []solver.Contact
+	meetings   []meeting // by link
 	bounces    []bounce
+	sensing    [][2]*Item // pairs with a trigger that may overlap
+	overlaps   []Pair
 	changes    []Change
 	start      int // of its pairs, among all
 	guess      int // see recall.find
+
+	terrain terrain
+	nearby  []*Item
+	grips   []grip
+	core    []geom.Edge
+	_       [64]byte // so that jobs share no cache line
 }
 
-// solid is a contact that pushes.
-type solid struct {
-	solver.Contact
-	a, b        ecs.Entity
-	near        bool // close enough to count as touching without a push
-	wasTouching bool
-}
-
-// overlap is a contact with a trigger.
-type overlap struct {
-	solid
-	bvh.Pair
-}
-
-// bounce is the bounce of one of a region's solids.
+// bounce is the bounce of one of a region's links.
 type bounce struct {
 	solver.Bounce
-	solid int
+	link int
 }
 
 // divide cuts the items into regions, keeping the memory of earlier ones.
@@ -54,9 +49,11 @@ func (e *Engine) divide() {
 		r.first, r.end = i*size, min((i+1)*size, e.tree.Len())
 		// Enough for a dense pile, so that one that shifts does not allocate.
 		items := r.end - r.first
-		r.solids, e.links[i] = slices.Grow(r.solids[:0], 4*items), slices.Grow(e.links[i][:0], 4*items)
+		r.contacts, r.links = slices.Grow(r.contacts[:0], 4*items), slices.Grow(r.links[:0], 4*items)
 		r.changes, r.candidates = slices.Grow(r.changes[:0], items), slices.Grow(r.candidates[:0], 4*bvh.Width*bvh.Width)
-		r.overlaps, r.bounces = r.overlaps[:0], r.bounces[:0]
+		r.meetings, r.parts, r.bounces = slices.Grow(r.meetings[:0], 4*items), r.parts[:0], r.bounces[:0]
+		r.sensing, r.overlaps = r.sensing[:0], r.overlaps[:0]
+		r.terrain.scenery, r.terrain.platforms = e.scenery, &e.platforms
 	}
 }
 
@@ -66,105 +63,106 @@ func (e *Engine) divide() {
 const maxBuried = 16
 
 func (e *Engine) collide(job int) {
-	r, links := e.regions[job], e.links[job] // copies, which share no cache line with another job
+	r := &e.regions[job]
 	var m geom.Manifold
 	for leaf := r.first / bvh.Width; leaf*bvh.Width < r.end; leaf++ {
 		var buriedIn [bvh.Width]int
 		r.candidates = e.tree.AppendPairs(r.candidates[:0], leaf)
 		for _, pair := range r.candidates {
-			a, b, buried := e.item(pair.A), e.item(pair.B), &buriedIn[pair.A%bvh.Width]
-			if !mayMeet(a, b) {
-				continue
-			}
-			// Ranks change from step to step, so they cannot say which is first.
-			if b.Trigger || !a.Trigger && a.Entity.Index() > b.Entity.Index() {
-				a, b, pair = b, a, bvh.Pair{A: pair.B, B: pair.A}
-			}
-			link := solver.Link{A: pair.A, B: pair.B, MovesA: a.movable(), MovesB: b.movable()}
-			switch {
-			case a.Trigger:
-				e.sense(&r, pair, a, b, &m)
-			case !link.MovesA && !link.MovesB, link.MovesA && link.MovesB && *buried >= maxBuried:
-			case e.touch(&r, &link, a, b, &m):
-				links = append(links, link)
+			a, b := inOrder(e.item(pair.A), e.item(pair.B))
+			switch buried := &buriedIn[pair.A%bvh.Width]; {
+			case !mayMeet(a, b):
+			case a.Trigger || b.Trigger:
+				r.sensing = append(r.sensing, [2]*Item{a, b})
+			case a.movable() && b.movable() && *buried < maxBuried && e.collideBodies(r, a, b, &m):
 				if m.Gap() < -geom.Min(a.Hull.Inner, b.Hull.Inner) {
 					*buried++
 				}
 			}
 		}
+		for rank := leaf * bvh.Width; rank < min((leaf+1)*bvh.Width, r.end); rank++ {
+			e.collideWalls(r, e.tree.Item(rank))
+		}
 	}
-	e.regions[job], e.links[job] = r, links
+	e.links[job] = r.links
 }
 
-// mayMeet is false for two static colliders too, which both have no carrier.
-func mayMeet(a, b *Item) bool {
-	return a.Carrier != b.Carrier && a.Layers&b.Ignore|b.Layers&a.Ignore == 0 &&
-		a.Hull.Kind != 0 && b.Hull.Kind != 0 && (!a.Trigger || !b.Trigger)
-}
-
-func (i *Item) movable() bool { return i.Body.InverseMass != solver.Axes{} }
-
-func (e *Engine) motion(a, b *Item) geom.Vec {
-	return linear(b.Body.Velocity).Sub(linear(a.Body.Velocity)).Scale(e.dt)
-}
-
-// touch adds the contact of two solid items, if they come close in this step.
-func (e *Engine) touch(r *region, link *solver.Link, a, b *Item, m *geom.Manifold) bool {
-	size, fall := geom.Min(a.Hull.Inner, b.Hull.Inner), geom.Max(float64(a.fall), float64(b.fall))
-	reach := geom.MulAdd(2*margin, size, fall+float64(a.swing+b.swing))
-	if !geom.Collide(m, &a.Hull, &b.Hull, geom.Sweep{Motion: e.motion(a, b), Reach: reach, Tolerance: float64(tolerance * size)}) {
+// collideBodies adds the contact of two dynamic items, if they come close in this step.
+func (e *Engine) collideBodies(r *region, a, b *Item, m *geom.Manifold) bool {
+	size := geom.Min(a.Hull.Inner, b.Hull.Inner)
+	if !geom.Collide(m, &a.Hull, &b.Hull, e.sweep(a, b, size)) {
 		return false
 	}
 	last := e.last.find(a.Entity, b.Entity, false, &r.guess)
-	link.Colour = last.colour
-	within := tolerance
-	if last.Touching { // a wider limit to let go, so that a contact at the limit does not flicker
-		within = margin
-	}
-	r.solids = append(r.solids, solid{a: a.Entity, b: b.Entity, near: m.Gap()+m.Lead <= within*size, wasTouching: last.Touching})
-	friction := math.Sqrt(float64(a.Friction) * float64(b.Friction))
-	r.solids[len(r.solids)-1].Set(m, friction, maxPush*size/e.dt, last.forces)
-
-	if a.Restitution > 0 || b.Restitution > 0 {
-		// Slower than a few steps of falling is resting, or a bounce would never end.
-		if speed, ok := approach(a, b, m, 3*fall/e.dt); ok {
-			hit := solver.Bounce{Approach: speed, Restitution: max(a.Restitution, b.Restitution), Within: float32(tolerance * size)}
-			r.bounces = append(r.bounces, bounce{hit, len(r.solids) - 1})
-		}
-	}
+	r.meet(a, b, m, size, last.Touching)
+	e.addContact(r, a, b, m, size, last)
 	return true
 }
 
-// approach returns the speed at which each point would hit, if above resting.
-func approach(a, b *Item, m *geom.Manifold, resting float64) (speed [2]float32, ok bool) {
+// sweep describes the coming step of two items, whose contact is to the scale of size.
+func (e *Engine) sweep(a, b *Item, size float64) geom.Sweep {
+	return geom.Sweep{
+		Motion:    linear(b.Body.Velocity).Sub(linear(a.Body.Velocity)).Scale(e.dt),
+		Reach:     geom.MulAdd(2*margin, size, geom.Max(float64(a.fall), float64(b.fall))+float64(a.swing+b.swing)),
+		Tolerance: float64(tolerance * geom.Min(a.Hull.Inner, b.Hull.Inner)),
+	}
+}
+
+// meet adds a meeting for the contact that is added next. A bystander has no manifold.
+func (r *region) meet(a, b *Item, m *geom.Manifold, size float64, wasTouching bool) *meeting {
+	first, second := inOrder(a, b)
+	r.meetings = append(r.meetings, meeting{})
+	added := &r.meetings[len(r.meetings)-1]
+	added.first, added.second, added.a, added.b = first.Entity, second.Entity, a, b
+	added.link, added.wasTouching, added.own = int32(len(r.links)), wasTouching, whole
+	switch {
+	case m == nil:
+		added.own = bystander
+	case wasTouching: // a wider limit to let go, so that a contact at the limit does not flicker
+		added.near = m.Gap()+m.Lead <= margin*size
+	default:
+		added.near, added.spot = m.Gap()+m.Lead <= tolerance*size, m.Spot()
+	}
+	return added
+}
+
+func (e *Engine) addContact(r *region, a, b *Item, m *geom.Manifold, size float64, last *Pair) {
+	r.links = append(r.links, solver.Link{A: e.slot(a), B: b.rank, Colour: last.colour, MovesA: a.movable(), MovesB: true})
+	r.contacts = append(r.contacts, solver.Contact{})
+	friction := math.Sqrt(float64(a.Friction) * float64(b.Friction))
+	r.contacts[len(r.contacts)-1].Set(m, friction, maxPush*size/e.dt, last.forces)
+
+	if a.Restitution > 0 || b.Restitution > 0 {
+		if hit := e.bounceOf(a, b, m); hit.Approach != [2]float32{} {
+			hit.Within = float32(tolerance * size)
+			r.bounces = append(r.bounces, bounce{hit, len(r.links) - 1})
+		}
+	}
+}
+
+func (e *Engine) bounceOf(a, b *Item, m *geom.Manifold) solver.Bounce {
 	closing := m.Normal.Dot(linear(a.Body.Velocity).Sub(linear(b.Body.Velocity)))
 	gaining := m.Normal.Dot(linear(a.Body.Acceleration).Sub(linear(b.Body.Acceleration)))
+	hit := solver.Bounce{Gaining: float32(gaining), Restitution: max(a.Restitution, b.Restitution)}
+	// Slower than a few steps of falling is resting, or a bounce would never end.
+	resting := 3 * float64(max(a.fall, b.fall)) / e.dt
 	for i, p := range m.Points[:m.Count] {
 		turning := geom.Vec{X: float64(b.Body.Velocity.Spin), Y: -float64(a.Body.Velocity.Spin)}.Dot(geom.Vec{X: p.AlongB, Y: p.AlongA})
 		if now := closing + turning; now > resting {
+			now += float64(e.solver.Lag(hit.Gaining))
 			// The speed at the end of the gap, not at the start of the step.
-			squared := geom.MulAdd(now, now, float64(2*gaining*geom.Max(p.Gap+m.Lead, 0)))
-			speed[i], ok = float32(math.Sqrt(geom.Max(squared, 0))), true
+			squared := geom.MulAdd(now, now, float64(2*gaining*(p.Gap+m.Lead)))
+			hit.Approach[i] = float32(math.Sqrt(geom.Max(squared, 0)))
 		}
 	}
-	return speed, ok
-}
-
-// sense adds the overlap of a trigger and a solid item, now or along their way.
-func (e *Engine) sense(r *region, pair bvh.Pair, a, b *Item, m *geom.Manifold) {
-	sweep := geom.Sweep{Motion: e.motion(a, b), Tolerance: float64(tolerance * geom.Min(a.Hull.Inner, b.Hull.Inner))}
-	if geom.Collide(m, &a.Hull, &b.Hull, sweep) {
-		o := overlap{solid{a: a.Entity, b: b.Entity, wasTouching: e.last.find(a.Entity, b.Entity, true, &r.guess).Touching}, pair}
-		o.Set(m, 0, 0, solver.Forces{})
-		r.overlaps = append(r.overlaps, o)
-	}
+	return hit
 }
 
 func (e *Engine) bounce() {
 	e.bounces = e.bounces[:0]
 	for i := range e.regions {
 		for _, b := range e.regions[i].bounces {
-			b.Link = &e.links[i][b.solid]
+			b.Link = &e.links[i][b.link]
 			e.bounces = append(e.bounces, b.Bounce)
 		}
 	}

@@ -131,6 +131,6 @@ func (s *Solver) queue(groups [][]Link) uint32 {
 func (s *Solver) blank(b *batch) {
 	*b = batch{}
 	for i := range width {
-		b.readA[i], b.readB[i], b.writeA[i], b.writeB[i] = s.nobody(), s.nobody(), s.sink(), s.sink()
+		b.readA[i], b.readB[i], b.writeA[i], b.writeB[i] = s.Ground(), s.Ground(), s.sink(), s.sink()
 	}
 }

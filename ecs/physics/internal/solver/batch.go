@@ -60,23 +60,14 @@ func (c *Contact) Set(m *geom.Manifold, friction, maxPush float64, last Forces) 
 	}
 }
 
-// Where returns the middle of the contact, from the first body's centroid, and
-// its normal.
-func (c *Contact) Where() (point, normal geom.Vec) {
-	normal = geom.Vec{X: float64(c.normalX), Y: float64(c.normalY)}
-	arm := (c.armA[0] + c.armA[1]) / 2
-	if apart := c.gap[1] - c.gap[0]; 20*apart > c.armA[0]-c.armA[1] { // tilted: only one end touches
-		arm = c.armA[0]
-	} else if -20*apart > c.armA[0]-c.armA[1] {
-		arm = c.armA[1]
-	}
-	return geom.Vec{X: float64(c.depthA), Y: float64(-arm)}.Turn(normal), normal
-}
+// Normal leads from the first body to the second.
+func (c *Contact) Normal() geom.Vec { return geom.Vec{X: float64(c.normalX), Y: float64(c.normalY)} }
 
-// Closes reports whether the gap is closed before or after the given motions.
-func (c *Contact) Closes(a, b *Motion) bool {
+// GapAfter returns the smaller of the contact's gaps once its bodies have moved.
+func (c *Contact) GapAfter(a, b *Motion) float32 {
 	parted := mulAdd(b.MovedX-a.MovedX, c.normalX, float32((b.MovedY-a.MovedY)*c.normalY))
-	return smaller(c.gap[0], c.gap[1])+smaller(parted, 0) <= 0
+	gap := func(i int) float32 { return mulSub(a.Turned, c.armA[i], mulAdd(b.Turned, c.armB[i], c.gap[i]+parted)) }
+	return smaller(gap(0), gap(1))
 }
 
 // distinct is how far from parallel two points' pushes must be, for single

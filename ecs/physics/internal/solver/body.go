@@ -37,6 +37,7 @@ func (s *Solver) SetBody(i int, b Body) {
 	}
 	d.free = d.apply(flush(b.Velocity.X), flush(b.Velocity.Y), flush(b.Velocity.Spin))
 	s.motions[i], s.drives[i], s.masses[i] = Motion{X: d.free.X, Y: d.free.Y, Spin: d.free.Spin}, d, b.InverseMass
+	s.loads[i] = load{}
 }
 
 // Motion returns where the step has left body i.

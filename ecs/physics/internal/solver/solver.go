@@ -35,14 +35,16 @@ type pass struct {
 }
 
 // Solver is the memory of a step; nothing in it outlives one. Call Begin, then
-// SetBody for each body, Arrange, Load for each contact, Run and Bounce.
+// SetBody for each body, Arrange, Bear for each contact, Brace, Load for each
+// contact, Run and Bounce.
 type Solver struct {
 	substeps      int
 	substep, rate float32
 
-	motions []Motion // then nobody and the sink
+	motions []Motion // then the ground and the sink
 	drives  []drive
-	masses  []Axes
+	masses  []Axes // then the ground's
+	loads   []load
 
 	batches  []batch
 	coloured [colours][]batch
@@ -67,20 +69,21 @@ const (
 // Begin starts a step of dt seconds.
 func (s *Solver) Begin(bodies int, dt float64, substeps int) {
 	s.substeps, s.substep, s.rate = substeps, float32(dt/float64(substeps)), float32(float64(substeps)/dt)
-	s.drives, s.masses = crew.Resize(s.drives, bodies), crew.Resize(s.masses, bodies)
+	s.drives, s.masses = crew.Resize(s.drives, bodies), crew.Resize(s.masses, bodies+1)
+	s.loads = crew.Resize(s.loads, bodies)
 	s.motions = crew.Resize(s.motions, int(s.sink())+1)
-	s.motions[s.nobody()] = Motion{}
+	s.motions[s.Ground()], s.masses[s.Ground()] = Motion{}, Axes{}
 	if s.job == nil {
 		s.job = s.work
 	}
 }
 
-// nobody is the body at rest that spare lanes read.
-func (s *Solver) nobody() int32 { return int32(len(s.masses)) }
+// Ground is the body that never moves. It stands for each static collider, and spare lanes read it.
+func (s *Solver) Ground() int32 { return int32(len(s.drives)) }
 
 // sink is where vector code writes the lanes that it must not keep. It is never
 // read, and has a cache line to itself.
-func (s *Solver) sink() int32 { return s.nobody() + 2 }
+func (s *Solver) sink() int32 { return s.Ground() + 2 }
 
 // Run takes the bodies to the end of the step.
 func (s *Solver) Run(c *crew.Crew) {
@@ -128,8 +131,8 @@ func (s *Solver) work(job int) {
 	case stageSolve:
 		solve(crew.Part(s.group, job, batchesPerJob), s.motions, &s.pass)
 	case stageAccelerate:
-		accelerate(crew.Part(s.motions[:s.nobody()], job, bodiesPerJob), crew.Part(s.drives, job, bodiesPerJob))
+		accelerate(crew.Part(s.motions[:s.Ground()], job, bodiesPerJob), crew.Part(s.drives, job, bodiesPerJob))
 	case stageAdvance:
-		advance(crew.Part(s.motions[:s.nobody()], job, bodiesPerJob), s.substep)
+		advance(crew.Part(s.motions[:s.Ground()], job, bodiesPerJob), s.substep)
 	}
 }
