@@ -5,6 +5,7 @@ import "unsafe"
 // The functions here are not inlined, because the compiler inlines nothing in
 // the function literals of a function that it has inlined. Their loops call no
 // generic helper, which would cost a load of its dictionary for each entity.
+// A first parameter that is a pointer, as most are, has a loop without the test for one.
 
 // Update1 returns a system that replaces each entity's A with f's result.
 // Large work is split across workers, so f must touch nothing but its parameters.
@@ -69,6 +70,13 @@ func Update4[A, B, C, D any](f func(A, B, C, D) A) System {
 func Each1[A any](f func(A)) System {
 	return functionSystem(f, false, func(in sources, chunk Chunk, _ *Commands) {
 		sizeA := unsafe.Sizeof(*new(A))
+		if in[0].isPointer(sizeA) {
+			for i := range uintptr(chunk.Len()) {
+				a := in[0].row(i)
+				f(*(*A)(unsafe.Pointer(&a)))
+			}
+			return
+		}
 		for i := range uintptr(chunk.Len()) {
 			f(*(*A)(in[0].at(i, sizeA)))
 		}
@@ -81,6 +89,13 @@ func Each1[A any](f func(A)) System {
 func Each2[A, B any](f func(A, B)) System {
 	return functionSystem(f, false, func(in sources, chunk Chunk, _ *Commands) {
 		sizeA, sizeB := unsafe.Sizeof(*new(A)), unsafe.Sizeof(*new(B))
+		if in[0].isPointer(sizeA) {
+			for i := range uintptr(chunk.Len()) {
+				a := in[0].row(i)
+				f(*(*A)(unsafe.Pointer(&a)), *(*B)(in[1].at(i, sizeB)))
+			}
+			return
+		}
 		for i := range uintptr(chunk.Len()) {
 			f(*(*A)(in[0].at(i, sizeA)), *(*B)(in[1].at(i, sizeB)))
 		}
@@ -93,6 +108,13 @@ func Each2[A, B any](f func(A, B)) System {
 func Each3[A, B, C any](f func(A, B, C)) System {
 	return functionSystem(f, false, func(in sources, chunk Chunk, _ *Commands) {
 		sizeA, sizeB, sizeC := unsafe.Sizeof(*new(A)), unsafe.Sizeof(*new(B)), unsafe.Sizeof(*new(C))
+		if in[0].isPointer(sizeA) {
+			for i := range uintptr(chunk.Len()) {
+				a := in[0].row(i)
+				f(*(*A)(unsafe.Pointer(&a)), *(*B)(in[1].at(i, sizeB)), *(*C)(in[2].at(i, sizeC)))
+			}
+			return
+		}
 		for i := range uintptr(chunk.Len()) {
 			f(*(*A)(in[0].at(i, sizeA)), *(*B)(in[1].at(i, sizeB)), *(*C)(in[2].at(i, sizeC)))
 		}
@@ -105,6 +127,13 @@ func Each3[A, B, C any](f func(A, B, C)) System {
 func Each4[A, B, C, D any](f func(A, B, C, D)) System {
 	return functionSystem(f, false, func(in sources, chunk Chunk, _ *Commands) {
 		sizeA, sizeB, sizeC, sizeD := unsafe.Sizeof(*new(A)), unsafe.Sizeof(*new(B)), unsafe.Sizeof(*new(C)), unsafe.Sizeof(*new(D))
+		if in[0].isPointer(sizeA) {
+			for i := range uintptr(chunk.Len()) {
+				a := in[0].row(i)
+				f(*(*A)(unsafe.Pointer(&a)), *(*B)(in[1].at(i, sizeB)), *(*C)(in[2].at(i, sizeC)), *(*D)(in[3].at(i, sizeD)))
+			}
+			return
+		}
 		for i := range uintptr(chunk.Len()) {
 			f(*(*A)(in[0].at(i, sizeA)), *(*B)(in[1].at(i, sizeB)), *(*C)(in[2].at(i, sizeC)), *(*D)(in[3].at(i, sizeD)))
 		}

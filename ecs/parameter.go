@@ -54,11 +54,16 @@ type source struct {
 	pointer   unsafe.Pointer // the current argument, if byPointer
 }
 
-// at returns the address of the argument for row i. Its size is a constant in
-// the caller, so only an argument of a pointer's size is tested at run time.
+func (s *source) row(i uintptr) unsafe.Pointer { return unsafe.Add(s.first, i*s.stride) }
+
+// isPointer takes the argument's size, which is a constant in the caller, so
+// that only an argument of a pointer's size is tested at run time.
+func (s *source) isPointer(size uintptr) bool { return size == unsafe.Sizeof(s.pointer) && s.byPointer }
+
+// at returns the address of the argument for row i.
 func (s *source) at(i, size uintptr) unsafe.Pointer {
-	p := unsafe.Add(s.first, i*s.stride)
-	if size != unsafe.Sizeof(p) || !s.byPointer {
+	p := s.row(i)
+	if !s.isPointer(size) {
 		return p
 	}
 	s.pointer = p
