@@ -1,6 +1,9 @@
 package rigid
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/physics"
@@ -9,7 +12,8 @@ import (
 
 // ContactListener is a component that hears when its object's collider begins or
 // ceases to touch another. It is called between Update and LateUpdate, once the
-// objects are where physics left them.
+// objects are where physics left them. It hears a beginning if it is enabled, and
+// then also the end, even if it has been disabled or its object is inactive.
 type ContactListener interface {
 	OnContact(o *gameobject.Object, touch Touch)
 }
@@ -38,11 +42,28 @@ type herald struct {
 	contacts ecs.Reader[physics.Contact]
 	triggers ecs.Reader[physics.Trigger]
 	faults   ecs.Reader[physics.Fault]
+	heard    *heard
+}
+
+// heard is the resource that says who is waiting for the end of each touch. It
+// is part of the world, so that a save keeps it.
+type heard struct{ by map[side][]listener }
+
+// side is a touch as one of its two entities has it.
+type side struct {
+	own, other ecs.Entity
+	trigger    bool
+}
+
+// listener names the nth component of a type on an object.
+type listener struct {
+	typeName string
+	nth      int
 }
 
 func newHerald(b *bridge.Bridge) *herald {
 	w := b.World()
-	return &herald{b, ecs.ReaderOf[physics.Contact](w), ecs.ReaderOf[physics.Trigger](w), ecs.ReaderOf[physics.Fault](w)}
+	return &herald{b, ecs.ReaderOf[physics.Contact](w), ecs.ReaderOf[physics.Trigger](w), ecs.ReaderOf[physics.Fault](w), ecs.Resource[heard](w)}
 }
 
 func (h *herald) announce(*ecs.World) {
@@ -51,34 +72,65 @@ func (h *herald) announce(*ecs.World) {
 	}
 	for c := range h.contacts.Read() {
 		touch := Touch{Began: c.Began, Point: c.Point, Normal: c.Normal, Impulse: c.Impulse}
-		tellBoth(h.bridge, c.A, c.B, touch, ContactListener.OnContact)
+		tellBoth(h, side{c.A, c.B, false}, touch, ContactListener.OnContact)
 	}
 	for t := range h.triggers.Read() {
-		tellBoth(h.bridge, t.Trigger, t.Other, Touch{Began: t.Began}, TriggerListener.OnTrigger)
+		tellBoth(h, side{t.Trigger, t.Other, true}, Touch{Began: t.Began}, TriggerListener.OnTrigger)
 	}
 }
 
-// tellBoth tells b even if a's listener destroys it, so that a bullet and its
-// target each hear of their hit.
-func tellBoth[L any](in *bridge.Bridge, a, b ecs.Entity, touch Touch, call func(L, *gameobject.Object, Touch)) {
-	objectA, objectB := in.Object(a), in.Object(b)
-	hearsA, hearsB := hears(objectA), hears(objectB)
-	if hearsA {
-		touch.Entity, touch.Object = b, objectB
-		tell(objectA, touch, call)
-	}
-	if hearsB {
-		touch.Entity, touch.Object, touch.Normal = a, objectA, physics.Vec2{X: -touch.Normal.X, Y: -touch.Normal.Y}
-		tell(objectB, touch, call)
-	}
+// tellBoth tells the other even if the first's listener destroys it, so that a
+// bullet and its target each hear of their hit.
+func tellBoth[L any](h *herald, s side, touch Touch, call func(L, *gameobject.Object, Touch)) {
+	own, other := h.bridge.Object(s.own), h.bridge.Object(s.other)
+	ownHears, otherHears := hearer(own, touch), hearer(other, touch)
+	touch.Entity, touch.Object = s.other, other
+	tell(h.heard, s, ownHears, touch, call)
+	touch.Entity, touch.Object, touch.Normal = s.own, own, physics.Vec2{X: -touch.Normal.X, Y: -touch.Normal.Y}
+	tell(h.heard, side{s.other, s.own, s.trigger}, otherHears, touch, call)
 }
 
-func hears(o *gameobject.Object) bool { return o != nil && !o.Destroyed() && o.Active() }
+// hearer returns o if it can hear of a touch, and otherwise nil.
+func hearer(o *gameobject.Object, touch Touch) *gameobject.Object {
+	if o == nil || o.Destroyed() || touch.Began && !o.Active() {
+		return nil
+	}
+	return o
+}
 
-func tell[L any](o *gameobject.Object, touch Touch, call func(L, *gameobject.Object, Touch)) {
+// tell calls each listener once for a beginning and once for its end, though two triggers send both twice.
+func tell[L any](h *heard, s side, o *gameobject.Object, touch Touch, call func(L, *gameobject.Object, Touch)) {
+	waiting := h.by[s]
+	if !touch.Began {
+		delete(h.by, s)
+	}
+	if o == nil {
+		return
+	}
+	passed := make([]listener, 0, 4)
 	for c := range o.Components() {
-		if listener, ok := c.(L); ok && o.Enabled(c) {
-			call(listener, o, touch)
+		hears, ok := c.(L)
+		if !ok {
+			continue
+		}
+		name := listener{typeName: reflect.TypeOf(c).String()}
+		for slices.Contains(passed, name) {
+			name.nth++
+		}
+		passed = append(passed, name)
+		switch waits := slices.Contains(waiting, name); {
+		case touch.Began && !waits && o.Enabled(c):
+			h.add(s, name)
+			call(hears, o, touch)
+		case !touch.Began && waits:
+			call(hears, o, touch)
 		}
 	}
+}
+
+func (h *heard) add(s side, name listener) {
+	if h.by == nil {
+		h.by = map[side][]listener{}
+	}
+	h.by[s] = append(h.by[s], name)
 }

@@ -104,6 +104,9 @@ func worldScale(o *gameobject.Object) physics.Vec2 {
 // GravityScale multiplies the gravity on its object's [Body]. It bakes to a [physics.GravityScale].
 type GravityScale struct{ Scale float64 }
 
+// OneWay makes its object's [Collider] solid from one side only. It bakes to a [physics.OneWay].
+type OneWay physics.OneWay
+
 // expectBaked reports a component whose entity has no T, once the conversions
 // that were asked for in this frame are done.
 func expectBaked[T, C any](o *gameobject.Object, component *C) {

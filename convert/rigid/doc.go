@@ -5,7 +5,7 @@
 // By task:
 //
 //   - Set a game up: [Install].
-//   - Give an object physics: [Collider], [Body], [GravityScale], and a [convert.Marker] to have it baked.
+//   - Give an object physics: [Collider], [Body], [GravityScale], [OneWay], and a [convert.Marker] to have it baked.
 //   - Push or move a body: [BodyOf], [Teleport].
 //   - Hear of collisions: [ContactListener], [TriggerListener].
 package rigid

@@ -32,6 +32,7 @@ func Example() {
 	scene.Register[rigid.Collider](types, "Collider")
 	scene.Register[rigid.Body](types, "Body")
 	scene.Register[rigid.GravityScale](types, "GravityScale")
+	scene.Register[rigid.OneWay](types, "OneWay")
 	if _, err := b.Tree().Load(types.File(os.DirFS("testdata"), "yard.yaml")); err != nil {
 		log.Fatal(err)
 	}

@@ -18,6 +18,7 @@ func Install(b *bridge.Bridge, c *convert.Converter) {
 	convert.Register(c, func(baking *convert.Baking, c *Collider) { baking.Add(c.baked()) })
 	convert.Register(c, bakeBody)
 	convert.Register(c, func(baking *convert.Baking, g *GravityScale) { baking.Add(physics.GravityScale(g.Scale)) })
+	convert.Register(c, func(baking *convert.Baking, o *OneWay) { baking.Add(physics.OneWay(*o)) })
 
 	bridge.TransformToObject[Body](b, bridge.Position, bridge.Rotation)
 	bridge.TransformToObject[Collider](b, bridge.Position, bridge.Rotation) // see Collider.OnEnable
