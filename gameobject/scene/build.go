@@ -19,6 +19,7 @@ type builder struct {
 	templates map[string]*gameobject.Object
 	unfilled  []filling
 	built     extent
+	traits    map[reflect.Type]traits
 }
 
 type filling struct {
@@ -37,6 +38,7 @@ type draft struct {
 
 func newBuilder(d *document) *builder {
 	b := &builder{document: d, top: &scope{}, shared: maps.Clone(d.registry.provided), templates: map[string]*gameobject.Object{}}
+	b.traits = map[reflect.Type]traits{}
 	for _, name := range slices.Sorted(maps.Keys(d.assets)) {
 		asset := d.assets[name]
 		b.shared[name] = d.registry.assets.make(asset.name)
@@ -95,7 +97,7 @@ func (b *builder) apply(s *spec, d *draft, in *scope) error {
 		}
 	}
 	for _, p := range s.properties {
-		if err := setProperty(d.object, p); err != nil {
+		if err := b.setProperty(d.object, p); err != nil {
 			return err
 		}
 	}
@@ -118,8 +120,8 @@ func (b *builder) apply(s *spec, d *draft, in *scope) error {
 	return nil
 }
 
-func setProperty(o *gameobject.Object, p part) (err error) {
-	var plain decoder
+func (b *builder) setProperty(o *gameobject.Object, p part) (err error) {
+	plain := decoder{builder: b}
 	switch p.name {
 	case "name":
 		o.Name, err = p.fields.text("a name")
@@ -172,8 +174,9 @@ func (b *builder) applyComponents(s *spec, o *gameobject.Object, in *scope) erro
 }
 
 func (b *builder) component(o *gameobject.Object, name string) any {
+	t := b.registry.components.types[name]
 	for c := range o.Components() {
-		if reflect.TypeOf(c).Elem() == b.registry.components.types[name] {
+		if reflect.TypeOf(c).Elem() == t {
 			return c
 		}
 	}
@@ -235,7 +238,7 @@ func (b *builder) fill() error {
 		if f.fields.isNull() {
 			continue
 		}
-		d := decoder{resolve: func(v *value, t reflect.Type) (reflect.Value, error) { return b.resolve(v, t, f.scope) }}
+		d := decoder{builder: b, scope: f.scope}
 		if err := d.decode(f.fields, f.pointer); err != nil {
 			return err
 		}

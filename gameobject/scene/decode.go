@@ -6,46 +6,102 @@ import (
 	"reflect"
 
 	"github.com/go-viper/mapstructure/v2"
+	"go.yaml.in/yaml/v3"
 )
 
-// decoder fills Go values from a file's. mapstructure walks the Go value, and
-// the hook hands it the file one checked level at a time, which keeps each
-// value's line and path at hand.
+// decoder fills Go values from a file's.
 type decoder struct {
-	resolve func(v *value, t reflect.Type) (reflect.Value, error)
+	builder *builder
+	scope   *scope // in which references are looked up
 	first   *Error
 }
 
 // decode puts v over what result points to. Fields that v leaves out keep
 // their values; a list or map that it gives replaces the old one.
 func (d *decoder) decode(v *value, result any) error {
-	walker, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
-		Result:             result,
-		DecodeHook:         d.hook,
-		TagName:            tagName,
-		Squash:             true,
-		DisableUnmarshaler: true,
-		MatchName:          func(key, field string) bool { return key == field },
-	})
+	to := reflect.ValueOf(result).Elem()
+	known, ok := d.builder.traits[to.Type()]
+	if !ok {
+		known = traitsOf(to.Type())
+		d.builder.traits[to.Type()] = known
+	}
+	return d.set(v, to, &known)
+}
+
+func (d *decoder) set(v *value, to reflect.Value, known *traits) error {
+	t := to.Type()
+	switch {
+	case known.reference:
+		return d.reference(v, to)
+	case known.text:
+		return unmarshalText(v, to)
+	case known.form.Parse != nil && v.isWords():
+		parsed, err := known.form.Parse(v.node.Value)
+		if err != nil {
+			return v.fail(err)
+		}
+		to.Set(reflect.ValueOf(parsed))
+		return nil
+	case t == durationType:
+		duration, err := v.duration()
+		to.SetInt(int64(duration))
+		return err
+	case to.CanInt(), to.CanUint():
+		return v.setInteger(to)
+	case to.CanFloat():
+		f, err := v.float(t)
+		to.SetFloat(f)
+		return err
+	}
+	switch t.Kind() {
+	case reflect.Bool:
+		flag, err := v.boolean()
+		to.SetBool(flag)
+		return err
+	case reflect.String:
+		text, err := v.text("text")
+		to.SetString(text)
+		return err
+	case reflect.Struct:
+		return d.structure(v, to)
+	case reflect.Slice, reflect.Array, reflect.Map:
+		return d.collection(v, to)
+	}
+	return v.failf("a file cannot give a value of type %v", t)
+}
+
+// collection has mapstructure fill a list or a map. The hook hands it the file
+// one checked level at a time, which keeps each value's line and path at hand.
+func (d *decoder) collection(v *value, to reflect.Value) error {
+	inner := &decoder{builder: d.builder, scope: d.scope}
+	walker, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: to.Addr().Interface(), DecodeHook: inner.hook, DisableUnmarshaler: true})
 	if err == nil {
 		err = walker.Decode(v)
 	}
 	switch {
-	case d.first != nil:
-		return d.first
+	case inner.first != nil:
+		return inner.first
 	case err != nil:
 		return v.fail(err)
 	}
 	return nil
 }
 
-// hook keeps the fault that comes first in the file, because mapstructure
-// visits a map's entries in no fixed order.
-func (d *decoder) hook(from, to reflect.Value) (any, error) {
-	next, err := d.convert(from.Interface().(*value), to)
+// hook returns the elements that mapstructure should put in to, or nil if it is set.
+// It keeps the fault that comes first in the file, because a map's entries are visited in no fixed order.
+func (d *decoder) hook(from, to reflect.Value) (elements any, err error) {
+	v, known := from.Interface().(*value), traitsOf(to.Type())
+	switch kind := to.Kind(); {
+	case !known.text && (kind == reflect.Slice || kind == reflect.Array):
+		elements, err = list(v, to)
+	case !known.text && kind == reflect.Map:
+		elements, err = mapping(v, to)
+	default:
+		err = d.set(v, to, &known)
+	}
 	var fault *Error
 	if !errors.As(err, &fault) {
-		return next, err
+		return elements, err
 	}
 	if d.first == nil || fault.Line < d.first.Line {
 		d.first = fault
@@ -53,42 +109,12 @@ func (d *decoder) hook(from, to reflect.Value) (any, error) {
 	return nil, nil
 }
 
-// convert returns what mapstructure should store in to, or nil if it is set.
-func (d *decoder) convert(v *value, to reflect.Value) (any, error) {
-	t := to.Type()
-	switch {
-	case isReference(t):
-		return nil, d.reference(v, to)
-	case t == durationType:
-		return v.duration()
-	case isText(t):
-		return nil, unmarshalText(v, to)
-	case to.CanInt(), to.CanUint():
-		return v.integer(t, to.CanInt())
-	case to.CanFloat():
-		return v.float(t)
-	}
-	switch t.Kind() {
-	case reflect.Bool:
-		return v.boolean()
-	case reflect.String:
-		return v.text("text")
-	case reflect.Struct:
-		return d.structure(v, to)
-	case reflect.Slice, reflect.Array:
-		return list(v, to)
-	case reflect.Map:
-		return mapping(v, to)
-	}
-	return nil, v.failf("a file cannot give a value of type %v", t)
-}
-
 func (d *decoder) reference(v *value, to reflect.Value) error {
 	if v.isNull() {
 		to.SetZero()
 		return nil
 	}
-	referent, err := d.resolve(v, to.Type())
+	referent, err := d.builder.resolve(v, to.Type(), d.scope)
 	if err == nil {
 		to.Set(referent)
 	}
@@ -106,19 +132,62 @@ func unmarshalText(v *value, to reflect.Value) error {
 	return nil
 }
 
-func (d *decoder) structure(v *value, to reflect.Value) (any, error) {
+func (d *decoder) structure(v *value, to reflect.Value) error {
 	l := layoutOf(to.Type())
-	fields := map[string]any{}
-	err := v.each("key", l.keys, func(key string, entry *value) error {
+	setField := func(key string, entry *value) error {
 		f := l.byKey[key]
-		if isReference(f.typ) {
-			// mapstructure would write through a pointer that is already set.
-			return d.reference(entry, to.FieldByIndex(f.index))
+		return d.set(entry, to.FieldByIndex(f.index), &f.traits)
+	}
+	if l.remain == nil {
+		return v.each("key", l.keys, setField)
+	}
+	rest := to.FieldByIndex(l.remain.index)
+	return v.eachOrElse(l.keys, setField, func(entry *value) error { return d.remaining(entry, rest) })
+}
+
+// remaining puts an entry that no field has in a map. There, an interface holds plain data and no reference.
+func (d *decoder) remaining(entry *value, in reflect.Value) error {
+	t := in.Type()
+	item := reflect.New(t.Elem())
+	var err error
+	if t.Elem() == anyType {
+		*item.Interface().(*any), err = entry.plain()
+	} else {
+		err = d.decode(entry, item.Interface())
+	}
+	if in.IsNil() {
+		in.Set(reflect.MakeMap(t))
+	}
+	in.SetMapIndex(reflect.ValueOf(entry.key.Value).Convert(t.Key()), item.Elem())
+	return err
+}
+
+// plain returns v as maps, lists, text, numbers and flags.
+func (v *value) plain() (data any, err error) {
+	switch v.node.Kind {
+	case yaml.MappingNode:
+		entries, err := v.entries(exact)
+		m := map[string]any{}
+		for i := 0; err == nil && i < len(entries); i++ {
+			m[entries[i].key.Value], err = entries[i].plain()
 		}
-		fields[f.name] = entry
-		return nil
-	})
-	return fields, err
+		return m, err
+	case yaml.SequenceNode:
+		items, err := v.items()
+		list := make([]any, len(items))
+		for i := 0; err == nil && i < len(items); i++ {
+			list[i], err = items[i].plain()
+		}
+		return list, err
+	}
+	scalar := *v.node
+	if scalar.Tag == plainTag {
+		scalar.Tag = ""
+	}
+	if err := scalar.Decode(&data); err != nil {
+		return nil, v.fail(err)
+	}
+	return data, nil
 }
 
 func list(v *value, to reflect.Value) (any, error) {
@@ -150,7 +219,8 @@ func mapping(v *value, to reflect.Value) (any, error) {
 		return nil, nil
 	}
 	pairs := make(map[*value]*value, len(entries))
-	for _, e := range entries {
+	for i := range entries {
+		e := &entries[i]
 		key := e.keyValue()
 		if literal {
 			unquoted := *key.node // JSON has to quote a key that is a number

@@ -14,6 +14,7 @@
 // By task:
 //
 //   - Name the types that files may use: [Register], [RegisterAsset], [Registry.Provide].
+//   - Keep older files loading: the tag `was:"Old"`, [Registry.Renamed], [Registry.Dropped].
 //   - Load: [Registry.File], [Registry.Prefab].
 //   - Save: [Registry.Marshal].
 //

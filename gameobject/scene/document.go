@@ -105,8 +105,9 @@ func checkVersion(top *value) error {
 		if !strings.EqualFold(e.key.Value, "version") {
 			continue
 		}
-		version, err := e.integer(reflect.TypeFor[int64](), true)
-		if err == nil && version != int64(formatVersion) {
+		var version int64
+		err := e.setInteger(reflect.ValueOf(&version).Elem())
+		if err == nil && version != formatVersion {
 			return e.failf("the file is in format version %d, and this program reads version %d", version, formatVersion)
 		}
 		return err
@@ -141,7 +142,8 @@ func (d *document) readAssets(v *value) error {
 	if err != nil {
 		return err
 	}
-	for _, e := range entries {
+	for i := range entries {
+		e := &entries[i]
 		name := e.key.Value
 		if _, taken := d.registry.provided[name]; taken {
 			return e.keyValue().failf("the game provides a value of this name: rename the asset")
@@ -152,6 +154,9 @@ func (d *document) readAssets(v *value) error {
 		parts, err := readParts(e, d.registry.assets)
 		if err != nil {
 			return err
+		}
+		if len(parts) == 0 && len(e.node.Content) > 0 { // its type is dropped
+			continue
 		}
 		if len(parts) != 1 {
 			return e.failf("an asset is one type with its fields, as in {Stats: {speed: 3}}")
@@ -166,7 +171,8 @@ func (d *document) readPrefabs(v *value) error {
 	if err != nil {
 		return err
 	}
-	for _, e := range entries {
+	for i := range entries {
+		e := &entries[i]
 		if other, taken := d.prefabs[e.key.Value]; taken {
 			return declaredTwice(e.keyValue(), other.at)
 		}

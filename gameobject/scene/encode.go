@@ -13,12 +13,22 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/molt/molt/internal/friend"
 )
 
 // value encodes v, which path leads to from a component, depth levels down.
 func (e *encoder) value(v reflect.Value, path string, depth int) (*yaml.Node, error) {
 	if depth > maxNesting {
 		return nil, fmt.Errorf("%s: %w", clip(path, 60), errTooNested)
+	}
+	if e.plain && v.Type() == anyType && !v.IsNil() {
+		v = v.Elem()
+	}
+	if form, ok := friend.TextForms[v.Type()]; ok {
+		if text, ok := form.Format(v.Interface()); ok {
+			return textNode(text), nil
+		}
 	}
 	if t := v.Type(); !isReference(t) && !isText(t) {
 		switch v.Kind() {
@@ -93,7 +103,7 @@ func formatFloat(f float64, bits int) string {
 func (e *encoder) structure(v reflect.Value, path string, depth int) (*yaml.Node, error) {
 	l, n := layoutOf(v.Type()), mappingNode()
 	// A component may be all private state, but an exported field is meant to be saved.
-	if depth > 0 && len(l.fields) == 0 && !v.IsZero() {
+	if depth > 0 && len(l.fields) == 0 && l.remain == nil && !v.IsZero() {
 		return nil, fmt.Errorf("%s: %v has no exported fields and no MarshalText: %s", path, v.Type(), leaveOut)
 	}
 	for _, f := range l.fields {
@@ -103,7 +113,29 @@ func (e *encoder) structure(v reflect.Value, path string, depth int) (*yaml.Node
 		}
 		put(n, f.key, value)
 	}
+	if l.remain != nil {
+		if err := e.remaining(n, l, v.FieldByIndex(l.remain.index), path, depth); err != nil {
+			return nil, err
+		}
+	}
 	return oneLineIfShort(n), nil
+}
+
+// remaining adds the entries of the map that takes the keys which no field has.
+func (e *encoder) remaining(n *yaml.Node, l *layout, rest reflect.Value, path string, depth int) error {
+	defer func(outer bool) { e.plain = outer }(e.plain)
+	e.plain = rest.Type().Elem() == anyType
+	entries, err := e.mapping(rest, path, depth)
+	if err != nil {
+		return err
+	}
+	for pair := range slices.Chunk(entries.Content, 2) {
+		if _, taken := l.keys.find(pair[0].Value); taken {
+			return fmt.Errorf("%s: the remaining key %s is a field's too", path, quote(pair[0].Value))
+		}
+	}
+	n.Content = append(n.Content, entries.Content...)
+	return nil
 }
 
 func (e *encoder) list(v reflect.Value, path string, depth int) (*yaml.Node, error) {

@@ -10,60 +10,111 @@ import (
 )
 
 // parseJSON does not use the YAML parser, which rejects some of JSON's escapes
-// and would take a comment for a key.
+// and would take a comment for a key. Once package json has found the text valid,
+// it only has to be cut up, which json.Decoder.Token takes ten times as long for.
 func parseJSON(data []byte) (root *yaml.Node, line int, err error) {
-	r := &jsonReader{data: data, decoder: json.NewDecoder(bytes.NewReader(data)), line: 1}
-	// Unmarshal gives the exact place of a fault, which Token does not.
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
-		return nil, r.lineAt(max(0, syntax.Offset-1)), fmt.Errorf("not valid JSON: %w", syntax)
+	if !json.Valid(data) {
+		err := json.Unmarshal(data, new(json.RawMessage)) // which says where
+		var syntax *json.SyntaxError
+		if errors.As(err, &syntax) {
+			line = 1 + bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n"))
+		}
+		return nil, line, fmt.Errorf("not valid JSON: %w", err)
 	}
-	r.decoder.UseNumber()
-	root, err = r.node()
-	return root, r.line, err
+	r := &jsonReader{rest: string(data), line: 1}
+	return r.node(), 0, nil
 }
 
+// jsonReader cuts valid JSON into nodes.
 type jsonReader struct {
-	data    []byte
-	decoder *json.Decoder
-	line    int
-	counted int64 // the offset that line is for
+	rest string
+	line int
+	// Nodes and their lists come from blocks, and a list is gathered on the stack first.
+	nodes        []yaml.Node
+	lists, stack []*yaml.Node
 }
 
-func (r *jsonReader) lineAt(offset int64) int {
-	r.line += bytes.Count(r.data[r.counted:offset], []byte("\n"))
-	r.counted = offset
-	return r.line
-}
+const nodesInBlock = 200
 
-func (r *jsonReader) node() (*yaml.Node, error) {
-	token, err := r.decoder.Token()
-	if err != nil {
-		return nil, err
+// next skips to the first byte of the next value or bracket.
+func (r *jsonReader) next() byte {
+	for i := 0; ; i++ {
+		switch c := r.rest[i]; c {
+		case '\n':
+			r.line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			r.rest = r.rest[i:]
+			return c
+		}
 	}
-	n := &yaml.Node{Kind: yaml.ScalarNode, Line: r.lineAt(r.decoder.InputOffset())}
-	switch token := token.(type) {
-	case nil:
-		n.Tag, n.Value = nullTag, "null"
-	case string:
-		n.Value, n.Style = token, yaml.DoubleQuotedStyle
-	case json.Delim:
-		n.Kind = yaml.SequenceNode
-		if token == '{' {
-			n.Kind = yaml.MappingNode
-		}
-		for r.decoder.More() {
-			child, err := r.node()
-			if err != nil {
-				return nil, err
-			}
-			n.Content = append(n.Content, child)
-		}
-		_, err = r.decoder.Token() // the closing bracket
+}
+
+func (r *jsonReader) take(n int) (text string) {
+	text, r.rest = r.rest[:n], r.rest[n:]
+	return text
+}
+
+func (r *jsonReader) node() *yaml.Node {
+	first := r.next()
+	if len(r.nodes) == 0 {
+		r.nodes = make([]yaml.Node, nodesInBlock)
+	}
+	n := &r.nodes[0]
+	r.nodes, n.Kind, n.Line = r.nodes[1:], yaml.ScalarNode, r.line
+	switch first {
+	case '{':
+		n.Kind, n.Content = yaml.MappingNode, r.content()
+	case '[':
+		n.Kind, n.Content = yaml.SequenceNode, r.content()
+	case '"':
+		n.Tag, n.Style, n.Value = textTag, yaml.DoubleQuotedStyle, r.text()
+	case 'n':
+		n.Tag, n.Value = nullTag, r.take(len("null"))
 	default:
-		n.Value = fmt.Sprint(token)
+		end := 1
+		for end < len(r.rest) && r.rest[end] > ' ' && r.rest[end] != ',' && r.rest[end] != ']' && r.rest[end] != '}' {
+			end++
+		}
+		n.Tag, n.Value = plainTag, r.take(end)
 	}
-	return n, err
+	return n
+}
+
+func (r *jsonReader) content() []*yaml.Node {
+	start := len(r.stack)
+	for r.take(1); r.next() != ']' && r.rest[0] != '}'; {
+		child := r.node()
+		r.stack = append(r.stack, child)
+	}
+	r.take(1)
+	count := len(r.stack) - start
+	if len(r.lists) < count {
+		r.lists = make([]*yaml.Node, max(count, nodesInBlock))
+	}
+	content := r.lists[:count:count]
+	copy(content, r.stack[start:])
+	r.lists, r.stack = r.lists[count:], r.stack[:start]
+	return content
+}
+
+func (r *jsonReader) text() (text string) {
+	end, escaped := 1, false
+	for ; r.rest[end] != '"'; end++ {
+		if r.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	quoted := r.take(end + 1)
+	if !escaped {
+		return quoted[1:end]
+	}
+	return unescape(quoted)
+}
+
+func unescape(quoted string) (text string) {
+	_ = json.Unmarshal([]byte(quoted), &text) // it is valid
+	return text
 }
 
 // appendJSON writes n with a line for each element, except in flow style.

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
 const tagName = "scene"
@@ -20,6 +22,7 @@ var (
 	durationType = reflect.TypeFor[time.Duration]()
 	objectType   = reflect.TypeFor[*gameobject.Object]()
 	prefabType   = reflect.TypeFor[gameobject.Prefab]()
+	anyType      = reflect.TypeFor[any]()
 )
 
 // isReference reports whether a file gives a value of type t by name.
@@ -32,19 +35,28 @@ func isText(t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 
+// traits is what decoding asks about a type, worked out once.
+type traits struct {
+	reference, text bool
+	form            friend.TextForm
+}
+
+func traitsOf(t reflect.Type) traits { return traits{isReference(t), isText(t), friend.TextForms[t]} }
+
 // layout is the keys of a struct type, with those of embedded structs flat.
 type layout struct {
-	fields []field
+	fields []*field
 	keys   keySet
-	byKey  map[string]field
+	byKey  map[string]*field
+	remain *field // takes the keys that no other field has
 }
 
 type field struct {
 	key    string // as files write it
-	name   string // as mapstructure looks for it
 	goPath string
 	index  []int
 	typ    reflect.Type
+	traits traits
 }
 
 var layouts sync.Map // of *layout, by reflect.Type
@@ -53,30 +65,51 @@ func layoutOf(t reflect.Type) *layout {
 	if l, ok := layouts.Load(t); ok {
 		return l.(*layout)
 	}
-	l := &layout{keys: keySet{}, byKey: map[string]field{}}
-	l.collect(t, t.String(), nil)
+	l, former := &layout{keys: keySet{}, byKey: map[string]*field{}}, keySet{}
+	l.collect(t, t.String(), nil, former)
+	for old, present := range former {
+		if _, taken := l.keys[old]; !taken {
+			l.keys[old] = present
+		}
+	}
 	layouts.Store(t, l)
 	return l
 }
 
-func (l *layout) collect(t reflect.Type, goPath string, index []int) {
+func (l *layout) collect(t reflect.Type, goPath string, index []int, former keySet) {
 	for i := range t.NumField() {
 		f := t.Field(i)
-		tag, _, _ := strings.Cut(f.Tag.Get(tagName), ",")
-		goPath, index := goPath+"."+f.Name, append(slices.Clip(index), i)
+		options := strings.Split(f.Tag.Get(tagName), ",")
+		name, options := options[0], options[1:]
+		next := &field{
+			key: cmp.Or(name, lowerFirstWord(f.Name)), goPath: goPath + "." + f.Name,
+			index: append(slices.Clip(index), i), typ: f.Type, traits: traitsOf(f.Type),
+		}
+		isStruct, flat := f.Type.Kind() == reflect.Struct, slices.Contains(options, "squash")
+		present := droppedKey
 		switch {
-		case f.Anonymous && f.Type.Kind() == reflect.Pointer,
-			f.Anonymous && f.Type.Kind() == reflect.Struct && tag != "":
-			panic(fmt.Sprintf("scene: %s is embedded as a pointer or with a tag, so its keys cannot be flat: give the field a name", goPath))
-		case f.Anonymous && f.Type.Kind() == reflect.Struct:
-			l.collect(f.Type, goPath, index)
-		case f.IsExported() && tag != "-":
-			l.add(field{key: cmp.Or(tag, lowerFirstWord(f.Name)), name: cmp.Or(tag, f.Name), goPath: goPath, index: index, typ: f.Type})
+		case name == "-":
+		case f.Anonymous && f.Type.Kind() == reflect.Pointer && name == "", flat && !isStruct:
+			panic(fmt.Sprintf("scene: the keys of %s cannot be flat, since it is not a struct: give the field a name, or tag it `scene:\"-\"`", next.goPath))
+		case !f.IsExported() && !(f.Anonymous && isStruct):
+		case flat || f.Anonymous && isStruct && name == "":
+			l.collect(f.Type, next.goPath, next.index, former)
+		case slices.Contains(options, "remain"):
+			if l.remain != nil || f.Type.Kind() != reflect.Map || f.Type.Key().Kind() != reflect.String {
+				panic(fmt.Sprintf("scene: %s cannot take the remaining keys: one field may, and it has to be a map with keys of text", next.goPath))
+			}
+			l.remain = next
+		default:
+			l.add(next)
+			present = next.key
+		}
+		for _, old := range deep.FormerNames(f) {
+			former[strings.ToLower(old)] = present
 		}
 	}
 }
 
-func (l *layout) add(f field) {
+func (l *layout) add(f *field) {
 	if other, taken := l.keys[strings.ToLower(f.key)]; taken {
 		panic(fmt.Sprintf("scene: %s and %s would share the key %q: rename one with a `scene:\"name\"` tag", l.byKey[other].goPath, f.goPath, f.key))
 	}
@@ -105,8 +138,12 @@ func checkLayouts(t reflect.Type, seen map[reflect.Type]bool) {
 	seen[t] = true
 	switch t.Kind() {
 	case reflect.Struct:
-		for _, f := range layoutOf(t).fields {
+		l := layoutOf(t)
+		for _, f := range l.fields {
 			checkLayouts(f.typ, seen)
+		}
+		if l.remain != nil {
+			checkLayouts(l.remain.typ, seen)
 		}
 	case reflect.Map:
 		checkLayouts(t.Key(), seen)

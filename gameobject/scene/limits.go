@@ -71,6 +71,10 @@ func (f *file) measure(n *yaml.Node, level int) (extent, error) {
 	}
 	e := extent{values: 1}
 	for _, child := range n.Content {
+		if child.Kind == yaml.ScalarNode && child.Anchor == "" && level < maxNesting {
+			e.include(extent{values: 1})
+			continue
+		}
 		part, err := f.measure(child, level+1)
 		if err != nil {
 			return extent{}, err

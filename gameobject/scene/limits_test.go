@@ -1,6 +1,7 @@
 package scene_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -77,6 +78,40 @@ func BenchmarkLoad(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				_, err := gameobject.NewTree().Load(source)
+				require.NoError(b, err)
+			}
+		})
+	}
+}
+
+// BenchmarkLoadJSON makes a file's objects. The baseline only unmarshals it into structs.
+func BenchmarkLoadJSON(b *testing.B) {
+	type plainScene struct {
+		Version int
+		Objects []struct {
+			ID         string
+			Position   gameobject.Vec2
+			Components struct {
+				Chaser struct{ Target string }
+				Health struct{ Max int }
+			}
+		}
+	}
+	for _, n := range []int{1000, 100_000} {
+		objects := make([]string, n)
+		for i := range objects {
+			objects[i] = fmt.Sprintf(`{"id": "e%d", "position": {"x": %d, "y": 1}, "components": {"Chaser": {"target": "e%d"}, "Health": {"max": 3}}}`, i, i, (i+1)%n)
+		}
+		data := []byte(`{"version": 1, "objects": [` + strings.Join(objects, ",\n") + "]}")
+		b.Run(fmt.Sprint(n, "/baseline"), func(b *testing.B) {
+			for b.Loop() {
+				require.NoError(b, json.Unmarshal(data, new(plainScene)))
+			}
+		})
+		b.Run(fmt.Sprint(n, "/molt"), func(b *testing.B) {
+			source := newRegistry().File(fstest.MapFS{"a.json": {Data: data}}, "a.json")
+			for b.Loop() {
+				_, err := source()
 				require.NoError(b, err)
 			}
 		})

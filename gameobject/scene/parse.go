@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,7 +31,8 @@ func parse(name string, data []byte) (*value, error) {
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}
-	for line, rest := 1, data; len(rest) > 0; line++ {
+	isText := utf8.Valid(data) && bytes.IndexByte(data, 0) < 0
+	for line, rest := 1, data; len(rest) > 0 && !isText; line++ {
 		var text []byte
 		if text, rest, _ = bytes.Cut(rest, []byte("\n")); !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 			return nil, &Error{File: name, Line: line, Err: errors.New("the text is not UTF-8: save the file as UTF-8")}
@@ -64,10 +66,57 @@ var (
 func explainYAML(data []byte, err error) (int, error) {
 	m := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(m[1]) // 0 if the message has no line
+	line = cmp.Or(faultyLine(data, err.Error()), line)
 	if at := falseSpace.FindIndex(data); at != nil {
 		m[2] += fmt.Sprintf(" (line %d has a tab or no-break space where YAML needs plain spaces)", 1+bytes.Count(data[:at[0]], []byte("\n")))
 	}
 	return line, errors.New("not valid YAML: " + m[2])
+}
+
+// faultyLine returns the line that causes the parser's message, which itself often gives
+// the line where the enclosing list or mapping begins. It returns 0 if it cannot tell.
+//
+// The parser looks a little way ahead, so the line is among the last that it
+// reads: the one without which the message is not the same.
+func faultyLine(data []byte, message string) int {
+	const mostTried = 8
+	whole := &lineReader{rest: data}
+	messageOf(whole)
+	read := data[:len(data)-len(whole.rest)]
+	for tried := 0; tried < mostTried && len(read) > 0; {
+		start := bytes.LastIndexByte(read[:len(read)-1], '\n') + 1
+		if last := bytes.TrimSpace(read[start:]); len(last) > 0 && last[0] != '#' {
+			if tried++; messageOf(bytes.NewReader(read[:start])) != message {
+				return 1 + bytes.Count(read[:start], []byte("\n"))
+			}
+		}
+		read = read[:start]
+	}
+	return 0
+}
+
+func messageOf(text io.Reader) string {
+	for decoder := yaml.NewDecoder(text); ; {
+		if err := decoder.Decode(new(yaml.Node)); err != nil {
+			return err.Error()
+		}
+	}
+}
+
+// lineReader gives at most one line at a time.
+type lineReader struct{ rest []byte }
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	if len(r.rest) == 0 {
+		return 0, io.EOF
+	}
+	n := min(len(p), len(r.rest))
+	if end := bytes.IndexByte(r.rest[:n], '\n'); end >= 0 {
+		n = end + 1
+	}
+	copy(p, r.rest[:n])
+	r.rest = r.rest[n:]
+	return n, nil
 }
 
 func parseYAML(data []byte) (root *yaml.Node, line int, err error) {

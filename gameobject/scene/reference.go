@@ -75,9 +75,9 @@ func (s *scope) visible(yield func(string) bool) {
 
 // resolve returns what v names, for a field of type t.
 func (b *builder) resolve(v *value, t reflect.Type, in *scope) (reflect.Value, error) {
-	name, err := v.text("the id of an object or the name of an asset or prefab, since " + t.String() + " is a reference")
+	name, err := v.text("a name")
 	if err != nil {
-		return reflect.Value{}, err
+		return reflect.Value{}, v.expected("the id of an object or the name of an asset or prefab, since " + t.String() + " is a reference")
 	}
 	if t == prefabType {
 		if b.prefabs[name] == nil {
@@ -86,7 +86,7 @@ func (b *builder) resolve(v *value, t reflect.Type, in *scope) (reflect.Value, e
 		root, err := b.template(name)
 		return reflect.ValueOf(gameobject.Prefab{Root: root}), err
 	}
-	candidates, found := b.candidates(name, in)
+	candidates, found := b.candidates(make([]any, 0, 8), name, in)
 	if !found {
 		known := slices.AppendSeq(slices.Collect(in.visible), maps.Keys(b.shared))
 		return reflect.Value{}, v.fail(unknown("id or asset", name, slices.Values(known)))
@@ -101,9 +101,9 @@ func (b *builder) resolve(v *value, t reflect.Type, in *scope) (reflect.Value, e
 	return reflect.Value{}, v.failf(`%s could be a %T or a %T: write "id.Component", or rename one`, quote(name), candidates[0], candidates[1])
 }
 
-// candidates lists all that a name may stand for: an asset, an object, or its
+// candidates appends all that a name may stand for: an asset, an object, or its
 // components, which "id.Component" narrows to one.
-func (b *builder) candidates(name string, in *scope) (list []any, found bool) {
+func (b *builder) candidates(list []any, name string, in *scope) (_ []any, found bool) {
 	if asset, ok := b.shared[name]; ok {
 		list = append(list, asset)
 	}
@@ -113,7 +113,11 @@ func (b *builder) candidates(name string, in *scope) (list []any, found bool) {
 	case d == nil:
 		return list, len(list) > 0
 	case !narrowed:
-		return slices.AppendSeq(append(list, d.object), d.object.Components()), true
+		list = append(list, d.object)
+		for c := range d.object.Components() {
+			list = append(list, c)
+		}
+		return list, true
 	}
 	if c := b.component(d.object, b.registry.components.keys[strings.ToLower(component)]); c != nil {
 		list = append(list, c)

@@ -36,6 +36,34 @@ func Register[T any](r *Registry, name string) {
 // fields of type *T to refer to. It panics as [Register] does.
 func RegisterAsset[T any](r *Registry, name string) { r.assets.add(name, reflect.TypeFor[T]()) }
 
+// Renamed lets files know a registered component or asset type by a former name.
+// It panics if none has the present name, or one has the former.
+func (r *Registry) Renamed(former, present string) {
+	found := false
+	for _, t := range [...]typeTable{r.components, r.assets} {
+		if t.types[present] != nil {
+			t.addFormer(former, present)
+			found = true
+		}
+	}
+	if !found {
+		panic(fmt.Sprintf("scene: no type is registered as %q: register it first", present))
+	}
+}
+
+// Dropped says that a component or asset type is gone, so that loading a file leaves it out.
+func (r *Registry) Dropped(name string) {
+	r.components.addFormer(name, droppedKey)
+	r.assets.addFormer(name, droppedKey)
+}
+
+func (t typeTable) addFormer(former, present string) {
+	if other, taken := t.keys.find(former); taken {
+		panic(fmt.Sprintf("scene: the %s name %q is taken by %v", t.noun, former, t.types[other]))
+	}
+	t.keys[strings.ToLower(former)] = present
+}
+
 // Provide lets files refer to a value made in Go, such as an image, by name.
 func (r *Registry) Provide(name string, pointer any) {
 	if v := reflect.ValueOf(pointer); v.Kind() != reflect.Pointer || v.IsNil() {

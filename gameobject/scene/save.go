@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/friend"
 )
 
 // Format is a way of writing a scene file.
@@ -29,6 +30,9 @@ const (
 // with the assets and prefabs they refer to. Instances of prefabs are written
 // out in full. It is an error, which names the object and field, if a component
 // is not registered or an exported field cannot be written.
+//
+// What was baked is written as its entity has it now. An entity that has no
+// object cannot be, and is an error: the bridge's Save holds both worlds.
 func (r *Registry) Marshal(format Format, roots iter.Seq[*gameobject.Object]) ([]byte, error) {
 	top, err := newEncoder(r).document(slices.Collect(roots))
 	if err != nil {
@@ -65,6 +69,7 @@ type encoder struct {
 	shared   map[any]string // names of assets and provided values
 	prefabs  map[*gameobject.Object]string
 	home     *gameobject.Object // the prefab being written, or nil for the scene
+	plain    bool               // interfaces hold data, and no references
 
 	assetNodes, prefabNodes *yaml.Node
 	queue                   []func() error // assets and prefabs yet to be written
@@ -86,6 +91,9 @@ func newEncoder(r *Registry) *encoder {
 }
 
 func (e *encoder) document(roots []*gameobject.Object) (*yaml.Node, error) {
+	if err := e.checkWhole(roots); err != nil {
+		return nil, err
+	}
 	for _, root := range roots {
 		if err := e.enlist(root, nil); err != nil {
 			return nil, err
@@ -107,6 +115,30 @@ func (e *encoder) document(roots []*gameobject.Object) (*yaml.Node, error) {
 	putUnlessEmpty(top, "prefabs", e.prefabNodes)
 	put(top, "objects", objects)
 	return top, nil
+}
+
+// unbakerOf returns what knows the present state of an object that may be baked, or nil.
+func unbakerOf(o *gameobject.Object) friend.Unbaker {
+	if friend.UnbakerOf == nil {
+		return nil
+	}
+	return friend.UnbakerOf(o.Tree())
+}
+
+func (e *encoder) checkWhole(roots []*gameobject.Object) error {
+	if len(roots) > 0 {
+		if unbaker := unbakerOf(roots[0]); unbaker != nil {
+			return unbaker.CheckWhole(roots)
+		}
+		return nil
+	}
+	// With no object there is no tree to ask, and in a game that converts, all may have become entities.
+	for t := range e.registry.components.byType {
+		if friend.IsMarker != nil && friend.IsMarker(reflect.New(t).Interface()) {
+			return errors.New("the scene: it has no objects, and a scene file cannot hold the entities that they may have become; use the game's Save")
+		}
+	}
+	return nil
 }
 
 // enlist notes a subtree, of the prefab home or of the scene, as being saved.
@@ -159,6 +191,9 @@ func (e *encoder) object(o *gameobject.Object, depth int) error {
 // not have already.
 func (e *encoder) properties(o *gameobject.Object, n *yaml.Node) error {
 	t := o.Transform
+	if unbaker := unbakerOf(o); unbaker != nil {
+		t = unbaker.PresentTransform(o).(gameobject.Transform)
+	}
 	differs := func(a, b float64) bool { return math.Float64bits(a) != math.Float64bits(b) }
 	for _, p := range []struct {
 		key    string
@@ -192,7 +227,14 @@ func (e *encoder) components(o *gameobject.Object, n *yaml.Node) error {
 		if !ok {
 			return fmt.Errorf("its component %T is not registered: see scene.Register", c)
 		}
-		fields, err := e.value(reflect.ValueOf(c).Elem(), name, 0)
+		present := c
+		if unbaker := unbakerOf(o); unbaker != nil {
+			var err error
+			if present, err = unbaker.PresentComponent(o, c); err != nil {
+				return err
+			}
+		}
+		fields, err := e.value(reflect.ValueOf(present).Elem(), name, 0)
 		if err != nil {
 			return err
 		}

@@ -20,6 +20,9 @@ var wholeNumber = regexp.MustCompile(`^([-+]?)(?:0*([0-9][0-9_]*)(?:\.0*)?|(0[xX
 
 // goInteger respells an integer for strconv, so that "010" is ten and not octal.
 func goInteger(text string) (string, bool) {
+	if text != "" && text[0] != '0' && strings.Trim(text, "0123456789") == "" {
+		return text, true
+	}
 	m := wholeNumber.FindStringSubmatch(text)
 	if m == nil {
 		return text, false
@@ -44,29 +47,41 @@ func (v *value) literal() string {
 	return v.node.Value
 }
 
-// integer returns an int64 or a uint64 that fits in a t.
-func (v *value) integer(t reflect.Type, signed bool) (any, error) {
+// isWords reports whether v is a scalar other than a whole number.
+func (v *value) isWords() bool {
+	_, isNumber := goInteger(v.literal())
+	return v.node.Kind == yaml.ScalarNode && !v.isNull() && !isNumber
+}
+
+func (v *value) setInteger(to reflect.Value) error {
+	t := to.Type()
 	text, ok := goInteger(v.literal())
 	if !ok {
-		return nil, v.expected("a whole number")
+		return v.expected("a whole number")
 	}
-	if signed {
+	if to.CanInt() {
 		n, err := strconv.ParseInt(text, 0, t.Bits())
 		if err != nil {
 			limit := int64(math.MaxInt64) >> (64 - t.Bits())
-			return nil, v.failf("%s does not fit in %v, which holds %d to %d", quote(v.node.Value), t, -limit-1, limit)
+			return v.failf("%s does not fit in %v, which holds %d to %d", quote(v.node.Value), t, -limit-1, limit)
 		}
-		return n, nil
+		to.SetInt(n)
+		return nil
 	}
 	n, err := strconv.ParseUint(text, 0, t.Bits())
 	if err != nil {
-		return nil, v.failf("%s does not fit in %v, which holds 0 to %d", quote(v.node.Value), t, uint64(math.MaxUint64)>>(64-t.Bits()))
+		return v.failf("%s does not fit in %v, which holds 0 to %d", quote(v.node.Value), t, uint64(math.MaxUint64)>>(64-t.Bits()))
 	}
-	return n, nil
+	to.SetUint(n)
+	return nil
 }
 
 func (v *value) float(t reflect.Type) (float64, error) {
-	switch strings.ToLower(v.node.Value) { // quoted or not, since JSON has to quote them
+	word := v.node.Value
+	if word != "" && word[len(word)-1] > '9' { // no number ends in a letter
+		word = strings.ToLower(word)
+	}
+	switch word { // quoted or not, since JSON has to quote them
 	case ".nan":
 		return math.NaN(), nil
 	case ".inf", "+.inf":

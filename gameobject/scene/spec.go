@@ -62,7 +62,7 @@ func (d *document) readSpec(v *value, keys keySet) (*spec, error) {
 		return nil, v.fail(errTooManyObjects)
 	}
 	// An override is known by its key, so it cannot be shared.
-	shared := v.key == nil
+	shared := v.key == nil && len(v.file.anchors) > 0
 	if s, ok := d.specs[v.node]; ok && shared {
 		return s, nil
 	}
@@ -117,8 +117,8 @@ func (d *document) readOverrides(v *value) ([]*spec, error) {
 		return nil, err
 	}
 	specs := make([]*spec, len(entries))
-	for i, e := range entries {
-		if specs[i], err = d.readSpec(e, overrideKeys); err != nil {
+	for i := range entries {
+		if specs[i], err = d.readSpec(&entries[i], overrideKeys); err != nil {
 			return nil, err
 		}
 	}
@@ -126,6 +126,7 @@ func (d *document) readOverrides(v *value) ([]*spec, error) {
 }
 
 func readParts(v *value, types typeTable) (parts []part, err error) {
+	parts = make([]part, 0, len(v.node.Content)/2)
 	err = v.each(types.noun, types.keys, func(name string, fields *value) error {
 		parts = append(parts, part{name, fields})
 		return nil
@@ -138,8 +139,8 @@ func readPartNames(v *value, types typeTable) ([]part, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]part, len(items))
-	for i, item := range items {
+	parts := make([]part, 0, len(items))
+	for _, item := range items {
 		if _, err := item.text("the name of a component"); err != nil {
 			return nil, err
 		}
@@ -147,7 +148,9 @@ func readPartNames(v *value, types typeTable) ([]part, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts[i] = part{name, item}
+		if name != droppedKey {
+			parts = append(parts, part{name, item})
+		}
 	}
 	return parts, nil
 }
@@ -160,6 +163,10 @@ func (d *document) expand(s *spec, chain []*spec) error {
 	}
 	if len(chain) > maxDepth {
 		return s.at.fail(errTooDeep)
+	}
+	if s.prefab == nil && len(s.children) == 0 {
+		s.expanded = true
+		return nil
 	}
 	chain = append(chain, s)
 	parts := slices.Concat(s.overrides, s.children)

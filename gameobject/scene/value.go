@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"maps"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,8 @@ const (
 	nullTag  = "!!null"
 	textTag  = "!!str"
 	mergeTag = "!!merge"
+	// plainTag is that of a number or a flag in JSON, so that YAML is not asked what it is.
+	plainTag = "!!plain"
 )
 
 // value is a node of a file, with the way to it for messages.
@@ -56,7 +57,10 @@ func (v *value) keyValue() *value {
 	return &key
 }
 
-func (v *value) isNull() bool { return v.node.Kind == yaml.ScalarNode && v.node.ShortTag() == nullTag }
+func (v *value) isNull() bool {
+	n := v.node
+	return n.Kind == yaml.ScalarNode && (n.Tag == nullTag || n.Tag != textTag && n.Tag != plainTag && n.ShortTag() == nullTag)
+}
 
 func (v *value) expected(what string) *Error {
 	found := quote(v.node.Value)
@@ -77,7 +81,7 @@ func (v *value) text(what string) (string, error) {
 	if v.node.Kind != yaml.ScalarNode || v.isNull() {
 		return "", v.expected(what)
 	}
-	return v.node.Value, nil
+	return strings.Clone(v.node.Value), nil // or an object would keep the whole file in memory
 }
 
 // items returns the elements of a list. Nothing counts as an empty list.
@@ -95,29 +99,25 @@ func (v *value) items() ([]*value, error) {
 // entries returns the values of a mapping in order, followed by those that
 // YAML's "<<" merges in. Nothing counts as an empty mapping. Keys with the same
 // result from fold are the same key.
-func (v *value) entries(fold func(string) string) ([]*value, error) {
+func (v *value) entries(fold func(string) string) ([]value, error) {
 	if v.node.Kind != yaml.MappingNode && !v.isNull() {
 		return nil, v.expected("a mapping")
 	}
-	var entries, sources []*value
-	seen := map[string]*yaml.Node{}
+	var sources []*value
+	var seen seenKeys
+	entries := make([]value, 0, len(v.node.Content)/2)
 	for i := 0; i < len(v.node.Content); i += 2 {
-		e := &value{node: target(v.node.Content[i+1]), file: v.file, parent: v, key: target(v.node.Content[i])}
+		e := value{node: target(v.node.Content[i+1]), file: v.file, parent: v, key: target(v.node.Content[i])}
 		if e.key.Kind != yaml.ScalarNode {
 			return nil, e.keyValue().expected("a key")
 		}
 		if e.key.Tag == mergeTag {
-			list, err := e.items()
-			if err != nil {
-				list = []*value{e}
-			}
-			sources = append(sources, list...)
+			sources = append(sources, mergeSources(e)...)
 			continue
 		}
-		if first, twice := seen[fold(e.key.Value)]; twice {
+		if first := seen.add(fold(e.key.Value), e.key); first != nil {
 			return nil, e.keyValue().failf("the key is given twice: line %d has %s", first.Line, quote(first.Value))
 		}
-		seen[fold(e.key.Value)] = e.key
 		entries = append(entries, e)
 	}
 	for _, source := range sources {
@@ -126,8 +126,7 @@ func (v *value) entries(fold func(string) string) ([]*value, error) {
 			return nil, err
 		}
 		for _, e := range merged {
-			if seen[fold(e.key.Value)] == nil {
-				seen[fold(e.key.Value)], e.parent = e.key, v
+			if e.parent = v; seen.add(fold(e.key.Value), e.key) == nil {
 				entries = append(entries, e)
 			}
 		}
@@ -135,45 +134,9 @@ func (v *value) entries(fold func(string) string) ([]*value, error) {
 	return entries, nil
 }
 
-// exact is the fold for names that a file makes up, where case matters.
-func exact(key string) string { return key }
-
-// keySet maps known keys from lower case to their usual spelling.
-type keySet map[string]string
-
-func newKeySet(keys ...string) keySet {
-	s := keySet{}
-	for _, key := range keys {
-		s.add(key)
+func mergeSources(e value) []*value {
+	if list, err := e.items(); err == nil {
+		return list
 	}
-	return s
-}
-
-func (s keySet) add(key string) { s[strings.ToLower(key)] = key }
-
-// match returns the usual spelling of the key that v holds.
-func (s keySet) match(noun string, v *value) (string, error) {
-	key, ok := s[strings.ToLower(v.node.Value)]
-	if !ok {
-		return "", v.fail(unknown(noun, v.node.Value, maps.Values(s)))
-	}
-	return key, nil
-}
-
-// each calls f for every entry of a mapping whose keys must be among known.
-func (v *value) each(noun string, known keySet, f func(key string, entry *value) error) error {
-	entries, err := v.entries(strings.ToLower)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		key, err := known.match(noun, e.keyValue())
-		if err != nil {
-			return err
-		}
-		if err := f(key, e); err != nil {
-			return err
-		}
-	}
-	return nil
+	return []*value{&e}
 }
