@@ -41,7 +41,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 			req.Target, req.Stage = args[0], port.Stage(stage)
 			var done func()
 			play.Progress, done = showProgress(cmd)
-			if verifying || play.Input != "" || play.Frames != 0 {
+			if verifying || play.Input != "" || play.Frames != 0 || play.Search != 0 {
 				req.Verify = &play
 			}
 			result, err := migrate.Port(cmd.Context(), req)
@@ -75,8 +75,9 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags.StringVar(&req.Frame, "frame", "", frameHelp)
 	flags.StringVar(&req.Out, "out", "", "write a complete module to `DIR`, which is new or empty")
 	flags.BoolVar(&req.Diff, "diff", false, "print the change as a diff; without --out, write nothing")
-	flags.BoolVar(&verifying, "verify", false, "write the result only if it plays the same as the original")
+	flags.BoolVar(&verifying, "verify", false, "write only the types that are shown to play the same")
 	flags.IntVar(&play.Frames, "frames", 0, "verify, and play `N` frames")
+	addSearchFlag(cmd, &play, "verify, and ")
 	flags.StringVar(&play.Input, "input", "", "verify, and replay the recording in `FILE`")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	flags.Lookup("name").DefValue = "" // or the help says "(default [])"

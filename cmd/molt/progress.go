@@ -24,7 +24,7 @@ func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) 
 			if p.Done == 0 {
 				last = time.Now()
 			} else if p.Total > 0 && time.Since(last) > 10*time.Second {
-				fmt.Fprintf(out, "%s: frame %d of %d\n", p.Task, p.Done, p.Total)
+				fmt.Fprintf(out, "%s: %s %d of %d\n", p.Task, p.Unit, p.Done, p.Total)
 				last = time.Now()
 			}
 		}, func() {}

@@ -19,9 +19,9 @@ func newRecordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record TARGET",
 		Short: "Play a game, and save the input for molt verify to replay",
-		Long: `Open an Ebitengine game in a window, and save what you do with the keyboard and
-the mouse until you close it. The game runs as under molt verify: pinned, in a
-scratch folder, and without sound.`,
+		Long: `Open an Ebitengine game in a window, and save what you do with the keyboard,
+the mouse, a touch screen or a gamepad until you close it. The game runs as under
+molt verify: pinned, in a scratch folder, and without sound.`,
 		Example: `  molt record --out boss.txt ./mygame
   molt verify --input boss.txt ./mygame ./ported`,
 		Args:              oneTarget,

@@ -36,6 +36,8 @@ type Result struct {
 	Written      string         `json:"written,omitempty"`
 	Diff         string         `json:"diff,omitempty"`
 	Verification *verify.Report `json:"verify,omitempty"`
+	// Unproven are the types that were left as they are, because they never ran in the verification.
+	Unproven []Unproven `json:"unproven,omitempty"`
 	// Unreadable are the files and folders that molt went without.
 	Unreadable []string `json:"unreadable,omitempty"`
 	// Next lists the commands to run next.
@@ -46,7 +48,8 @@ type Result struct {
 }
 
 // Port ports a game. If the request's verification does not find the result the
-// same as the original, that is no error, but nothing is written.
+// same as the original, that is no error, but nothing is written. Types that never
+// ran in it are left out.
 func Port(ctx context.Context, req Request) (*Result, error) {
 	if req.Out != "" {
 		if err := workspace.CheckExport(req.Out); err != nil {
@@ -74,6 +77,10 @@ func Port(ctx context.Context, req Request) (*Result, error) {
 		opts.Before, opts.After, opts.FrameFunc = req.Target, ws.Dir(), req.Frame
 		if r.Verification, err = verify.Run(ctx, opts); err != nil {
 			return nil, fmt.Errorf("verifying the port: %w", err)
+		}
+		proven, unproven := sortByProof(r.Types, r.Verification)
+		if len(unproven) > 0 && r.Verification.Agrees() {
+			return portProven(ctx, r, proven, unproven)
 		}
 		if r.Verification.Verdict != verify.Same {
 			return r, nil

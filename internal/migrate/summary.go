@@ -37,6 +37,7 @@ func (r *Result) String() string {
 	if r.Verification != nil {
 		text.WriteString(strings.TrimSpace(r.Verification.String()) + "\n\n")
 	}
+	text.WriteString(describeUnproven(r.Unproven))
 	text.WriteString(r.fate() + "\n")
 	if r.Written != "" && r.request.Out != "" && len(r.Unreadable) > 0 {
 		text.WriteString("It lacks what you may not read: " + strings.Join(r.Unreadable, ", ") + ".\n")

@@ -2,11 +2,12 @@ package verify
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
-	"github.com/molt/molt/internal/verify/internal/live"
 )
 
 // confirmations is how many more runs of each version must bear a difference
@@ -14,92 +15,86 @@ import (
 // odds of that, chance alone then blames a port less than once in 500.
 const confirmations = 4
 
-// isPortsFault reports whether the trial's differences cannot be the original's own doing.
-func (t *trial) isPortsFault(ctx context.Context) (bool, error) {
-	rounds := 0
-	switch {
-	case t.unrepeated != nil && len(sighted(t.before, pin.Entropy)) == 0:
-		return false, nil
-	case t.shuffled > 0 || len(t.suspects()) > 0:
+// confirm plays both versions again, to learn whether the trial's differences can be the original's own doing.
+func (t *trial) confirm(ctx context.Context) (err error) {
+	rounds := 1
+	if len(t.suspects()) > 0 {
 		rounds = confirmations
-	case !t.before.CanAnswer() || !t.after.CanAnswer():
-		// The machine may have stalled a game, or killed it for its memory.
-		rounds = 1
 	}
-	want := t.outcome(t.before)
-	for round := range rounds {
-		outcomes, err := t.repeat(ctx, round, rounds)
-		if err != nil || outcomes[diff.Before] != want || outcomes[diff.After] == want {
-			return false, err
-		}
+	for round := 0; round < rounds && err == nil && t.isPortsFault(); round++ {
+		err = t.repeat(ctx, round, rounds)
 	}
-	return true, nil
+	return err
 }
 
-// An outcome is all that is compared of a frame.
-type outcome struct {
-	played, status          int
-	ended                   bool
-	way                     live.Way
-	state, drawn, rand, sum uint64
-	stdout                  live.Output
-	stderr                  string
+func (t *trial) isPortsFault() bool {
+	return len(t.differences) > 0 && t.unrepeated == nil && !t.fleeting
 }
 
-func (t *trial) outcome(p *live.Process) outcome {
-	o := outcome{played: p.Played}
-	if p.Ending != nil {
-		o.ended, o.way, o.status = true, p.Ending.Way, p.Ending.Status
-	}
-	if !p.CanAnswer() {
-		return o
-	}
-	o.state, o.rand, o.sum, o.stdout = p.Frame.State, p.Frame.RandCalls, p.Frame.RandSum, p.Output[live.Stdout]
-	switch {
-	case t.shuffled > 0:
-		o.drawn = p.Frame.Drawn.Set
-	case t.Pixels:
-		o.drawn = p.Frame.Pixels
-	default:
-		o.drawn = p.Frame.Drawn.Ordered
-	}
-	if !p.HasWindow() {
-		o.stderr = diff.WithoutLines(p.Output[live.Stderr].Text)
-	}
-	return o
-}
-
-// repeat plays both versions again, with the trial's input and up to its last frame.
-func (t *trial) repeat(ctx context.Context, round, rounds int) (outcomes [2]outcome, err error) {
+func (t *trial) repeat(ctx context.Context, round, rounds int) (err error) {
 	var games cast
 	defer games.close(&err)
-	for side, game := range t.games {
-		config := t.config(wire.Compare)
-		// The twin may have parted over crypto/rand before the order of a map came to matter.
-		config.Backwards = side == diff.Before && round%2 == 1
-		if _, err := games.join(ctx, game, config); err != nil {
-			return outcomes, err
+	// Go leaves a map's order open, so a port may differ wherever another order would.
+	reversed := round%2 == 1 && len(sighted(t.before, pin.AddressOrder)) > 0
+	before, after, err := t.startBoth(ctx, &games, t.backwards != reversed)
+	for frame, last := 1, t.Tape.Frames; frame <= last && err == nil && ctx.Err() == nil; frame++ {
+		tell(t.Progress, "confirming", round*last+frame, rounds*last)
+		effort := wire.None
+		if frame == last {
+			effort = t.effort(frame)
 		}
+		err = games.play(t.Tape.At(frame), effort)
 	}
-	recording, err := openReplay(t.played(), nil)
 	if err != nil {
-		return outcomes, err
+		return err
 	}
-	defer recording.Close()
-	err = games.await()
-	frames := t.before.Played
-	for frame := 1; frame <= frames && err == nil && ctx.Err() == nil; frame++ {
-		tell(t.Progress, "confirming", round*frames+frame, rounds*frames)
-		var in wire.Input
-		if in, err = recording.Next(wire.Frame{}); err == nil {
-			err = games.play(in)
+	noise, err := t.differ(t.before, before, diff.Before)
+	if err != nil {
+		return err
+	}
+	if !isDrawOrder(t.differences) && isDrawOrder(noise) {
+		noise = nil
+	}
+	if len(noise) > 0 {
+		t.unrepeated, t.byMapOrder = &noise[0], reversed
+		return nil
+	}
+	again, err := t.differ(t.before, after, diff.After)
+	t.fleeting = len(again) == 0
+	return err
+}
+
+// isDrawOrder reports whether nothing differs but the order of the draws.
+func isDrawOrder(differences []Difference) bool {
+	return len(differences) == 1 && differences[0].Kind == Drawing && differences[0].OrderOnly
+}
+
+// needsRetry reports whether the original's own noise has ended the trial, and can be quietened.
+func (t *trial) needsRetry() bool { return t.needsOneThread() || t.needsUnordered() }
+
+func (t *trial) needsOneThread() bool {
+	noisy := t.unrepeated != nil && !t.byMapOrder || t.fleeting
+	return noisy && !t.oneThread && len(sighted(t.before, pin.Goroutine)) > 0
+}
+
+func (t *trial) needsUnordered() bool {
+	return t.unrepeated != nil && isDrawOrder(t.differences) && t.unordered == ""
+}
+
+// suspects lists what the original has done that need not repeat.
+func (t *trial) suspects() (suspects []string) {
+	for what, event := range map[string]pin.Event{"ranges over a pointer-keyed map": pin.AddressOrder, "starts goroutines": pin.Goroutine} {
+		if places := sighted(t.before, event); len(places) > 0 {
+			suspects = append(suspects, what+at(places))
 		}
 	}
-	for side, p := range games {
-		if err == nil {
-			err = t.rehash(p, side)
-		}
-		outcomes[side] = t.outcome(p)
+	slices.Sort(suspects)
+	return suspects
+}
+
+func (t *trial) suspicion() string {
+	if suspects := t.suspects(); len(suspects) > 0 {
+		return "it " + strings.Join(suspects, " and ")
 	}
-	return outcomes, err
+	return "it depends on something that is not pinned, such as an address, the process id or a library's goroutines"
 }

@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
@@ -30,6 +31,9 @@ func (t *trial) differ(a, b *live.Process, side int) (differences []Difference, 
 	add(State, changes...)
 	add(Rand, differInRand(a.Frame, b.Frame)...)
 	add(Output, differInOutput(a, b)...)
+	for kind, effect := range []Kind{wire.Setting: Setting, wire.File: File, wire.Action: Setting, wire.Sound: Sound} {
+		add(effect, diff.Effects(wire.EffectKind(kind), a.Frame.Effects, b.Frame.Effects)...)
+	}
 	if changes, err = t.differInDrawing(a, b); err != nil {
 		return nil, err
 	}
@@ -55,7 +59,7 @@ func (t *trial) differInState(a, b *live.Process, side int) ([]diff.Change, erro
 			}
 			matched = !t.matching.Learn(shapes[0].Shapes, shapes[1].Shapes)
 		}
-		if err := errors.Join(t.rehash(a, diff.Before), t.rehash(b, side), t.rehash(t.twin, diff.Before)); err != nil {
+		if err := errors.Join(t.rehash(a, diff.Before), t.rehash(b, side)); err != nil {
 			return nil, err
 		}
 		if matched && a.Frame.State != b.Frame.State {
@@ -64,35 +68,47 @@ func (t *trial) differInState(a, b *live.Process, side int) ([]diff.Change, erro
 				return nil, err
 			}
 			changes := t.matching.State(graphs[0].Graph, graphs[1].Graph)
-			if side == diff.After || !t.ignoreAddresses(changes) {
+			if !t.ignoreAddresses(changes) && (side == diff.Before || !t.learnNames(changes)) {
 				return changes, nil
 			}
-			if err := t.rehash(t.after, diff.After); err != nil {
-				return nil, err
-			}
+			matched = side == diff.Before
 		}
 	}
 	return nil, nil
 }
 
-// ignoreAddresses stops comparing the fields in which a library keeps an
-// address as a number, as caches do, given how two runs of the original differ.
+// ignoreAddresses stops comparing the fields in which a library keeps an address as a number, as caches do.
 func (t *trial) ignoreAddresses(changes []diff.Change) (found bool) {
 	for _, change := range changes {
 		fields := change.Fields[diff.Before]
-		if field := fields[len(fields)-1]; change.Addresses && field.Private {
-			t.ignored, found = append(t.ignored, field.Owner+"."+field.Declared), true
+		field := fields[len(fields)-1]
+		if name := field.Owner + "." + field.Declared; change.Addresses && field.Private && !slices.Contains(t.ignored, name) {
+			t.ignored, found = append(t.ignored, name), true
+		}
+	}
+	return found
+}
+
+// learnNames pairs two types that meet in an interface, if each version has only its own of the two.
+func (t *trial) learnNames(changes []diff.Change) (found bool) {
+	onlyIn := func(side int, name string) bool {
+		return slices.Contains(t.games[side].Types, name) && !slices.Contains(t.games[1-side].Types, name)
+	}
+	for _, change := range changes {
+		if old, now := change.Types[diff.Before], change.Types[diff.After]; onlyIn(diff.Before, old) && onlyIn(diff.After, now) && t.renamed[now] == "" {
+			t.renamed[now], found = old, true
 		}
 	}
 	return found
 }
 
 func (t *trial) rehash(p *live.Process, side int) error {
-	if p == nil || !p.CanAnswer() {
-		return nil
+	command := wire.Command{Op: wire.Rehash, Layouts: t.matching.Layouts(side), Ignored: t.ignored}
+	if side == diff.After {
+		command.Renamed = t.renamed
 	}
-	reply, err := p.Ask(wire.Command{Op: wire.Rehash, Layouts: t.matching.Layouts(side), Ignored: t.ignored})
-	p.Frame.State = reply.State
+	reply, err := p.Ask(command)
+	p.Frame.State, p.Frame.Survey = reply.Frame.State, reply.Frame.Survey
 	return err
 }
 
@@ -131,7 +147,7 @@ func differInOutput(a, b *live.Process) (changes []diff.Change) {
 func (t *trial) differInDrawing(a, b *live.Process) ([]diff.Change, error) {
 	sameSet := a.Frame.Drawn.Set == b.Frame.Drawn.Set
 	switch {
-	case t.shuffled > 0 && sameSet:
+	case t.unordered != "" && sameSet:
 		return nil, nil
 	case t.Pixels && a.Frame.Pixels == b.Frame.Pixels:
 		return nil, nil

@@ -21,7 +21,7 @@ func needDisplay() error {
 
 // takePicture saves the trial's last frame in a new file, if both games can still show it.
 func (t *trial) takePicture() error {
-	if _, again := t.quitByInput(); again || !t.before.CanAnswer() || !t.after.CanAnswer() {
+	if !t.before.CanAnswer() || !t.after.CanAnswer() {
 		return nil
 	}
 	replies, err := askBoth(t.before, t.after, wire.GetPicture)

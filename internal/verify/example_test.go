@@ -19,7 +19,7 @@ func ExampleRun() {
 }
 
 func ExampleReport_String() {
-	report := &verify.Report{Verdict: verify.Different, Frame: 306, Differences: []verify.Difference{
+	report := &verify.Report{Verdict: verify.Different, Frame: 306, Change: verify.Change{Statements: 12, Ran: 9}, Differences: []verify.Difference{
 		{Kind: verify.State, Path: "Game.bullets[17].y", Before: "41.5", After: "42"},
 		{Kind: verify.Rand, Path: "random numbers drawn", Before: "2", After: "3"},
 	}}
@@ -29,4 +29,6 @@ func ExampleReport_String() {
 	//
 	// Also in that frame
 	//   random numbers drawn, 2 before and 3 after
+	//
+	// 9 of 12 changed statements ran (75%).
 }

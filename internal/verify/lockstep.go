@@ -3,18 +3,11 @@ package verify
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/molt/molt/internal/verify/internal/harness"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
-	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
 )
-
-// A player gives the input for each frame, after seeing the one before.
-type player interface {
-	Next(last wire.Frame) (wire.Input, error)
-}
 
 // A cast is games that play the same frames.
 type cast []*live.Process
@@ -28,11 +21,11 @@ func (c *cast) join(ctx context.Context, game *harness.Game, config live.Config)
 	return p, err
 }
 
-// play plays one frame in all the games that have not ended, at once, and hashes no state.
-func (c cast) play(in wire.Input) error {
+// play plays one frame in all the games that have not ended, at once.
+func (c cast) play(in wire.Input, effort wire.Effort) error {
 	for _, p := range c {
 		if p.Ending == nil {
-			p.Step(wire.Command{Input: in, Effort: wire.None})
+			p.Step(wire.Command{Input: in, Effort: effort})
 		}
 	}
 	return c.await()
@@ -54,24 +47,6 @@ func (c *cast) close(err *error) {
 	}
 }
 
-// A replay is a recording that is being played.
-type replay struct {
-	*input.Reader
-	*os.File
-}
-
-func openReplay(name string, keys []string) (*replay, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := input.NewReader(name, file, keys)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return &replay{reader, file}, nil
-}
-
 // startsAtRoot reports whether a game must be started in its module's folder:
 // it fails in its package's, as when it cannot find its assets, and not there.
 func startsAtRoot(ctx context.Context, game *harness.Game, config live.Config) (atRoot bool, err error) {
@@ -87,7 +62,7 @@ func startsAtRoot(ctx context.Context, game *harness.Game, config live.Config) (
 		}
 		// Some games load their assets in their first Update.
 		if err == nil {
-			err = cast{p}.play(wire.Input{})
+			err = cast{p}.play(wire.Input{}, wire.None)
 		}
 		if err != nil || p.Ending == nil || p.Ending.Clean() || p.Ending.Way == live.Hangs {
 			return config.AtRoot, err

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,51 +13,76 @@ import (
 )
 
 // notes lists what bounds the meaning of any verdict.
-func (t *trial) notes() (notes []string) {
+func (s *session) notes() (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
-	if old := cmp.Or(t.games[diff.Before].OldEngine, t.games[diff.After].OldEngine); old != "" {
+	original, main := s.games[diff.Before], s.trials[0]
+	if old := cmp.Or(original.OldEngine, s.games[diff.After].OldEngine); old != "" {
 		add("The game asks for Ebitengine %s, and was played on %s, the oldest that molt can run.", old, harness.OldestEngine)
 	}
-	if game := t.games[diff.Before]; game.Loop.File != "" {
-		add("Each frame starts at %s.", game.Loop)
-	} else if !game.Engine {
-		add("No frame loop was found, so the program was compared at its end; --frame names a function that starts each frame.")
+	if original.Loop.File != "" {
+		add("Each frame starts at %s.", original.Loop)
 	}
-	if ending := t.before.Ending; ending != nil && ending.Clean() && t.before.Played > 0 && !t.cutShort {
-		add("The original ends by itself at frame %d.", t.before.Played)
+	if ending := main.before.Ending; s.cutShort {
+		add("The generated input ends the game again and again, last at frame %d.", main.before.Played)
+	} else if ending != nil && ending.Clean() && main.before.Played > 0 {
+		add("The original ends by itself at frame %d.", main.before.Played)
 	}
-	if original := t.games[diff.Before]; keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
+	for _, t := range s.trials {
+		if ending := t.before.Ending; ending != nil && !ending.Clean() && !t.parted() && (t != main || s.cutShort) {
+			add("In one play the original %s at frame %d, and so does the port.", ending, t.before.Played)
+		}
+	}
+	if unread := s.survey.Unread; len(unread) > 0 {
+		add("Not read, so a fault there counts only once it shows elsewhere: %s.", list(distinct(unread)))
+	}
+	if keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
 		add("Components that belong to no object were not read.")
 	}
-	if len(t.ignored) > 0 {
-		add("A library keeps addresses in %s, which were not compared.", list(t.ignored))
+	if len(s.ignored) > 0 {
+		add("A library keeps addresses in %s, which were not compared.", list(s.ignored))
 	}
-	if len(t.taboos.Keys) > 0 {
-		add("The input left out %s, which ended the game.", list(t.taboos.Keys))
+	for _, now := range slices.Sorted(maps.Keys(s.renamed)) {
+		add("The port's %s was taken for the original's %s.", now, s.renamed[now])
 	}
-	if len(t.taboos.Clicks) > 0 {
-		add("The input left out clicks near %s, which ended the game.", strings.Trim(fmt.Sprint(t.taboos.Clicks), "[]"))
+	if len(s.taboos.Keys) > 0 {
+		add("The input left out %s, which ended the game.", list(s.taboos.Keys))
 	}
-	for _, n := range []struct {
-		event pin.Event
-		text  string
-	}{
-		{pin.Goroutine, "The game starts goroutines%s; each ran until it blocked before the frame went on."},
-		{pin.Network, "The game was refused a network connection%s."},
-		{pin.Program, "The game was not let start a program%s."},
-		{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
-		{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
-	} {
-		if places := sighted(t.before, n.event); len(places) > 0 {
+	if len(s.taboos.Clicks) > 0 {
+		add("The input left out clicks near %s, which ended the game.", strings.Trim(fmt.Sprint(s.taboos.Clicks), "[]"))
+	}
+	if s.oneThread {
+		add("The original's goroutines race, so both versions ran theirs in turn on one thread.")
+	}
+	for _, n := range eventNotes {
+		var places []string
+		for _, t := range s.trials {
+			places = append(places, sighted(t.before, n.event)...)
+		}
+		if len(places) > 0 {
 			add(n.text, at(places))
 		}
 	}
 	return notes
 }
 
+var eventNotes = []struct {
+	event pin.Event
+	text  string
+}{
+	{pin.Entropy, "The game reads crypto/rand%s; both versions got the same bytes."},
+	{pin.AddressOrder, "The game ranges over a pointer-keyed map%s; both versions got the same order."},
+	{pin.Goroutine, "The game starts goroutines%s; each ran until it blocked before the frame went on."},
+	{pin.Network, "The game was refused a network connection%s."},
+	{pin.Program, "The game was not let start a program%s."},
+	{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
+	{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
+}
+
+func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+
 // at lists places in brackets.
 func at(places []string) string {
-	places = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(places))), func(place string) bool { return place == "" })
+	places = slices.DeleteFunc(distinct(places), func(place string) bool { return place == "" })
 	if len(places) == 0 {
 		return ""
 	}

@@ -51,17 +51,18 @@ func Record(ctx context.Context, out io.Writer, options RecordOptions) (frames i
 	if err != nil {
 		return 0, err
 	}
-	recording := input.NewWriter(out, options.Seed)
+	var tape input.Tape
 	for err = p.Await(); err == nil && p.Ending == nil && (options.Frames == 0 || frames < options.Frames); frames++ {
 		tell(options.Progress, "recording", frames, options.Frames)
 		held := p.Frame.Input
-		if err = games.play(wire.Input{}); p.CanAnswer() {
+		if err = games.play(wire.Input{}, wire.None); p.CanAnswer() {
 			held = p.Frame.Input
 		}
-		recording.Add(held)
+		tape.Add(held)
 	}
 	if p.Ending != nil && !p.Ending.Clean() && ctx.Err() == nil {
 		err = errors.Join(err, fmt.Errorf("%s the game %s", when(frames), p.Ending))
 	}
-	return frames, errors.Join(err, recording.End())
+	recording := input.Recording{Seed: options.Seed, Plays: []input.Tape{tape}}
+	return frames, errors.Join(err, recording.Write(out))
 }

@@ -1,11 +1,14 @@
 package verify
 
 import (
+	"io"
 	"time"
 
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/cover"
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/state"
+	"github.com/molt/molt/internal/verify/internal/input"
 )
 
 // A Verdict says whether two versions of a game play the same.
@@ -21,18 +24,48 @@ const (
 // A Report is the result of a comparison, in the shape that --json prints.
 type Report struct {
 	Verdict Verdict `json:"verdict"`
-	// Frame is the first frame that differs, or else the last that was played.
+	// Frame is the first frame that differs, or else the last of the main play.
 	// The first Update is frame 1, and what comes before it frame 0.
 	Frame int    `json:"frame"`
 	Cause string `json:"cause,omitempty"`
 	// Differences are those in Frame. Under Unknown, the port may not be their cause.
 	Differences []Difference `json:"differences,omitempty"`
-	Systems     []SystemRun  `json:"systems,omitempty"`
-	Time        *Timing      `json:"time,omitempty"`
+	// Plays counts those that were compared, each from the game's start, and Frames their frames.
+	Plays   int         `json:"plays"`
+	Frames  int         `json:"frames"`
+	Change  Change      `json:"change"`
+	Search  *SearchRun  `json:"search,omitempty"`
+	Systems []SystemRun `json:"systems,omitempty"`
+	Time    *Timing     `json:"time,omitempty"`
 	// Picture is the PNG file that Options.Pixels has saved.
 	Picture string   `json:"picture,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Seed    uint64   `json:"seed"`
+
+	recording input.Recording
+	tracker   *cover.Tracker
+	met       []string // the original's types of which the state has held a value
+	unplayed  bool     // only too little of the change ran
+}
+
+// SaveInput writes the input that was compared, for Options.Input. If the two parted, that is the play in which they did.
+func (r *Report) SaveInput(out io.Writer) error { return r.recording.Write(out) }
+
+// A Change says how much of the difference between the two sources ran in the plays that were compared.
+type Change struct {
+	Statements int        `json:"statements"`
+	Ran        int        `json:"ran"`
+	Unrun      []Function `json:"unrun,omitempty"`
+}
+
+// A Function is one with changed statements that never ran.
+type Function = cover.Function
+
+// A SearchRun says what the search for input has cost.
+type SearchRun struct {
+	Plays  int           `json:"plays"`
+	Frames int           `json:"frames"`
+	Time   time.Duration `json:"ns"`
 }
 
 // A Kind is something that is compared.
@@ -45,6 +78,9 @@ const (
 	Rand    Kind = "rand"
 	Output  Kind = "output"
 	Drawing Kind = "drawing"
+	Sound   Kind = "sound"
+	File    Kind = "file"
+	Setting Kind = "setting" // of the engine
 )
 
 // A Difference is one thing that differs.
@@ -87,9 +123,11 @@ type Timing struct {
 	Frames int  `json:"frames"` // how many were timed
 	Before Cost `json:"before"`
 	After  Cost `json:"after"`
+	// Noise is by how much the two may differ by chance.
+	Noise Cost `json:"noise"`
 }
 
-// A Cost is the mean time of a frame's two parts, without the slowest twentieth
+// A Cost is the mean CPU time of a frame's two parts, without the slowest twentieth
 // of the frames. Draw includes the engine's work, but not the graphics card's.
 // A program with no engine has only Update.
 type Cost struct {

@@ -3,31 +3,48 @@ package verify
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/verify/internal/cover"
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness"
+	"github.com/molt/molt/internal/verify/internal/harness/probe/state"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
 )
 
-// maxTrials bounds how often the games start again because the generated input made them quit.
-const maxTrials = 8
-
-// A session is the comparison of two built games.
+// A session is the comparison of two built games, in one or more plays.
 type session struct {
 	Options
-	games   [2]*harness.Game
-	scratch string
-	assets  *live.Assets
-	atRoot  bool
+	games  [2]*harness.Game
+	assets *live.Assets
+	atRoot bool
+
+	matching *diff.Matching
+	renamed  map[string]string // the original's name for each type that the port calls otherwise
+	ignored  []string          // see ignoreAddresses
+	unread   string            // the type of an ebiten.Game whose state cannot be read
+
+	oneThread bool   // see [live.Config]
+	unordered string // why draws are compared as a set, if they are
+
+	survey  state.Survey // of the original
+	tracker *cover.Tracker
+	work    []SystemRun
+	// trials holds the plays that count, the main one first and any that has parted last.
+	trials   []*trial
+	taboos   input.Taboos
+	cutShort bool // the generated input ended the main play, whatever was left out
+	searched *SearchRun
 }
 
 func (s *session) config(mode wire.Mode) live.Config {
-	return live.Config{Mode: mode, Assets: s.assets, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout, SkipObjects: s.bakes()}
+	return live.Config{
+		Mode: mode, Assets: s.assets, Seed: s.Seed, AtRoot: s.atRoot, Timeout: s.Timeout,
+		SkipObjects: s.bakes(), OneThread: s.oneThread && mode != wire.Time,
+	}
 }
 
 // bakes reports whether the port turns GameObjects into entities, so that the two trees cannot be compared.
@@ -37,54 +54,40 @@ func (s *session) bakes() bool {
 	return slices.Contains(before, load.Molt+"/gameobject") && slices.Contains(after, baking) && !slices.Contains(before, baking)
 }
 
-// played is the recording of the input that the last trial played.
-func (s *session) played() string { return filepath.Join(s.scratch, "input") }
-
 func (s *session) run(ctx context.Context) (report *Report, err error) {
-	switch engine := s.games[diff.Before].Engine; {
-	case engine != s.games[diff.After].Engine:
+	before, after := s.games[diff.Before], s.games[diff.After]
+	switch {
+	case before.Engine != after.Engine:
 		return nil, errors.New("one of the two uses Ebitengine and the other does not, so their frames cannot be matched")
-	case !engine && s.Input != "":
+	case !before.Engine && s.Input != "":
 		return nil, errors.New("a recording is for an Ebitengine game, and this program has no keys to press")
 	}
-	if s.atRoot, err = startsAtRoot(ctx, s.games[diff.Before], s.config(wire.Time)); err != nil {
+	s.matching, s.renamed = diff.NewMatching(), map[string]string{}
+	s.tracker, s.work = cover.New(before.Statements, after.Statements), make([]SystemRun, len(after.Systems))
+	if s.atRoot, err = startsAtRoot(ctx, before, s.config(wire.Time)); err != nil {
 		return nil, err
 	}
-	t, err := s.tryUntilPlayed(ctx)
-	if err != nil {
-		return nil, err
+	first := s.playGenerated
+	if s.Input != "" || s.Replay != nil {
+		first = s.playRecorded
 	}
-	if report, err = t.judge(ctx); err != nil {
-		return nil, err
+	for _, step := range []func(context.Context) error{first, s.playFound, s.playBackwards} {
+		if len(s.trials) > 0 && s.last().parted() {
+			break
+		}
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if report.Verdict == Different {
+	if report = s.judge(); report.Verdict == Different {
 		s.findWriters(ctx, report.Differences)
-	} else if len(t.differences) == 0 && t.before.Played > 0 && !t.restless() {
-		report.Time, err = s.time(ctx, t.before.Played)
+	} else if main := s.trials[0]; !s.last().parted() && main.Tape.Frames > 0 {
+		report.Time, err = s.time(ctx, main.Tape)
 	}
 	return report, err
 }
 
-// tryUntilPlayed runs trials until one is not cut short by its own input.
-func (s *session) tryUntilPlayed(ctx context.Context) (*trial, error) {
-	var taboos, earlier input.Taboos
-	for trials, lastEnd := 1, -1; ; trials++ {
-		t := &trial{session: s, matching: diff.NewMatching(), taboos: taboos}
-		if err := t.run(ctx); err != nil {
-			return nil, err
-		}
-		if t.before.Ending != nil && t.before.Played == lastEnd {
-			// The game ends there whatever is pressed.
-			t.taboos = earlier
-			return t, nil
-		}
-		more, quit := t.quitByInput()
-		if t.cutShort = quit; !quit || trials == maxTrials {
-			return t, nil
-		}
-		taboos, earlier, lastEnd = more, taboos, t.before.Played
-	}
-}
+func (s *session) last() *trial { return s.trials[len(s.trials)-1] }
 
 // findWriters adds to differences in state the lines that write the field. The
 // verdict stands without them, so a game that cannot be type-checked has none.

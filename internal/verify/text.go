@@ -18,6 +18,7 @@ func (r *Report) String() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	r.writeVerdict(w)
+	r.writeChange(w)
 	if len(r.Systems) > 0 {
 		fmt.Fprintln(w, "\nPorted systems")
 	}
@@ -28,10 +29,10 @@ func (r *Report) String() string {
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", s.Name, s.Position, ran)
 	}
-	if t := r.Time; t != nil && t.Before != (Cost{}) {
-		fmt.Fprintf(w, "\nTime of a frame, over %s\n  \tbefore\tafter\n", frames(t.Frames))
-		writeTimes(w, "Update", t.Before.Update, t.After.Update)
-		writeTimes(w, "Draw", t.Before.Draw, t.After.Draw)
+	if t := r.Time; t != nil && max(t.Before.Update, t.Before.Draw, t.After.Update, t.After.Draw) >= 2*noiseFloor {
+		fmt.Fprintf(w, "\nCPU time of a frame, over %s\n  \tbefore\tafter\n", frames(t.Frames))
+		writeTimes(w, "Update", t.Before.Update, t.After.Update, t.Noise.Update)
+		writeTimes(w, "Draw", t.Before.Draw, t.After.Draw, t.Noise.Draw)
 	}
 	if len(r.Notes) > 0 || r.Picture != "" {
 		fmt.Fprintln(w)
@@ -72,10 +73,50 @@ func (r *Report) writeVerdict(w io.Writer) {
 }
 
 func (r *Report) span() string {
-	if r.Frame == 0 {
-		return "at the end"
+	if r.Plays > 1 {
+		return fmt.Sprintf("in %s of %d plays", frames(r.Frames), r.Plays)
 	}
-	return "in " + frames(r.Frame)
+	return "in " + frames(r.Frames)
+}
+
+func (r *Report) writeChange(w io.Writer) {
+	c := r.Change
+	if c.Statements == 0 {
+		fmt.Fprintln(w, "\nNo statement has changed.")
+		return
+	}
+	fmt.Fprintf(w, "\n%s of %s ran (%d%%)", diff.Number(c.Ran), diff.Count(c.Statements, "changed statement", "changed statements"), 100*c.Ran/c.Statements)
+	if s := r.Search; s != nil {
+		fmt.Fprintf(w, ", after a search of %s in %s", diff.Count(s.Plays, "play", "plays"), rounded(s.Time))
+	}
+	if fmt.Fprintln(w, "."); r.Search != nil && r.Plays > 1 {
+		fmt.Fprintln(w, "molt verify --save FILE keeps the input that it found, for --input.")
+	}
+	if len(r.Differences) > 0 {
+		return
+	}
+	for i, f := range c.Unrun {
+		if first := i == 0 || f.Entered != c.Unrun[i-1].Entered; first && f.Entered {
+			fmt.Fprintln(w, "\nRan in part, without these lines")
+		} else if first {
+			fmt.Fprintln(w, "\nNever ran")
+		}
+		place := f.Position.String()
+		if f.Entered {
+			place = f.Position.File + ":" + strings.ReplaceAll(list(strings.Fields(strings.Trim(fmt.Sprint(f.Lines), "[]"))), ", ", ",")
+		}
+		if f.Original {
+			place += " of the original"
+		}
+		if f.Behind != nil {
+			place += "\t" + describeGuard(f.Behind)
+		}
+		fmt.Fprintf(w, "  %s\t%s\n", f.Name, place)
+	}
+}
+
+func describeGuard(guard *Line) string {
+	return fmt.Sprintf("behind %s: %.80s", guard.Position, strings.Join(strings.Fields(guard.Text), " "))
 }
 
 // String reads like "Game.bullets[17].y, 41.5 before and 42 after".
@@ -103,10 +144,18 @@ func writeLines(w io.Writer, title string, lines []Line) {
 	}
 }
 
-func writeTimes(w io.Writer, part string, before, after time.Duration) {
-	if before > 0 && after > 0 {
-		fmt.Fprintf(w, "  %s\t%s\t%s\t%.2f times as long\n", part, rounded(before), rounded(after), float64(after)/float64(before))
+func writeTimes(w io.Writer, part string, before, after, noise time.Duration) {
+	if min(before, after) < noiseFloor {
+		if max(before, after) > noise {
+			fmt.Fprintf(w, "  %s\t%s\t%s\n", part, rounded(before), rounded(after))
+		}
+		return
 	}
+	ratio := fmt.Sprintf("%.2f times as long", float64(after)/float64(before))
+	if (after - before).Abs() <= noise {
+		ratio += ", which is within the noise"
+	}
+	fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", part, rounded(before), rounded(after), ratio)
 }
 
 // rounded keeps three digits.

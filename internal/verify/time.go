@@ -1,15 +1,12 @@
 package verify
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
-	"github.com/molt/molt/internal/verify/internal/harness"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
@@ -21,9 +18,6 @@ const (
 	// turn is how many frames a game plays before the other does. The engine,
 	// whose work is most of a frame, draws only the last few of them.
 	turn, drawnInTurn = 25, 4
-	// By default, Measure stops after this many frames, or this long.
-	measuredFrames = 100_000
-	measuringLimit = 3 * time.Second
 )
 
 // A stopwatch collects the times of a game's frames.
@@ -46,11 +40,13 @@ func (w *stopwatch) play(p *live.Process, inputs []wire.Input) (err error) {
 	return err
 }
 
-func (w *stopwatch) cost() Cost { return Cost{trimmedMean(w.update), trimmedMean(w.draw)} }
+func (w *stopwatch) cost() Cost {
+	return Cost{max(trimmedMean(w.update), 0), max(trimmedMean(w.draw), 0)}
+}
 
 // trimmedMean leaves out the slowest twentieth, where the machine's other work shows.
 func trimmedMean(times []time.Duration) (mean time.Duration) {
-	slices.Sort(times)
+	times = slices.Sorted(slices.Values(times))
 	times = times[:len(times)-len(times)/20]
 	for _, t := range times {
 		mean += t
@@ -58,124 +54,71 @@ func trimmedMean(times []time.Duration) (mean time.Duration) {
 	return mean / time.Duration(max(len(times), 1))
 }
 
-// time plays the last trial's input again with nothing hashed. The two games
-// take turns, so that the machine treats them alike.
-func (s *session) time(ctx context.Context, frames int) (_ *Timing, err error) {
+const (
+	// Two runs of the same code differ by up to a fraction of their time and a little more,
+	// however long they are, since their memory lies differently.
+	noiseFraction = 8
+	noiseFloor    = 250 * time.Nanosecond
+	// stretches is into how many parts a run is cut to see how steady the difference is.
+	stretches = 10
+)
+
+// noise returns by how much the mean times of two runs may differ by chance.
+func noise(before, after []time.Duration) time.Duration {
+	n, mean := min(len(before), len(after)), trimmedMean(before)
+	if n < stretches {
+		return max(mean, trimmedMean(after))
+	}
+	var sum, squares float64
+	for i := range stretches {
+		from, to := i*n/stretches, (i+1)*n/stretches
+		difference := float64(trimmedMean(after[from:to]) - trimmedMean(before[from:to]))
+		sum, squares = sum+difference, squares+difference*difference
+	}
+	standardError := math.Sqrt(max(squares-sum*sum/stretches, 0) / (stretches - 1) / stretches)
+	return time.Duration(2*standardError) + mean/noiseFraction + noiseFloor
+}
+
+// time plays a tape again with nothing hashed or counted. The two games take
+// turns, so that the machine treats them alike.
+func (s *session) time(ctx context.Context, tape input.Tape) (_ *Timing, err error) {
 	var games cast
 	defer games.close(&err)
+	tell(s.Progress, "building", 0, 0)
 	for _, game := range s.games {
+		if game, err = game.Uncounted(ctx); err != nil {
+			return nil, err
+		}
 		if _, err := games.join(ctx, game, s.config(wire.Time)); err != nil {
 			return nil, err
 		}
 	}
-	recording, err := openReplay(s.played(), nil)
-	if err != nil {
-		return nil, err
-	}
-	defer recording.Close()
 	if err := games.await(); err != nil {
 		return nil, err
 	}
-	var watches [2]stopwatch
-	if frames = min(frames, timedFrames); s.Pixels {
+	frames := min(tape.Frames, timedFrames)
+	if s.Pixels {
 		frames = min(frames, timedOnDisplay)
 	}
-	played := 0
+	var watches [2]stopwatch
+	before, after := &watches[diff.Before], &watches[diff.After]
 	ended := func(p *live.Process) bool { return p.Ending != nil }
-	for played < frames && !slices.ContainsFunc(games, ended) {
+	for played := 0; played < frames && !slices.ContainsFunc(games, ended); played += turn {
 		tell(s.Progress, "timing", played, frames)
 		inputs := make([]wire.Input, min(turn, frames-played))
 		for i := range inputs {
-			if inputs[i], err = recording.Next(wire.Frame{}); err != nil {
+			inputs[i] = tape.At(played + 1 + i)
+		}
+		for i := range games {
+			// Each goes first in every other turn.
+			side := (i + played/turn) % 2
+			if err := watches[side].play(games[side], inputs); err != nil {
 				return nil, err
 			}
 		}
-		for side, p := range games {
-			if err := watches[side].play(p, inputs); err != nil {
-				return nil, err
-			}
-		}
-		played = len(watches[diff.Before].update)
 	}
-	return &Timing{played, watches[diff.Before].cost(), watches[diff.After].cost()}, nil
-}
-
-// MeasureOptions says what to time. Only Target is required.
-type MeasureOptions struct {
-	// Target is the folder or import path of a main package.
-	Target string
-	// Frames is how many to play. By default the game plays for three seconds,
-	// which gives a profile enough samples.
-	Frames int
-	// FrameFunc and Progress are as in [Options].
-	FrameFunc string
-	Progress  func(Progress)
-}
-
-// A Measurement says where the time of a game's frames goes.
-type Measurement struct {
-	Frames int
-	Cost
-	// Profile is a CPU profile of the frames, in pprof's format. It names a file
-	// by its package's import path, and its line as in the game's source.
-	Profile []byte
-}
-
-// Measure plays one game with no display, on generated input, and times it.
-func Measure(ctx context.Context, options MeasureOptions) (_ *Measurement, err error) {
-	tell(options.Progress, "building", 0, 0)
-	game, err := harness.Build(ctx, options.Target, harness.Options{FrameFunc: options.FrameFunc})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, game.Close()) }()
-	config := live.Config{Mode: wire.Time, Assets: live.NewAssets(game.Scratch()), Timeout: DefaultTimeout}
-	if config.AtRoot, err = startsAtRoot(ctx, game, config); err != nil {
-		return nil, err
-	}
-	config.Profile = true
-	var taboos input.Taboos
-	for trials := 1; ; trials++ {
-		generator := input.NewGenerator(0, taboos)
-		m, ending, err := measure(ctx, game, config, generator, options)
-		if err != nil || ending == nil {
-			return m, cmp.Or(ctx.Err(), err)
-		}
-		var quit bool
-		if taboos, quit = generator.Blame(); quit && trials < maxTrials && ending.Way != live.Hangs {
-			continue
-		}
-		if !ending.Clean() || m.Frames == 0 {
-			return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s the game %s", when(m.Frames), ending))
-		}
-		return m, nil
-	}
-}
-
-func measure(ctx context.Context, game *harness.Game, config live.Config, source player, options MeasureOptions) (_ *Measurement, _ *live.Ending, err error) {
-	var games cast
-	defer games.close(&err)
-	p, err := games.join(ctx, game, config)
-	if err != nil {
-		return nil, nil, err
-	}
-	var watch stopwatch
-	err = p.Await()
-	for start := time.Now(); err == nil && p.Ending == nil && p.Played < cmp.Or(options.Frames, measuredFrames); {
-		if options.Frames == 0 && time.Since(start) > measuringLimit {
-			break
-		}
-		tell(options.Progress, "timing", p.Played, options.Frames)
-		var in wire.Input
-		if in, err = source.Next(p.Frame); err == nil {
-			err = watch.play(p, []wire.Input{in})
-		}
-	}
-	m := &Measurement{Frames: p.Played, Cost: watch.cost()}
-	if err == nil && p.CanAnswer() {
-		var reply wire.Reply
-		reply, err = p.Ask(wire.Command{Op: wire.Stop})
-		m.Profile = reply.Profile
-	}
-	return m, p.Ending, err
+	return &Timing{
+		Frames: len(before.update), Before: before.cost(), After: after.cost(),
+		Noise: Cost{noise(before.update, after.update), noise(before.draw, after.draw)},
+	}, nil
 }

@@ -4,173 +4,121 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 
+	"github.com/molt/molt/internal/verify/internal/cover"
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
+	"github.com/molt/molt/internal/verify/internal/search"
 )
 
-// A trial plays the original, a second run of it and the port from the start,
-// until they part or the frames are used up. Each frame of the original is
-// compared with its twin's first, and only then with the port's.
+// A script says how one play goes.
+type script struct {
+	// tape gives the input, or else generate makes the player. Either way, the play has tape.Frames.
+	tape     input.Tape
+	generate func() *input.Generator
+	// backwards turns round the maps with addresses in their keys, on both sides.
+	backwards bool
+}
+
+// A trial plays the original and the port from the start, until they part or the frames are used up.
 type trial struct {
 	*session
+	script
+	search.Play   // what has been played
 	before, after *live.Process
-	twin          *live.Process // nil once it has parted from before
-	matching      *diff.Matching
-	unread        string           // the type of an ebiten.Game whose state cannot be read
-	ignored       []string         // see ignoreAddresses
-	generator     *input.Generator // nil for a recording
-
-	taboos   input.Taboos
-	cutShort bool // the generated input ended the game
+	generator     *input.Generator // nil for a tape
 
 	differences []Difference
-	// unrepeated is how the twin first differed, in more than the order of its
-	// draws, and shuffled the first frame in which it differed in that alone.
-	unrepeated   *Difference
-	unrepeatedAt int
-	shuffled     int
+	// unrepeated is how the original differed from itself when the differences were put to the test.
+	unrepeated *Difference
+	byMapOrder bool // that took another order of its maps
+	fleeting   bool // the port did not differ again
 
-	work    []SystemRun
 	picture string
 }
 
 func (t *trial) run(ctx context.Context) (err error) {
 	var games cast
 	defer games.close(&err)
-	config := t.config(wire.Compare)
-	if t.before, err = games.join(ctx, t.games[diff.Before], config); err != nil {
-		return err
-	}
-	if t.after, err = games.join(ctx, t.games[diff.After], config); err != nil {
-		return err
-	}
-	// The twin alone gets other bytes from crypto/rand and another order of
-	// pointer-keyed maps, to show whether they matter.
-	config.Entropy, config.Backwards = 1, true
-	if t.twin, err = games.join(ctx, t.games[diff.Before], config); err != nil {
-		return err
-	}
-	if err := games.await(); err != nil {
+	if t.before, t.after, err = t.startBoth(ctx, &games, t.backwards); err != nil {
 		return err
 	}
 	t.unread = cmp.Or(t.before.Frame.Unread, t.after.Frame.Unread)
-
-	var source player
-	if t.Input == "" {
-		t.generator = input.NewGenerator(t.Seed, t.taboos)
-		source = t.generator
-	} else {
-		if _, err := checkRecording(t.Input, t.before.Frame.Keys); err != nil {
-			return err
-		}
-		recording, err := openReplay(t.Input, t.before.Frame.Keys)
-		if err != nil {
-			return err
-		}
-		defer recording.Close()
-		source = recording
+	if t.generate != nil {
+		t.generator = t.generate()
 	}
-	if err := t.playAll(ctx, source); err != nil {
+	if err := t.playAll(ctx); err != nil {
 		return err
 	}
 	if len(t.differences) > 0 {
-		// Later runs are compared with this hash, so it must be made as theirs will be.
-		err = t.rehash(t.before, diff.Before)
+		err = t.confirm(ctx)
 	}
-	if t.Pixels && (t.Picture != "" || len(t.differences) > 0) {
+	if t.Pixels && (t.Picture != "" || len(t.differences) > 0 && !t.needsRetry()) {
 		err = errors.Join(err, t.takePicture())
 	}
 	return err
 }
 
-func (t *trial) playAll(ctx context.Context, source player) (err error) {
-	file, err := os.Create(t.played())
-	if err != nil {
-		return err
+// startBoth starts the two versions, and waits for their set-up.
+func (t *trial) startBoth(ctx context.Context, games *cast, originalBackwards bool) (before, after *live.Process, err error) {
+	config := t.config(wire.Compare)
+	config.Backwards = originalBackwards
+	if before, err = games.join(ctx, t.games[diff.Before], config); err != nil {
+		return nil, nil, err
 	}
-	played := input.NewWriter(file, t.Seed)
-	defer func() { err = errors.Join(err, played.End(), file.Close()) }()
+	config.Backwards = t.backwards
+	if after, err = games.join(ctx, t.games[diff.After], config); err != nil {
+		return nil, nil, err
+	}
+	return before, after, games.await()
+}
 
+func (t *trial) playAll(ctx context.Context) (err error) {
 	for ctx.Err() == nil {
-		tell(t.Progress, "comparing", t.before.Played, t.Frames)
-		if err := t.compare(); err != nil || t.isOver() {
+		frame := t.before.Played
+		tell(t.Progress, "comparing", frame, t.tape.Frames)
+		if t.restless() {
+			return nil
+		}
+		t.noteWhatRan()
+		t.differences, err = t.differ(t.before, t.after, diff.After)
+		t.survey.Add(t.before.Frame.Survey)
+		if err != nil || len(t.differences) > 0 || t.before.Ending != nil || frame == t.tape.Frames {
 			return err
 		}
-		in, err := source.Next(t.before.Frame)
-		if err != nil {
-			return err
+		in := t.tape.At(frame + 1)
+		if t.generator != nil {
+			in = t.generator.Next(t.before.Frame)
 		}
-		played.Add(in)
-		if err := t.play(in); err != nil {
+		t.Tape.Add(in)
+		if err := (cast{t.before, t.after}).play(in, t.effort(frame+1)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// thoroughEvery is how often all state is read, in frames.
-const thoroughEvery = 32
-
-// play plays one frame in all three games at once.
-func (t *trial) play(in wire.Input) error {
-	effort := wire.Quick
-	if frame := t.before.Played + 1; frame%thoroughEvery == 0 || frame == t.Frames {
-		effort = wire.Thorough
+func (t *trial) effort(frame int) wire.Effort {
+	if frame%wire.ThoroughEvery == 0 || frame == t.tape.Frames {
+		return wire.Thorough
 	}
-	t.before.Step(wire.Command{Input: in, Effort: effort})
-	t.after.Step(wire.Command{Input: in, Effort: effort})
-	if t.twin == nil {
-		return cast{t.before, t.after}.await()
-	}
-	// While the port has the original's state, that shows that the state repeats.
-	if effort == wire.Quick && len(t.suspects()) == 0 {
-		effort = wire.None
-	}
-	t.twin.Step(wire.Command{Input: in, Effort: effort})
-	err := cast{t.before, t.after, t.twin}.await()
-	if effort == wire.None && t.before.Frame.State == t.after.Frame.State && len(t.suspects()) == 0 {
-		t.twin.Frame.State = t.before.Frame.State
-	}
-	return err
-}
-
-func (t *trial) isOver() bool {
-	return len(t.differences) > 0 || t.before.Ending != nil || t.before.Played == t.Frames || t.restless()
+	return wire.Quick
 }
 
 func (t *trial) restless() bool {
 	return len(sighted(t.before, pin.Restless))+len(sighted(t.after, pin.Restless)) > 0
 }
 
-// compare compares the frame that has just been played.
-func (t *trial) compare() (err error) {
-	if t.restless() {
-		return nil
-	}
-	t.countWork()
-	if t.twin != nil {
-		noise, err := t.differ(t.before, t.twin, diff.Before)
-		switch {
-		case err != nil:
-			return err
-		case len(noise) == 1 && noise[0].Kind == Drawing && noise[0].OrderOnly:
-			t.shuffled = cmp.Or(t.shuffled, t.before.Played)
-		case len(noise) > 0:
-			t.unrepeated, t.unrepeatedAt, t.twin = &noise[0], t.before.Played, nil
+func (t *trial) noteWhatRan() {
+	for side, p := range []*live.Process{t.before, t.after} {
+		for _, m := range p.Frame.Milestones {
+			block := cover.Block{Side: side, Number: m.Block}
+			t.Milestones = append(t.Milestones, search.Milestone{Block: block, Frame: p.Played, Count: m.Frames})
+			t.tracker.Mark(block)
 		}
-	}
-	t.differences, err = t.differ(t.before, t.after, diff.After)
-	return err
-}
-
-func (t *trial) countWork() {
-	if t.work == nil {
-		t.work = make([]SystemRun, len(t.games[diff.After].Systems))
 	}
 	for i, entities := range t.after.Frame.Systems {
 		if run := &t.work[i]; entities > 0 {
@@ -178,6 +126,9 @@ func (t *trial) countWork() {
 		}
 	}
 }
+
+// parted reports whether the trial has settled that the two cannot be called the same.
+func (t *trial) parted() bool { return len(t.differences) > 0 || t.restless() }
 
 // quitByInput reports whether both games ended early on a generated key or
 // click, and gives the taboos that would keep them playing.

@@ -19,6 +19,7 @@ import (
 // The defaults of [Options].
 const (
 	DefaultFrames  = 2000
+	DefaultSearch  = 30 * time.Second
 	DefaultTimeout = 20 * time.Second
 )
 
@@ -27,10 +28,15 @@ type Options struct {
 	// Before and After are folders or import paths of main packages. With no
 	// Before, After is compared with itself as git's HEAD has it.
 	Before, After string
-	// Frames is how many to play. The default is the length of Input, or DefaultFrames.
+	// Frames is the length of the main play. The default is the length of Input, or DefaultFrames.
 	Frames int
 	// Input is a recording to replay. By default, input is made from the seed.
 	Input string
+	// Replay, in place of Input, is an earlier report whose plays are compared again.
+	Replay *Report
+	// Search is how long to look for input that runs the rest of the change. The default is DefaultSearch,
+	// less if nothing new turns up, and none with a recording or Pixels. A negative one means none.
+	Search time.Duration
 	// Seed chooses the random numbers, the clock's start and the input. Zero
 	// leaves the choice to a recording.
 	Seed uint64
@@ -50,13 +56,13 @@ type Options struct {
 
 // Progress says what a run is doing. Total is zero for a task of unknown length.
 type Progress struct {
-	Task        string
+	Task, Unit  string
 	Done, Total int
 }
 
 func tell(progress func(Progress), task string, done, total int) {
 	if progress != nil {
-		progress(Progress{task, done, total})
+		progress(Progress{task, "frame", done, total})
 	}
 }
 
@@ -79,13 +85,13 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 		}
 	}
 
-	s := &session{Options: options, scratch: scratch, assets: live.NewAssets(scratch)}
+	s := &session{Options: options, assets: live.NewAssets(scratch)}
 	tell(options.Progress, "building", 0, 0)
 	var builds sync.WaitGroup
 	var failures [2]error
 	for side, target := range [2]string{options.Before, options.After} {
 		builds.Go(func() {
-			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc})
+			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc, Count: true})
 		})
 	}
 	builds.Wait()
@@ -109,34 +115,47 @@ func (o *Options) complete() error {
 	if o.Timeout < 0 {
 		return fmt.Errorf("the timeout must be positive, not %s", o.Timeout)
 	}
-	frames := DefaultFrames
-	if o.Input != "" {
-		recording, err := checkRecording(o.Input, nil)
+	if o.Replay != nil {
+		o.Input, o.Seed = "", o.Replay.Seed
+	} else if o.Input != "" {
+		recording, err := o.readRecording(nil)
 		if err != nil {
 			return err
 		}
-		if o.Seed = cmp.Or(o.Seed, recording.Seed); recording.Ended {
-			frames = 1
-		}
-		frames = max(frames, recording.Last)
+		o.Seed = cmp.Or(o.Seed, recording.Seed)
 	}
-	o.Frames, o.Timeout = cmp.Or(o.Frames, frames), cmp.Or(o.Timeout, DefaultTimeout)
+	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	if o.Pixels = o.Pixels || o.Picture != ""; o.Pixels {
 		return needDisplay()
 	}
 	return nil
 }
 
-// checkRecording reads a recording to its end.
-func checkRecording(name string, keys []string) (*input.Reader, error) {
-	file, err := os.Open(name)
+func (o *Options) frames() int { return cmp.Or(o.Frames, DefaultFrames) }
+
+func (o *Options) searchBudget() time.Duration {
+	if o.Search == 0 && o.Input == "" && o.Replay == nil && !o.Pixels {
+		return DefaultSearch
+	}
+	return o.Search
+}
+
+// readRecording reads Input, and gives its plays their lengths.
+func (o *Options) readRecording(keys []string) (*input.Recording, error) {
+	file, err := os.Open(o.Input)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	recording, err := input.NewReader(name, file, keys)
+	recording, err := input.Read(o.Input, file, keys)
 	if err != nil {
 		return nil, err
 	}
-	return recording, recording.Check()
+	if last := &recording.Plays[len(recording.Plays)-1]; recording.Open {
+		last.Frames = max(last.Frames, DefaultFrames)
+	}
+	if o.Frames > 0 {
+		recording.Plays[0] = recording.Plays[0].Cut(o.Frames)
+	}
+	return recording, nil
 }

@@ -52,7 +52,7 @@ func TestARecordingKeepsItsSeedAndLength(t *testing.T) {
 	frames, err := verify.Record(t.Context(), &text, verify.RecordOptions{Target: shooter, Frames: 12, Seed: 5})
 	require.NoError(t, err)
 	assert.Equal(t, 12, frames)
-	events, ok := strings.CutPrefix(text.String(), "molt input 1\n")
+	events, ok := strings.CutPrefix(text.String(), "molt input 2\n")
 	require.True(t, ok)
 	report := run(t, verify.Same, verify.Options{Before: shooter, After: shooter, Input: recording(t, events)})
 	assert.Equal(t, []any{12, uint64(5)}, []any{report.Frame, report.Seed})

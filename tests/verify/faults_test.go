@@ -29,7 +29,8 @@ func TestAFaithfulPortIsTheSame(t *testing.T) {
 	report := run(t, verify.Same, options)
 	assert.Equal(t, 300, report.Frame)
 	assert.Equal(t, []string{"The input left out X, which ended the game."}, report.Notes)
-	assert.Positive(t, min(report.Time.Before.Update, report.Time.Before.Draw, report.Time.After.Update, report.Time.After.Draw))
+	assert.Positive(t, min(report.Time.Before.Draw, report.Time.After.Draw))
+	assert.Equal(t, verify.Change{Statements: 1, Ran: 1}, report.Change)
 }
 
 func TestSwapRemoveWhereOrderWasKept(t *testing.T) {

@@ -45,7 +45,7 @@ func orbit(t *testing.T, imports, setUp, update string, edits ...string) string 
 func recording(t *testing.T, events string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "input.txt")
-	fixture.Write(t, file, "molt input 1\n"+events)
+	fixture.Write(t, file, "molt input 2\n"+events)
 	return file
 }
 

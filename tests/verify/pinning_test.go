@@ -51,8 +51,8 @@ func TestCryptoRandIsNamedAndHidesNoFault(t *testing.T) {
 	t.Parallel()
 	const imports, setUp = `"crypto/rand"`, "g.note = rand.Text()"
 	original := orbit(t, imports, setUp, "")
-	report := run(t, verify.Unknown, verify.Options{Before: original, After: original})
-	assert.Contains(t, report.Cause, "the original does not repeat, since it reads crypto/rand (main.go:28): at frame 0, g.note was")
+	report := run(t, verify.Same, verify.Options{Before: original, After: original})
+	assert.Contains(t, report.Notes, "The game reads crypto/rand (main.go:28); both versions got the same bytes.")
 	assert.Equal(t, 50, report.Frame)
 
 	faulty := orbit(t, imports, setUp, "if frame == 9 { g.moons[0].angle++ }")
@@ -62,7 +62,6 @@ func TestCryptoRandIsNamedAndHidesNoFault(t *testing.T) {
 func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	t.Parallel()
 	for cause, update := range map[string]string{
-		"ranges over a pointer-keyed map (main.go:20)": `set := map[*Moon]bool{}; for _, m := range g.moons { set[m] = true }; for m := range set { fmt.Print(m.speed) }`,
 		// Two runs must not have the same addresses by luck.
 		"not pinned, such as an address": `fmt.Printf("%p", g)`,
 		// The process id stands for a race that goes another way in each run.
@@ -97,10 +96,16 @@ func TestAPointerKeyedMapHasTheSameOrderInBothVersions(t *testing.T) {
 	const inOrder = `
 		for m := range set { fmt.Print(m.angle, m.speed) }`
 	const movesTheHeap = "g.moons = append([]*Moon(nil), g.moons...)"
-	run(t, verify.Same, verify.Options{Before: orbit(t, `"maps"`, "", update), After: orbit(t, `"maps"`, "", movesTheHeap+update)})
-	report := run(t, verify.Unknown, verify.Options{Before: orbit(t, `"maps"`, "", update+inOrder), After: orbit(t, `"maps"`, "", movesTheHeap+update+inOrder)})
-	assert.Contains(t, report.Cause, "ranges over a pointer-keyed map")
-	assert.Contains(t, report.String(), "Nothing else differs in 50 frames.")
+	report := run(t, verify.Same, verify.Options{Before: orbit(t, `"maps"`, "", update+inOrder), After: orbit(t, `"maps"`, "", movesTheHeap+update+inOrder)})
+	assert.Contains(t, report.String(), "both versions got the same order")
+}
+
+func TestAMapDoesNotPassForASlice(t *testing.T) {
+	t.Parallel()
+	const fill = "set := map[*Moon]bool{}; for _, m := range g.moons { set[m] = true }; "
+	slice, table := orbit(t, "", "", fill+"for _, m := range g.moons { print(m.speed) }"), orbit(t, "", "", fill+"for m := range set { print(m.speed) }")
+	run(t, verify.Different, verify.Options{Before: slice, After: table})
+	run(t, verify.Same, verify.Options{Before: table, After: slice})
 }
 
 func TestDrawsInMapOrderAreComparedAsASet(t *testing.T) {
@@ -110,9 +115,9 @@ func TestDrawsInMapOrderAreComparedAsASet(t *testing.T) {
 		"func (g *Game) Draw(screen *ebiten.Image) {\n\tset := map[*Bullet]bool{}\n\tfor i := range 30 { set[&Bullet{x: float64(i)}] = true }\n\tfor b := range set {",
 	}
 	options := verify.Options{Before: game(t, "shooter", inMapOrder...), Input: recording(t, "40 end")}
-	options.After = options.Before
+	options.After = game(t, "shooter", append(inMapOrder, "float64(i)", "float64(29 - i)")...)
 	report := run(t, verify.Unknown, options)
-	assert.Contains(t, report.String(), "the order of the original's draws does not repeat from frame 1, since it ranges over a pointer-keyed map")
+	assert.Contains(t, report.String(), "the port draws in another order, and the original's own is left to chance, since it ranges over a pointer-keyed map")
 	assert.Contains(t, report.String(), "Nothing else differs in 40 frames.")
 
 	options.After = game(t, "shooter", append(inMapOrder, "range 30", "range 30 + g.tick/20")...)

@@ -26,16 +26,10 @@ func TestAHandMadePortIsFollowedIntoEntities(t *testing.T) {
 	assert.Equal(t, "g.moons[1].angle, 1 before and -1 after", run(t, verify.Different, options).Differences[0].String())
 }
 
-func TestWhatWasNotTriedIsUnknown(t *testing.T) {
+func TestStateWithNoCounterpartIsUnknown(t *testing.T) {
 	t.Parallel()
-	after := game(t, "entities",
-		"//molt:state moons\n", "",
-		"ecs.Update2(turn)", "ecs.Update2(turn), ecs.DespawnIf(burnt).Where(ecs.With[struct{ heat int }]())",
-		"type Game", "func burnt(struct{ heat int }) bool { return true }\n\ntype Game",
-	)
-	cause := run(t, verify.Unknown, verify.Options{Before: game(t, "orbit"), After: after}).Cause
+	cause := run(t, verify.Unknown, verify.Options{Before: game(t, "orbit"), After: game(t, "entities", "//molt:state moons\n", "")}).Cause
 	assert.Contains(t, cause, "the port has nothing to compare with main.Game.moons")
-	assert.Contains(t, cause, "main.burnt never ran on an entity")
 }
 
 func TestMoltsOwnWrappersHideNoState(t *testing.T) {

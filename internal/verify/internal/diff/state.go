@@ -17,6 +17,8 @@ type Change struct {
 	Reordered string
 	// Addresses says that both values are numbers which look like addresses.
 	Addresses bool
+	// Types holds the types of the values in two interfaces, if those differ.
+	Types [2]string
 	// Fields holds, for each side, the fields that lead to the value since the
 	// last container. For a reordered list, they lead to the list.
 	Fields [2][]state.FieldInfo
@@ -91,7 +93,7 @@ func (s *search) open(at *step) {
 			if j := slices.IndexFunc(ported.Fields, func(f state.FieldInfo) bool { return f.Name == field.Name }); j >= 0 {
 				child(i, j)
 			} else {
-				s.lost[original.Name+"."+field.Name] = true
+				s.lost[original.Name+"."+field.Name] = original.Name
 			}
 		}
 	case len(a.Children) != len(b.Children):
@@ -118,6 +120,9 @@ func (s *search) note(at step) {
 	s.seen[last] = true
 	change := Change{Addresses: isAddress(s.node(Before, &at)) && isAddress(s.node(After, &at))}
 	change.Path, change.Values = s.describe(&at)
+	if a, b := s.node(Before, &at), s.node(After, &at); a.Kind == state.Boxed && b.Kind == state.Boxed {
+		change.Types = [2]string{a.Text, b.Text}
+	}
 	blamed := &at
 	for outer := at.parent; outer != nil; outer = outer.parent {
 		if s.node(Before, outer).Kind == state.List && s.isReordered(outer) {

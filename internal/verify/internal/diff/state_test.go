@@ -3,6 +3,7 @@ package diff_test
 import (
 	"container/list"
 	"fmt"
+	"io"
 	"math"
 	"reflect"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/internal/verify/internal/diff"
@@ -30,9 +32,11 @@ func watch(game any) *state.Walker {
 func compare(t *testing.T, before, after *state.Walker) (changes, lost []string) {
 	t.Helper()
 	m := diff.NewMatching()
+	before.Use(nil, nil, nil)
+	after.Use(nil, nil, nil)
 	for before.Hash(true) != after.Hash(true) && m.Learn(before.Shapes(), after.Shapes()) {
-		before.Use(m.Layouts(diff.Before), nil)
-		after.Use(m.Layouts(diff.After), nil)
+		before.Use(m.Layouts(diff.Before), nil, nil)
+		after.Use(m.Layouts(diff.After), nil, nil)
 	}
 	for _, c := range m.State(before.Graph(), after.Graph()) {
 		text := fmt.Sprintf("%s: %s, %s", c.Path, c.Values[0], c.Values[1])
@@ -42,7 +46,7 @@ func compare(t *testing.T, before, after *state.Walker) (changes, lost []string)
 		changes = append(changes, text)
 	}
 	require.Equal(t, len(changes) == 0, before.Hash(true) == after.Hash(true), "changes: %v", changes)
-	return changes, m.Lost()
+	return changes, m.Lost(before.TakeSurvey().Wholes)
 }
 
 type (
@@ -156,6 +160,98 @@ func TestFieldsAreMatchedAcrossLayouts(t *testing.T) {
 	assert.Equal(t, []string{"g.sparks[5].y: 2, 9"}, changes)
 	changes, _ = compare(t, watch(sparks(newSpark)), watch(values))
 	assert.Equal(t, []string{"g.sparks[35].y: 2, 9"}, changes)
+}
+
+func TestFieldsAreMatchedWhenComponentsAreCutAgainOrShared(t *testing.T) {
+	type (
+		flight struct{ x, y, vx float64 }
+		point  struct{ x, y float64 }
+		leaf   struct {
+			*flight
+			spin float64
+			home point
+		}
+		ember struct{ at, goal Place }
+	)
+	before := &struct {
+		leaves []leaf
+		embers []ember
+	}{[]leaf{{&flight{1, 2, 3}, 4, point{5, 6}}}, []ember{{Place{7, 8}, Place{9, 10}}}}
+	{
+		// The velocity has left flight and the spin has joined it, and one type serves for every place.
+		type (
+			flight   struct{ x, y, spin float64 }
+			velocity struct{ vx float64 }
+			leaf     struct {
+				*flight
+				velocity
+				home Place
+			}
+			ember struct {
+				motion struct{ at, goal Place }
+			}
+		)
+		after := &struct {
+			leaves []leaf
+			embers []ember
+		}{[]leaf{{&flight{1, 2, 4}, velocity{3}, Place{5, 6}}}, []ember{{struct{ at, goal Place }{Place{7, 8}, Place{9, 10}}}}}
+		changes, lost := compare(t, watch(before), watch(after))
+		assert.Empty(t, append(changes, lost...))
+
+		after.leaves[0].vx, after.leaves[0].spin, after.embers[0].motion.goal.Y = 0, 0, 0
+		changes, _ = compare(t, watch(before), watch(after))
+		assert.Equal(t, []string{"g.leaves[0].flight.vx: 3, 0", "g.leaves[0].spin: 4, 0", "g.embers[0].goal.Y: 10, 0"}, changes)
+	}
+}
+
+func TestAContainerOfEntitiesIsReadAsWhatItReplaces(t *testing.T) {
+	type (
+		label  struct{ tags []string }
+		object struct {
+			x, y float64
+			tags []string
+		}
+		view struct {
+			*motion `ecs:"component"`
+			*label  `ecs:"component"`
+		}
+	)
+	before := &struct {
+		list   []object
+		byName map[string]*object
+	}{[]object{{1, 2, nil}, {3, 4, []string{"boss"}}}, map[string]*object{"a": {5, 6, nil}}}
+	after := &struct {
+		world  bridge.World
+		list   bridge.List[view]
+		byName bridge.Map[string, view]
+	}{}
+	after.list.Add(&view{&motion{1, 2}, &label{}})
+	after.world.Run(&after.list, bridge.NewSystems[view]())
+	after.list.Add(&view{&motion{3, 4}, &label{[]string{"boss"}}})
+	after.byName.Set("a", &view{&motion{5, 6}, &label{}})
+	changes, lost := compare(t, watch(before), watch(after))
+	assert.Empty(t, append(changes, lost...))
+
+	after.list.At(0).y, after.byName.At("a").x = 0, 0
+	changes, _ = compare(t, watch(before), watch(after))
+	assert.Equal(t, []string{"g.list[0].y: 2, 0", `g.byName["a"].x: 5, 0`}, changes)
+}
+
+func TestErrorsAreReadAndWhatIsNotIsNamed(t *testing.T) {
+	type outcome struct {
+		err    error
+		onHit  []func()
+		events chan int
+		cache  sync.Map
+		lock   sync.Mutex
+	}
+	changes, _ := compare(t, watch(&outcome{err: fmt.Errorf("level: %w", io.EOF)}), watch(&outcome{err: fmt.Errorf("level: %w", io.ErrNoProgress)}))
+	assert.Equal(t, []string{`g.err: "level: EOF", "level: multiple Read calls return no data or error"`}, changes)
+	before := watch(&outcome{})
+	before.Hash(true)
+	assert.Equal(t, []string{
+		"diff_test.outcome.onHit (a closure's variables)", "diff_test.outcome.events (a channel's contents)", "diff_test.outcome.cache (a sync.Map)",
+	}, before.TakeSurvey().Unread)
 }
 
 func TestAFieldWithNoSureCounterpartIsLost(t *testing.T) {

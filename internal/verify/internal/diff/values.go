@@ -78,11 +78,16 @@ func Count(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
+	return Number(n) + " " + many
+}
+
+// Number writes a number with commas.
+func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	return digits + " " + many
+	return digits
 }
 
 func commonPrefix(a, b string) (n int) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/scanner"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -22,12 +23,19 @@ const noFusing = "-d=fmahash=qn"
 // compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
 var compiling sync.Mutex
 
-// compile builds the game, with own laid over its own files.
-func (b *builder) compile(ctx context.Context, l *listing, own patch.Overlay) error {
+// compile adds the probe's calls to the game's own files, and builds it.
+func (b *builder) compile(ctx context.Context, executable string) (err error) {
+	own := maps.Clone(b.overlay)
+	b.Findings, err = instrument.Game(own, b.listing.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc, Count: b.Count})
+	if errors.As(err, new(scanner.ErrorList)) {
+		return load.ExplainNewerGo(ctx, b.Root, b.Env, err)
+	} else if err != nil {
+		return err
+	}
+	b.Executable = filepath.Join(b.scratch, executable)
 	compiling.Lock()
 	defer compiling.Unlock()
-	maps.Copy(own, b.overlay)
-	err := b.goBuild(ctx, l, own)
+	err = b.goBuild(ctx, own)
 	if err == nil {
 		return nil
 	}
@@ -42,22 +50,21 @@ func (b *builder) compile(ctx context.Context, l *listing, own patch.Overlay) er
 		return b.unsupportedEngine(err)
 	}
 	// Without the probe's calls, the complaints have the game's own columns.
-	if plain := b.goBuild(ctx, l, b.overlay); plain != nil {
+	if plain := b.goBuild(ctx, b.overlay); plain != nil {
 		return b.notCompiled(plain)
 	}
 	return fmt.Errorf("it compiles, but not with the calls that molt adds to it, which is molt's fault:\n%w", err)
 }
 
-func (b *builder) goBuild(ctx context.Context, l *listing, overlay patch.Overlay) error {
+func (b *builder) goBuild(ctx context.Context, overlay patch.Overlay) error {
 	index, names, err := overlay.Write(filepath.Join(b.scratch, "overlay"))
 	if err != nil {
 		return err
 	}
 	var env []string
-	if !l.cgo && !(b.Display && l.engineCgo) {
+	if l := b.listing; !l.cgo && !(b.Display && l.engineCgo) {
 		env = []string{"CGO_ENABLED=0"}
 	}
-	b.Executable = filepath.Join(b.scratch, "game.exe")
 	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.
 	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=" + noFusing, "-overlay", index, "-o", b.Executable}
 	if _, err = b.goCommand(ctx, env, slices.Concat(args, b.modFlags, b.flags, []string{b.target()})...); err != nil {

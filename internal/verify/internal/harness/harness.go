@@ -24,6 +24,7 @@ type Options struct {
 	Name      string // what errors call the game; by default its target
 	Display   bool   // with a real window, which may need cgo
 	FrameFunc string // see [instrument.Options]
+	Count     bool   // see [instrument.Options]
 }
 
 // A Game is a built game, and the scratch copy of its source.
@@ -39,6 +40,7 @@ type Game struct {
 	OldEngine string
 
 	scratch string
+	builder *builder
 }
 
 // Scratch returns a folder that Close removes.
@@ -57,6 +59,7 @@ type builder struct {
 	flags    []string // for go build
 	overlay  patch.Overlay
 
+	listing       *listing
 	engineVersion string
 
 	toolchain struct{ GOROOT, GOMODCACHE, GOVERSION string }
@@ -70,7 +73,8 @@ func Build(ctx context.Context, target string, options Options) (*Game, error) {
 	}
 	game := &Game{Workspace: ws, Options: options}
 	if game.scratch, err = os.MkdirTemp("", "molt-build-"); err == nil {
-		err = (&builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}).build(ctx)
+		game.builder = &builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}
+		err = game.builder.build(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot run %s: %w", cmp.Or(options.Name, target), ws.Explain(err)), game.Close())
@@ -89,17 +93,12 @@ func (b *builder) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.Engine = l.engine != nil
+	b.listing, b.Engine = l, l.engine != nil
 	if b.Display && !b.Engine {
 		return errors.New("it does not use Ebitengine, so it has no window")
 	}
 	for _, p := range l.own {
 		b.Own = append(b.Own, p.Path)
-	}
-	own := patch.Overlay{}
-	b.Findings, err = instrument.Game(own, l.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc})
-	if err != nil {
-		return err
 	}
 	if err := patchStd(b.overlay, b.toolchain.GOROOT); err != nil {
 		return b.unsupportedGo(err)
@@ -113,7 +112,14 @@ func (b *builder) build(ctx context.Context) error {
 			return b.unsupportedEngine(err)
 		}
 	}
-	return b.compile(ctx, l, own)
+	return b.compile(ctx, "game.exe")
+}
+
+// Uncounted returns the game built once more, without what counts its statements. It ends with g.
+func (g *Game) Uncounted(ctx context.Context) (*Game, error) {
+	plain, b := *g, *g.builder
+	plain.Count, b.Game = false, &plain
+	return &plain, b.compile(ctx, "uncounted.exe")
 }
 
 // findToolchain finds the Go that builds the game. The go command takes no

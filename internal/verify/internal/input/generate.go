@@ -14,14 +14,12 @@ import (
 const (
 	// memory is for how many frames a control stays of interest after the game asked about it.
 	memory = 30
-	// calm is how many frames are played before a disruptive key is tried.
-	calm = 1200
 
 	leftButton = "MouseLeft"
 )
 
 // disruptive matches the keys that mostly pause, restart or leave a game.
-var disruptive = regexp.MustCompile(`^(Escape|P|Q|R|Backspace|Tab|Pause|F\d+)$`)
+var disruptive = regexp.MustCompile(`^(Escape|P|Q|R|Backspace|Tab|Pause|PadCenter\w+|F\d+)$`)
 
 // menuKey matches the other keys that a menu, or a shortcut for the whole game, may ask about.
 var menuKey = regexp.MustCompile(`^(Enter|Space|(Alt|Control|Meta|Shift)(Left|Right))$`)
@@ -30,31 +28,34 @@ var menuKey = regexp.MustCompile(`^(Enter|Space|(Alt|Control|Meta|Shift)(Left|Ri
 type Generator struct {
 	rand   *rand.Rand
 	taboos Taboos
+	style  style
 	frame  int
 
-	asked   map[string]int // the last frame in which the game asked about each control
-	held    map[string]int // the frame in which each is let go
-	presses map[string]int
-	aim     image.Point
-	menu    menu
-	points  bool // the game has asked where the cursor is
+	asked     map[string]int // the last frame in which the game asked about each control
+	held      map[string]int // the frame in which each is let go
+	presses   map[string]int
+	aim       image.Point
+	menu      menu
+	points    bool // the game has asked where the cursor is
+	knowsPads bool // and about gamepads
+	fingers   []finger
 
 	now, before wire.Input
 }
 
 // NewGenerator returns a generator whose play follows from the seed and the game.
 func NewGenerator(seed uint64, taboos Taboos) *Generator {
-	return &Generator{rand: rand.New(rand.NewPCG(seed, 1)), taboos: taboos, asked: map[string]int{}, held: map[string]int{}, presses: map[string]int{}}
+	return &Generator{rand: rand.New(rand.NewPCG(seed, 1)), taboos: taboos, style: usual, asked: map[string]int{}, held: map[string]int{}, presses: map[string]int{}}
 }
 
 // Next returns the input for the frame that follows last.
-func (g *Generator) Next(last wire.Frame) (wire.Input, error) {
+func (g *Generator) Next(last wire.Frame) wire.Input {
 	g.frame++
 	for _, control := range last.Asked.Controls {
 		g.asked[control] = g.frame
 	}
 	maps.DeleteFunc(g.asked, func(control string, frame int) bool {
-		return frame < g.frame-memory || slices.Contains(g.taboos.Keys, control)
+		return frame < g.frame-memory || slices.Contains(g.taboos.Keys, control) || g.style.shuns(control)
 	})
 	g.points = g.points || last.Asked.Cursor
 	in := wire.Input{Cursor: g.now.Cursor}
@@ -63,8 +64,17 @@ func (g *Generator) Next(last wire.Frame) (wire.Input, error) {
 	} else if g.points {
 		in.Cursor = g.moveCursor(last)
 	}
-	if g.oneIn(5) {
+	g.usePad(last, &in)
+	in.Touches = g.touch(last)
+	if g.oneIn(g.style.pace) {
 		g.pressAny(in.Cursor)
+	}
+	if g.style.mashed > 0 {
+		for _, control := range slices.Sorted(maps.Keys(g.asked)) {
+			if g.style.mashes(control) {
+				g.press(control, in.Cursor, 1+g.rand.IntN(2))
+			}
+		}
 	}
 	// Letting go comes second, so that a control is up for at least a frame.
 	maps.DeleteFunc(g.held, func(_ string, until int) bool { return until <= g.frame })
@@ -76,7 +86,7 @@ func (g *Generator) Next(last wire.Frame) (wire.Input, error) {
 		in.Text = string(rune('a' + g.rand.IntN(26)))
 	}
 	g.before, g.now = g.now, in
-	return in, nil
+	return in
 }
 
 func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
@@ -84,7 +94,7 @@ func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 // inMenu reports whether the game takes little but clicks.
 func (g *Generator) inMenu() bool {
 	for control := range g.asked {
-		if !isButton(control) && !disruptive.MatchString(control) && !menuKey.MatchString(control) {
+		if !isButton(control) && !isPadButton(control) && !disruptive.MatchString(control) && !menuKey.MatchString(control) {
 			return false
 		}
 	}
@@ -133,20 +143,29 @@ func (g *Generator) pressAny(cursor image.Point) {
 	if slices.ContainsFunc(controls, func(control string) bool { return !disruptive.MatchString(control) }) {
 		// Those that pause go in pairs, with much play between.
 		controls = slices.DeleteFunc(controls, func(control string) bool {
-			return disruptive.MatchString(control) && g.presses[control]%2 == 0 && g.frame < calm*(g.presses[control]+1)
+			return disruptive.MatchString(control) && g.presses[control]%2 == 0 && g.frame < g.style.calm*(g.presses[control]+1)
 		})
 	}
 	if len(controls) == 0 {
 		return
 	}
-	control, frames := controls[g.rand.IntN(len(controls))], 1+g.rand.IntN(3)
+	control := controls[g.rand.IntN(len(controls))]
 	if disruptive.MatchString(control) && !g.oneIn(4) || control == leftButton && g.inMenu() && !g.oneIn(8) {
 		return
 	}
-	if g.oneIn(3) && !disruptive.MatchString(control) {
-		frames += 10 + g.rand.IntN(40)
+	frames := 1
+	if !disruptive.MatchString(control) {
+		frames = g.duration()
 	}
 	g.press(control, cursor, frames)
+}
+
+// duration chooses for how many frames something is held down.
+func (g *Generator) duration() int {
+	if g.oneIn(g.style.holds) {
+		return 10 + g.rand.IntN(g.style.longest)
+	}
+	return 1 + g.rand.IntN(3)
 }
 
 func (g *Generator) press(control string, cursor image.Point, frames int) {

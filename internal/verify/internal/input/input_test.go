@@ -1,6 +1,7 @@
 package input_test
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -28,34 +29,42 @@ var (
 	}
 )
 
-func read(text string, frames int) (r *input.Reader, inputs []wire.Input, err error) {
-	if r, err = input.NewReader("play.txt", strings.NewReader(text), keys); err != nil {
-		return nil, nil, err
-	}
-	for range frames {
-		in, err := r.Next(wire.Frame{})
-		if err != nil {
-			return nil, nil, err
-		}
-		inputs = append(inputs, in)
-	}
-	return r, inputs, r.Check()
+func read(text string) (*input.Recording, error) {
+	return input.Read("play.txt", strings.NewReader(text), keys)
 }
 
-func write(seed uint64, inputs []wire.Input) (string, error) {
+func write(t *testing.T, r *input.Recording) string {
 	var text strings.Builder
-	w := input.NewWriter(&text, seed)
-	for _, in := range inputs {
-		w.Add(in)
-	}
-	err := w.End()
-	return text.String(), err
+	require.NoError(t, r.Write(&text))
+	return text.String()
 }
 
-func TestVersion1IsWhatIsWritten(t *testing.T) {
-	text, err := write(7, sample)
+func framesOf(tape input.Tape) (inputs []wire.Input) {
+	for frame := range tape.Frames {
+		inputs = append(inputs, tape.At(frame+1))
+	}
+	return inputs
+}
+
+func TestVersion2IsWhatIsWrittenAndRead(t *testing.T) {
+	one, two := wire.Touch{ID: 1, At: cursor}, wire.Touch{ID: 2, At: image.Pt(5, 6)}
+	devices := []wire.Input{
+		{Touches: []wire.Touch{one}},
+		{Touches: []wire.Touch{one, two}, Plugged: true},
+		{Touches: []wire.Touch{two}, Plugged: true, Held: []string{"PadRightBottom"}, Axes: [4]float64{1: -0.5}},
+		{Touches: []wire.Touch{two}},
+	}
+	recording := &input.Recording{Seed: 7, Plays: make([]input.Tape, 2)}
+	for play, inputs := range [][]wire.Input{sample, devices} {
+		for _, in := range inputs {
+			recording.Plays[play].Add(in)
+		}
+	}
+	text := fixture.Read(t, "testdata/version2.txt")
+	assert.Equal(t, text, write(t, recording))
+	again, err := read(text)
 	require.NoError(t, err)
-	assert.Equal(t, fixture.Read(t, "testdata/version1.txt"), text)
+	assert.Equal(t, fmt.Sprint(devices), fmt.Sprint(framesOf(again.Plays[1])))
 }
 
 func TestARecordingReadsTheSameHoweverItWasSaved(t *testing.T) {
@@ -71,61 +80,60 @@ func TestARecordingReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"case and tabs":    strings.NewReplacer("molt input", "MOLT\tInput", "press ArrowUp", "Press \tarrowup", "seed", "Seed").Replace(clean),
 		"no final newline": strings.TrimSpace(clean),
 	} {
-		r, inputs, err := read(text, len(sample))
+		r, err := read(text)
 		require.NoError(t, err, name)
-		assert.Equal(t, sample, inputs, name)
-		assert.Equal(t, []any{uint64(7), 6, true}, []any{r.Seed, r.Last, r.Ended}, name)
+		assert.Equal(t, sample, framesOf(r.Plays[0]), name)
+		assert.Equal(t, []any{uint64(7), 1, false}, []any{r.Seed, len(r.Plays), r.Open}, name)
 	}
 }
 
 func TestAFaultyRecordingNamesItsLine(t *testing.T) {
 	const head = "molt input 1\n"
 	for text, want := range map[string]string{
-		"":                                 `play.txt:1: this is not a recording`,
-		"molt input 2":                     `play.txt:1: the recording has version 2`,
-		head + "seed -1":                   `play.txt:2: the seed "-1"`,
-		head + "press A":                   `play.txt:2: "press" is not a frame's number`,
-		head + "99999999999 end":           `play.txt:2: "99999999999" is not a frame's number`,
-		head + "5":                         `play.txt:2: nothing follows`,
-		head + "5 press A\n\n4 press A":    `play.txt:4: frame 4 comes after frame 5`,
-		head + "5 end\n6 press A":          `play.txt:3: the recording goes on after its end`,
-		head + "5 jump":                    `play.txt:2: "jump" is none of`,
-		head + "5 press":                   `play.txt:2: press needs the name of one key`,
-		head + "5 press Up":                `play.txt:2: no key or button is called "Up"; did you mean ArrowUp?`,
-		head + "5 release Spcae":           `did you mean Space?`,
-		head + "5 cursor 1.5 2":            `play.txt:2: cursor needs two whole numbers`,
-		head + "5 wheel NaN 0":             `play.txt:2: wheel needs two numbers`,
-		head + "5 type abc":                `play.txt:2: type needs text in double quotes`,
-		head + strings.Repeat("#", 70_000): `play.txt:2: the line is longer than`,
+		"":                                  `play.txt:1: this is not a recording`,
+		"molt input 3":                      `play.txt:1: the recording has version 3`,
+		head + "seed -1":                    `play.txt:2: the seed "-1"`,
+		head + "press A":                    `play.txt:2: "press" is not a frame's number`,
+		head + "99999999999 end":            `play.txt:2: "99999999999" is not a frame's number`,
+		head + "5":                          `play.txt:2: nothing follows`,
+		head + "5 press A\n\n4 press A":     `play.txt:4: frame 4 comes after frame 5`,
+		head + "5 end\n6 press A":           `play.txt:3: the recording goes on after its end`,
+		head + "5 jump":                     `play.txt:2: "jump" is none of`,
+		head + "5 press":                    `play.txt:2: press needs the name of one key`,
+		head + "5 press Up":                 `play.txt:2: no key or button is called "Up"; did you mean ArrowUp?`,
+		head + "5 release Spcae":            `did you mean Space?`,
+		head + "5 cursor 1.5 2":             `play.txt:2: cursor needs two whole numbers`,
+		head + "5 wheel NaN 0":              `play.txt:2: wheel needs two numbers`,
+		head + "5 touch 1 2":                `play.txt:2: touch needs a finger's number and its place`,
+		head + "5 axis LeftStickVertical 2": `play.txt:2: axis needs a name and a number from -1 to 1`,
+		head + "5 axis LeftStickVertcal 1":  `did you mean LeftStickVertical?`,
+		head + "5 press A\nrestart":         `play.txt:3: the play before a restart needs an end`,
+		head + "5 type abc":                 `play.txt:2: type needs text in double quotes`,
+		head + strings.Repeat("#", 70_000):  `play.txt:2: the line is longer than`,
 	} {
-		_, _, err := read(text, 0)
+		_, err := read(text)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func FuzzReader(f *testing.F) {
 	f.Add(fixture.Read(f, "testdata/version1.txt"))
+	f.Add(fixture.Read(f, "testdata/version2.txt"))
 	f.Fuzz(func(t *testing.T, text string) {
-		r, inputs, err := read(text, 10)
+		r, err := read(text)
 		if err != nil {
 			assert.ErrorContains(t, err, "play.txt:")
-			return
-		}
-		once, err := write(r.Seed, inputs)
-		require.NoError(t, err)
-		if len(once) < 1<<16 {
-			_, inputs, err = read(once, 10)
+		} else if once := write(t, r); len(once) < 1<<16 {
+			r, err = read(once)
 			require.NoError(t, err)
-			twice, _ := write(r.Seed, inputs)
-			assert.Equal(t, once, twice)
+			assert.Equal(t, once, write(t, r))
 		}
 	})
 }
 
-func generate(t *testing.T, g *input.Generator, last wire.Frame, frames int) (inputs []wire.Input, used []string) {
+func generate(g *input.Generator, last wire.Frame, frames int) (inputs []wire.Input, used []string) {
 	for range frames {
-		in, err := g.Next(last)
-		require.NoError(t, err)
+		in := g.Next(last)
 		inputs, used = append(inputs, in), append(used, in.Held...)
 	}
 	return inputs, slices.Compact(slices.Sorted(slices.Values(used)))
@@ -133,7 +141,7 @@ func generate(t *testing.T, g *input.Generator, last wire.Frame, frames int) (in
 
 func TestTheGeneratorUsesWhatTheGameAsksAbout(t *testing.T) {
 	game := wire.Frame{Screen: image.Pt(320, 240), Asked: wire.Asked{Controls: []string{"Space", "Escape", "MouseLeft"}, Cursor: true}}
-	inputs, used := generate(t, input.NewGenerator(1, input.Taboos{}), game, 2000)
+	inputs, used := generate(input.NewGenerator(1, input.Taboos{}), game, 2000)
 	assert.Equal(t, []string{"Escape", "MouseLeft", "Space"}, used)
 	assert.True(t, slices.ContainsFunc(inputs, func(in wire.Input) bool { return in.Cursor.X > 300 }))
 	for _, in := range inputs {
@@ -141,8 +149,8 @@ func TestTheGeneratorUsesWhatTheGameAsksAbout(t *testing.T) {
 		require.Equal(t, wire.Input{Held: in.Held, Cursor: in.Cursor}, in)
 	}
 
-	again, _ := generate(t, input.NewGenerator(1, input.Taboos{}), game, 2000)
-	other, _ := generate(t, input.NewGenerator(2, input.Taboos{}), game, 2000)
+	again, _ := generate(input.NewGenerator(1, input.Taboos{}), game, 2000)
+	other, _ := generate(input.NewGenerator(2, input.Taboos{}), game, 2000)
 	assert.Equal(t, inputs, again)
 	assert.NotEqual(t, inputs, other)
 }
@@ -162,8 +170,7 @@ func TestTheGeneratorFindsItsWayThroughMenus(t *testing.T) {
 		g, at, down := input.NewGenerator(seed, input.Taboos{}), title, false
 		for frame := 0; at != playing; frame++ {
 			require.Less(t, frame, 1000, "seed %d", seed)
-			in, err := g.Next(wire.Frame{Screen: image.Pt(640, 480), Spots: pages[at], Asked: wire.Asked{Controls: []string{"AltLeft", "MouseLeft"}, Cursor: true}})
-			require.NoError(t, err)
+			in := g.Next(wire.Frame{Screen: image.Pt(640, 480), Spots: pages[at], Asked: wire.Asked{Controls: []string{"AltLeft", "MouseLeft"}, Cursor: true}})
 			wasDown := down
 			down = slices.Contains(in.Held, "MouseLeft")
 			switch hit := slices.Index(pages[at], in.Cursor); {
@@ -187,17 +194,34 @@ func TestTheGeneratorLearnsWhatEndsTheGame(t *testing.T) {
 	_, blamed := g.Blame()
 	assert.False(t, blamed)
 	for used := []string{}; !slices.Contains(used, "Escape"); {
-		_, used = generate(t, g, game, 1)
+		_, used = generate(g, game, 1)
 	}
 	taboos, blamed := g.Blame()
 	require.True(t, blamed)
-	_, used := generate(t, input.NewGenerator(1, taboos), game, 2000)
+	_, used := generate(input.NewGenerator(1, taboos), game, 2000)
 	assert.Equal(t, []string{"Space"}, used)
 }
 
 func TestTheGeneratorLeavesTheClipboardAlone(t *testing.T) {
 	game := wire.Frame{Asked: wire.Asked{Controls: []string{"ControlLeft", "C"}}}
-	inputs, used := generate(t, input.NewGenerator(1, input.Taboos{}), game, 2000)
+	inputs, used := generate(input.NewGenerator(1, input.Taboos{}), game, 2000)
 	assert.Len(t, used, 2)
 	assert.False(t, slices.ContainsFunc(inputs, func(in wire.Input) bool { return len(in.Held) == 2 }))
+}
+
+func TestTheGeneratorTouchesAndUsesAGamepadIfAsked(t *testing.T) {
+	game := wire.Frame{Screen: image.Pt(320, 240), Asked: wire.Asked{Controls: []string{"PadRightTop"}, Touch: true, Pad: true, Axes: true}}
+	inputs, used := generate(input.NewGenerator(1, input.Taboos{}), game, 2000)
+	assert.Equal(t, []string{"PadRightTop"}, used)
+	assert.True(t, slices.ContainsFunc(inputs, func(in wire.Input) bool { return len(in.Touches) == 2 }))
+	assert.True(t, slices.ContainsFunc(inputs, func(in wire.Input) bool { return in.Axes[0] == 1 }))
+	assert.False(t, slices.ContainsFunc(inputs, func(in wire.Input) bool { return !in.Plugged && len(in.Held) > 0 }))
+
+	var tape input.Tape
+	for _, in := range inputs {
+		tape.Add(in)
+	}
+	again, err := read(write(t, &input.Recording{Plays: []input.Tape{tape}}))
+	require.NoError(t, err)
+	assert.Equal(t, fmt.Sprint(inputs), fmt.Sprint(framesOf(again.Plays[0])))
 }

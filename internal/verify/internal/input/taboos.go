@@ -52,5 +52,9 @@ func (g *Generator) Blame() (Taboos, bool) {
 	for _, control := range without(g.now.Held, changed) {
 		t.moments = append(t.moments, moment{control, g.frame})
 	}
-	return t, len(changed)+len(g.now.Held) > 0
+	touches := slices.Concat(g.now.Touches, g.before.Touches)
+	if len(changed) == 0 && len(touches) > 0 {
+		t.Clicks = append(t.Clicks, touches[0].At)
+	}
+	return t, len(changed)+len(g.now.Held)+len(touches) > 0
 }

@@ -1,14 +1,3 @@
-// Package input makes what the player does in a run: by chance, or from a
-// recording, which is a text file such as this one.
-//
-//	molt input 1
-//	seed 7
-//	12 press Space
-//	15 release Space
-//	20 cursor 100 200
-//	30 wheel 0 -1
-//	31 type "abc"
-//	600 end
 package input
 
 import (
@@ -21,52 +10,68 @@ import (
 )
 
 const (
-	magic   = "molt input"
-	version = 1
+	magic = "molt input"
+	// version 2 added touches, the gamepad, and further plays.
+	version = 2
 )
 
-// A Writer writes a recording.
-type Writer struct {
-	out   *bufio.Writer
-	frame int
-	last  wire.Input
+// Write writes the recording as text.
+func (r *Recording) Write(out io.Writer) error {
+	w := bufio.NewWriter(out)
+	fmt.Fprintf(w, "%s %d\nseed %d\n", magic, version, r.Seed)
+	for i, tape := range r.Plays {
+		if i > 0 {
+			fmt.Fprintln(w, restart)
+		}
+		var last wire.Input
+		for _, e := range tape.events {
+			writeFrame(w, e.frame, last, e.input)
+			last = e.input
+		}
+		fmt.Fprintln(w, tape.Frames, "end")
+	}
+	return w.Flush()
 }
 
-// NewWriter starts the recording of a run with the seed.
-func NewWriter(out io.Writer, seed uint64) *Writer {
-	w := &Writer{out: bufio.NewWriter(out)}
-	fmt.Fprintf(w.out, "%s %d\nseed %d\n", magic, version, seed)
-	return w
-}
-
-// Add writes the next frame's input.
-func (w *Writer) Add(in wire.Input) {
-	w.frame++
-	if in.Cursor != w.last.Cursor {
-		fmt.Fprintln(w.out, w.frame, "cursor", in.Cursor.X, in.Cursor.Y)
+func writeFrame(w io.Writer, frame int, last, in wire.Input) {
+	line := func(words ...any) { fmt.Fprintln(w, append([]any{frame}, words...)...) }
+	if in.Cursor != last.Cursor {
+		line("cursor", in.Cursor.X, in.Cursor.Y)
 	}
-	for _, control := range without(w.last.Held, in.Held) {
-		fmt.Fprintln(w.out, w.frame, "release", control)
+	if in.Plugged && !last.Plugged {
+		line("plug")
 	}
-	for _, control := range without(in.Held, w.last.Held) {
-		fmt.Fprintln(w.out, w.frame, "press", control)
+	for _, control := range without(last.Held, in.Held) {
+		line("release", control)
+	}
+	for _, control := range without(in.Held, last.Held) {
+		line("press", control)
+	}
+	for i, value := range in.Axes {
+		if value != last.Axes[i] {
+			line("axis", wire.PadAxes[i], value)
+		}
+	}
+	if last.Plugged && !in.Plugged {
+		line("unplug")
+	}
+	for _, old := range last.Touches {
+		if !slices.ContainsFunc(in.Touches, func(t wire.Touch) bool { return t.ID == old.ID }) {
+			line("lift", old.ID)
+		}
+	}
+	for _, touch := range without(in.Touches, last.Touches) {
+		line("touch", touch.ID, touch.At.X, touch.At.Y)
 	}
 	if in.WheelX != 0 || in.WheelY != 0 {
-		fmt.Fprintln(w.out, w.frame, "wheel", in.WheelX, in.WheelY)
+		line("wheel", in.WheelX, in.WheelY)
 	}
 	if in.Text != "" {
-		fmt.Fprintf(w.out, "%d type %q\n", w.frame, in.Text)
+		line("type", fmt.Sprintf("%q", in.Text))
 	}
-	w.last = in
 }
 
-// End ends the recording, and returns the first error in writing it.
-func (w *Writer) End() error {
-	fmt.Fprintln(w.out, w.frame, "end")
-	return w.out.Flush()
-}
-
-// without returns the controls of a that are not in b.
-func without(a, b []string) []string {
-	return slices.DeleteFunc(slices.Clone(a), func(control string) bool { return slices.Contains(b, control) })
+// without returns the elements of a that are not in b.
+func without[E comparable](a, b []E) []E {
+	return slices.DeleteFunc(slices.Clone(a), func(e E) bool { return slices.Contains(b, e) })
 }

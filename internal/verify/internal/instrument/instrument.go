@@ -18,6 +18,7 @@ import (
 
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/patch"
 )
 
@@ -40,13 +41,18 @@ type Options struct {
 	// FrameFunc names the function, as Name or Type.Name, that a program with
 	// no engine calls once a frame. By default a frame is a turn of main's loop.
 	FrameFunc string
+	// Count has the game say which statements and systems run, which slows it a little.
+	Count bool
 }
 
 // Findings is what the source says of a game.
 type Findings struct {
-	Systems   []System // by the number that the probe counts them under
-	NamedKeys []string // such as Space, for ebiten.KeySpace
-	StandIns  bool     // //molt:state functions or watched queries show its entities
+	Systems    []System // by the number that the probe counts them under
+	Statements []Statement
+	Blocks     int      // how many the statements lie in
+	Types      []string // such as main.Bullet
+	NamedKeys  []string // such as Space, for ebiten.KeySpace
+	StandIns   bool     // //molt:state functions or watched queries show its entities
 	// Loop is where each frame of a program with no engine starts. Its File is
 	// empty if there is no such place.
 	Loop report.Position
@@ -68,6 +74,9 @@ type instrumenter struct {
 	Findings
 	fset  *token.FileSet
 	files []*file
+
+	constants map[string]uint64 // see constantMeanings
+	lastHead  int               // the index of the compound statement that was marked last
 }
 
 // Game adds the instrumented files of the packages to the overlay.
@@ -77,7 +86,13 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 		return Findings{}, fmt.Errorf("it does not compile:\n%w", err)
 	}
 	err := in.markFrames()
+	if in.Count {
+		if in.markStatements(); in.Blocks > wire.MaxBlocks {
+			return Findings{}, fmt.Errorf("it has %d blocks of statements, and molt can follow %d", in.Blocks, wire.MaxBlocks)
+		}
+	}
 	for _, f := range in.files {
+		in.Types = append(in.Types, f.typeNames()...)
 		f.watchVariables()
 		f.markGoroutines()
 		f.detachInspector()
@@ -85,7 +100,9 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 		err = errors.Join(err, in.markStandIns(f))
 	}
 	in.watchQueries()
-	in.markSystems()
+	if in.Count {
+		in.markSystems()
+	}
 	slices.Sort(in.NamedKeys)
 	in.NamedKeys = slices.Compact(in.NamedKeys)
 	for _, f := range in.files {

@@ -19,6 +19,7 @@ import (
 // run instruments a main package of one file, whose first line is the package clause.
 func run(t *testing.T, src string, options instrument.Options) (instrument.Findings, string, error) {
 	options.Root = fixture.Folder(t, "-- main.go --\npackage main"+src)
+	options.Count = true
 	overlay := patch.Overlay{}
 	found, err := instrument.Game(overlay, []instrument.Package{{Path: "game", Name: "main", Dir: options.Root, Files: []string{"main.go"}}}, options)
 	out := string(overlay[filepath.Join(options.Root, "main.go")])

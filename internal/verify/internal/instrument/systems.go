@@ -24,6 +24,7 @@ var perEntity = regexp.MustCompile(`^(Update\d|Each\d|DespawnIf)$`)
 
 // markSystems counts the entities that each system runs on.
 func (in *instrumenter) markSystems() {
+	defer in.markTracked()
 	queries, counted := in.queryNames(), map[*ast.BlockStmt]bool{}
 	for _, f := range in.files {
 		for _, decl := range f.Decls {
@@ -41,6 +42,20 @@ func (in *instrumenter) markSystems() {
 					in.markArgument(f, owner, n, counted)
 					in.markBakedSystem(f, n)
 				}
+			}
+		}
+	}
+}
+
+// markTracked says so of each system, if the game has a bridge.World run them on its containers.
+func (in *instrumenter) markTracked() {
+	for _, f := range in.files {
+		for node := range ast.Preorder(f.File) {
+			if call, ok := node.(*ast.CallExpr); ok && f.imported(call.Fun, load.Bridge) == "NewSystems" {
+				for i := range in.Systems {
+					in.Systems[i].Tracked = true
+				}
+				return
 			}
 		}
 	}
@@ -71,12 +86,18 @@ func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, que
 // markArgument counts in the function that a call such as ecs.Update2(move) makes a system of.
 func (in *instrumenter) markArgument(f *file, owner System, call *ast.CallExpr, counted map[*ast.BlockStmt]bool) {
 	maker := f.imported(call.Fun, load.ECS)
-	if len(call.Args) == 0 || maker != "EachChunk" && !perEntity.MatchString(maker) {
+	overColumns := strings.HasPrefix(maker, "Columns")
+	if len(call.Args) == 0 || maker != "EachChunk" && !overColumns && !perEntity.MatchString(maker) {
 		return
 	}
-	literal, ok := call.Args[0].(*ast.FuncLit)
+	function := call.Args[0]
+	if name, ok := function.(*ast.BasicLit); ok && overColumns {
+		function = call.Args[len(call.Args)-1]
+		owner = System{Name: f.label + "." + strings.Trim(name.Value, "\"`"), At: in.position(call.Pos())}
+	}
+	literal, ok := function.(*ast.FuncLit)
 	if !ok {
-		named := in.callees(f, &ast.CallExpr{Fun: call.Args[0]})
+		named := in.callees(f, &ast.CallExpr{Fun: function})
 		if len(named) != 1 {
 			return
 		}
@@ -84,11 +105,16 @@ func (in *instrumenter) markArgument(f *file, owner System, call *ast.CallExpr, 
 		owner = System{Name: f.label + "." + declName(named[0].FuncDecl), At: in.position(named[0].Pos())}
 	}
 	entities := "1"
-	if parameters := literal.Type.Params.List; maker == "EachChunk" {
+	if parameters := literal.Type.Params.List; maker == "EachChunk" || overColumns {
 		if len(parameters) == 0 || len(parameters[0].Names) == 0 || parameters[0].Names[0].Name == "_" {
 			return
 		}
 		entities = parameters[0].Names[0].Name + ".Len()"
+		if _, isColumn := parameters[0].Type.(*ast.ArrayType); isColumn {
+			entities = "len(" + parameters[0].Names[0].Name + ")"
+		} else if overColumns {
+			return
+		}
 	}
 	if !counted[literal.Body] {
 		counted[literal.Body] = true

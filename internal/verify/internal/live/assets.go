@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/otiai10/copy"
 
@@ -16,6 +17,7 @@ import (
 // gets a hard link. The probe copies a file before a game changes it, and what
 // gets past the probe cannot reach the original.
 type Assets struct {
+	mu     sync.Mutex
 	dir    string
 	copies map[int64][]asset // by size
 	count  int
@@ -42,6 +44,8 @@ func (a *Assets) provide(from, to string) error {
 }
 
 func (a *Assets) copyOf(file string, info fs.FileInfo) (string, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	known := a.copies[info.Size()]
 	if i := slices.IndexFunc(known, func(k asset) bool { return os.SameFile(k.original, info) }); i >= 0 {
 		return known[i].copy, nil

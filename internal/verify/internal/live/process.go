@@ -26,8 +26,8 @@ type Config struct {
 	Profile     bool
 	SkipObjects bool // see [wire.Config]
 	Seed        uint64
-	Entropy     uint64        // chooses what crypto/rand gives
 	Backwards   bool          // see [wire.Config]
+	OneThread   bool          // goroutines take turns on one thread, which makes most races repeat
 	AtRoot      bool          // start in the module's folder, not in the package's
 	Timeout     time.Duration // for a frame; set-up gets three times as long
 }
@@ -83,8 +83,10 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 	cmd.Env = append(cmd.Env,
 		wire.PipesVariable+"="+descriptors,
 		fmt.Sprint(pin.SeedVariable, "=", config.Seed),
-		fmt.Sprint(pin.EntropyVariable, "=", config.Entropy),
 	)
+	if config.OneThread {
+		cmd.Env = append(cmd.Env, "GOMAXPROCS=1")
+	}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -93,7 +95,7 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 	_ = p.commands.Encode(wire.Config{
 		Mode: config.Mode, Display: game.Display, Profile: config.Profile, SkipObjects: config.SkipObjects,
 		Backwards: config.Backwards, Patience: config.Timeout / 2,
-		Sandbox: p.sandbox.dir, Module: game.Module, Own: game.Own, NamedKeys: game.NamedKeys,
+		Sandbox: p.sandbox.dir, Blocks: game.Blocks, Module: game.Module, Own: game.Own, NamedKeys: game.NamedKeys,
 	})
 	return p, errors.Join(theirCommands.Close(), theirReplies.Close())
 }

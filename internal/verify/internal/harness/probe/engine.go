@@ -7,7 +7,6 @@ import (
 
 	"github.com/molt/molt/internal/verify/internal/harness/probe/canvas"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/mix"
-	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/state"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 )
@@ -66,9 +65,10 @@ func Draw(draw func() error, target, final *canvas.Image, size image.Point, read
 func play(elapsed *time.Duration, part func() error) error {
 	rest()
 	playing.Store(true)
-	start := pin.RealNow()
+	var watch stopwatch
+	watch.start()
 	err := part()
-	*elapsed = time.Duration(pin.RealNow() - start)
+	*elapsed = watch.stop()
 	playing.Store(false)
 	return err
 }

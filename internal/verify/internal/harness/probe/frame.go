@@ -36,6 +36,8 @@ func nextFrame(tps int) wire.Input {
 	talking.Unlock()
 	if config.Mode == wire.Time && !config.Display {
 		canvas.Submit = !command.Hurry
+	} else if config.Mode == wire.Explore {
+		canvas.Follow = !command.Hurry
 	}
 
 	if played.Add(1) == 1 && config.Profile {
@@ -56,10 +58,10 @@ func nextFrame(tps int) wire.Input {
 func finishFrame() wire.Frame {
 	frame.RandCalls, frame.RandSum = pin.Tally()
 	frame.Sightings = takeSightings()
-	frame.Asked = takeAsked()
+	frame.Asked, frame.Milestones = takeAsked(), takeMilestones()
 	screen.describe(&frame)
 	if config.Mode == wire.Compare {
-		describeFiles(effort == wire.Thorough)
+		describeFiles(effort == wire.Thorough || played.Load()%wire.ThoroughEvery == 0)
 		frame.Effects = effects.take()
 	}
 	systems.Lock()
@@ -68,6 +70,7 @@ func finishFrame() wire.Frame {
 	// Reading a map while a goroutine writes it would end the program.
 	if config.Mode == wire.Compare && effort != wire.None && !restless.Load() {
 		frame.State = walker.Hash(effort == wire.Thorough)
+		frame.Survey = walker.TakeSurvey()
 	}
 	return frame
 }
@@ -99,20 +102,19 @@ func ran(system, entities int) {
 // Starting reports whether the first frame is yet to begin.
 func Starting() bool { return played.Load() == 0 }
 
-var lapStart int64
+var lap stopwatch
 
 // Lap starts a frame of a program that has no engine, and ends the one before.
 func Lap() {
 	endLap()
 	nextFrame(defaultTPS)
 	playing.Store(true)
-	lapStart = pin.RealNow()
+	lap.start()
 }
 
 func endLap() {
-	if lapStart != 0 {
-		frame.Update = time.Duration(pin.RealNow() - lapStart)
-		lapStart = 0
+	if lap.clock != nil {
+		frame.Update = lap.stop()
 	}
 }
 

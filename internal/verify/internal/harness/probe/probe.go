@@ -97,8 +97,8 @@ func converse(frame wire.Frame) wire.Command {
 		case wire.GetShapes:
 			reply = wire.Reply{Shapes: walker.Shapes()}
 		case wire.Rehash:
-			walker.Use(command.Layouts, command.Ignored)
-			reply = wire.Reply{State: walker.Hash(true)}
+			walker.Use(command.Layouts, command.Ignored, command.Renamed)
+			reply = wire.Reply{Frame: wire.Frame{State: walker.Hash(true), Survey: walker.TakeSurvey()}}
 		case wire.GetGraph:
 			reply = wire.Reply{Graph: walker.Graph()}
 		case wire.GetTriangles:

@@ -28,12 +28,15 @@ var sightings struct {
 }
 
 // Go is called before each go statement of the game.
-func Go() { note(pin.Goroutine) }
+func Go() {
+	delegates.Store(true)
+	note(pin.Goroutine)
+}
 
 // note remembers an event, once for each line of the game that causes it. It
 // reports whether the event is the game's.
 func note(event pin.Event) bool {
-	if config.Mode == wire.Time {
+	if config.Mode != wire.Compare {
 		return false
 	}
 	c := cause{event, stackHere()}

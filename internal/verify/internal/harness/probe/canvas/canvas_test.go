@@ -23,7 +23,7 @@ func newImage(pixel ...byte) *canvas.Image {
 // at returns a call that draws a small triangle at each x.
 func at(xs ...float32) *canvas.Draw {
 	d := &canvas.Draw{
-		Stride: 12, Clip: screen, Shader: canvas.Shader{Source: 1, Builtin: true, Plain: true},
+		Stride: 12, Clip: screen, Shader: canvas.Shader{Source: 1, NoCustom: true, Plain: true},
 		Sources: []*canvas.Image{newImage(1, 2, 3, 4)}, Regions: []image.Rectangle{image.Rect(0, 0, 1, 1)},
 	}
 	for _, x := range xs {

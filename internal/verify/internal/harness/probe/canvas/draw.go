@@ -9,8 +9,8 @@ import (
 // A Shader is what the canvas knows of a shader.
 type Shader struct {
 	Source uint64 // a hash of its text
-	// Builtin shaders do not read a vertex's custom values, which the engine leaves stale.
-	Builtin bool
+	// NoCustom says that it does not read a vertex's custom values, which the engine leaves stale.
+	NoCustom bool
 	// Plain shaders do not read the source's region either.
 	Plain bool
 }
@@ -50,7 +50,7 @@ func (m *Image) Draw(d *Draw) {
 	}
 	common, source := d.common()
 	floats := d.Stride
-	if d.Shader.Builtin {
+	if d.Shader.NoCustom {
 		floats = builtinFloats
 	}
 	left, top := float32(d.Clip.Min.X), float32(d.Clip.Min.Y)

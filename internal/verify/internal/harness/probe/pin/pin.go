@@ -10,12 +10,9 @@ import (
 	"syscall"
 )
 
-// The environment variables that set a run's seeds. Random numbers are drawn
-// while packages initialise, before any message could arrive.
-const (
-	SeedVariable    = "MOLT_SEED"
-	EntropyVariable = "MOLT_ENTROPY"
-)
+// SeedVariable is the environment variable that sets a run's seed. Random numbers
+// are drawn while packages initialise, before any message could arrive.
+const SeedVariable = "MOLT_SEED"
 
 func setting(name string) uint64 {
 	text, _ := syscall.Getenv(name)

@@ -21,7 +21,7 @@ func scramble(z uint64) uint64 {
 var (
 	seed    = setting(SeedVariable)
 	global  = stream{seed: scramble(seed)}
-	entropy = stream{seed: scramble(^seed) + scramble(setting(EntropyVariable))}
+	entropy = stream{seed: scramble(^seed)}
 	names   stream
 
 	calls, sum atomic.Uint64

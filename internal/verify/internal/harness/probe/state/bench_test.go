@@ -30,7 +30,7 @@ func BenchmarkHash(b *testing.B) {
 					for _, field := range []string{"x", "y", "vx", "vy", "angle"} {
 						layout.Picks = append(layout.Picks, state.Pick{Name: field, Path: []string{"Motion", field}})
 					}
-					w.Use([]state.Layout{layout}, nil)
+					w.Use([]state.Layout{layout}, nil, nil)
 				}
 			}
 			for b.Loop() {

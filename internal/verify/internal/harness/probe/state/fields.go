@@ -159,10 +159,10 @@ func (w *Walker) structPlans() []*plan {
 func (w *Walker) shapeOf(p *plan) Shape {
 	shape := Shape{Key: p.shapeKey()}
 	if p.typ != nil {
-		shape.Name = p.typ.String()
+		shape.Name = p.label
 	}
 	for _, m := range p.members {
-		f := FieldShape{Name: m.name, Embedded: m.embedded, Query: m.isQuery, Pointer: m.typ.Kind() == reflect.Pointer}
+		f := FieldShape{Name: m.name, Embedded: m.embedded, Query: m.isQuery, View: w.planOf(m.typ).view != nil, Pointer: m.typ.Kind() == reflect.Pointer}
 		// The bound ends a type such as "type T []T".
 		for inner, depth := w.planOf(m.typ), 0; inner != nil && depth < 8; inner, depth = inner.elem, depth+1 {
 			if inner.class != record {

@@ -127,12 +127,12 @@ func (g *grapher) describe(p *plan, at unsafe.Pointer) (node Node) {
 	case scalar:
 		return Node{Kind: p.kind, Bits: p.bits(at)}
 	case text:
-		return Node{Kind: String, Text: g.text(at)}
+		return Node{Kind: String, Text: g.text(p, at)}
 	case byteString:
 		return Node{Kind: Bytes, Text: string(p.bytes(at))}
 	case box:
 		if inner, at := g.unbox(p, at); inner != nil {
-			node = Node{Kind: Boxed, Text: inner.typ.String(), Children: []int32{g.visit(inner, at)}}
+			node = Node{Kind: Boxed, Text: inner.label, Children: []int32{g.visit(inner, at)}}
 		}
 	case list:
 		node.Kind = List

@@ -72,7 +72,7 @@ func (w *Walker) hash(p *plan, at unsafe.Pointer) uint64 {
 	case list:
 		return w.hashList(p, at)
 	case text:
-		s := w.text(at)
+		s := w.text(p, at)
 		return w.blobs.hash(unsafe.Slice(unsafe.StringData(s), len(s)))
 	case byteString:
 		return w.blobs.hash(p.bytes(at))
@@ -158,8 +158,12 @@ func (w *Walker) entries(o object) []entry {
 // SandboxName stands for the scratch folder's path in what is compared.
 const SandboxName = "$SCRATCH"
 
-func (w *Walker) text(at unsafe.Pointer) string {
-	s := *(*string)(at)
+func (w *Walker) text(p *plan, at unsafe.Pointer) (s string) {
+	if p.spell != nil {
+		s = p.spell(at)
+	} else {
+		s = *(*string)(at)
+	}
 	if w.sandbox == "" || len(s) < len(w.sandbox) || len(s) >= largeBlob {
 		return s
 	}

@@ -6,7 +6,10 @@ import (
 	"unsafe"
 )
 
-const gameObjects = "github.com/molt/molt/gameobject"
+const (
+	gameObjects = "github.com/molt/molt/gameobject"
+	plane       = "github.com/molt/molt/internal/plane"
+)
 
 // objectFields holds what is state in those structs of molt's that lead to
 // GameObjects. A struct of numbers, such as Transform, counts whole.
@@ -20,7 +23,7 @@ var objectFields = map[string][]string{
 
 // isObjectState reports whether t is a type of molt's that a game keeps state in.
 func (w *Walker) isObjectState(t reflect.Type) bool {
-	return IsLibrary(t.PkgPath()) && !w.SkipObjects && (objectFields[t.String()] != nil || t.PkgPath() == gameObjects && isPlain(t))
+	return IsLibrary(t.PkgPath()) && !w.SkipObjects && (objectFields[t.String()] != nil || (t.PkgPath() == gameObjects || t.PkgPath() == plane) && isPlain(t))
 }
 
 // objectMembers narrows the members of such a struct to its state.

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -29,10 +31,13 @@ type plan struct {
 	class class
 	typ   reflect.Type
 	size  uintptr
-	name  uint64 // a hash of the type's name
+	label string // the type's name, as it is compared
+	name  uint64 // a hash of label
 
-	kind Kind                        // of a scalar
-	bits func(unsafe.Pointer) uint64 // reads a scalar
+	kind  Kind                                // of a scalar
+	bits  func(unsafe.Pointer) uint64         // reads a scalar
+	spell func(unsafe.Pointer) string         // reads a text that is not a string
+	view  func(unsafe.Pointer) unsafe.Pointer // gives the elem that a container of molt's stands for
 
 	key, elem *plan
 	length    int // of an array; -1 for a slice
@@ -42,7 +47,8 @@ type plan struct {
 	words   []words  // those fields that are 64-bit numbers, for speed
 	rest    []field  // the others
 
-	weight int // 0 until known
+	met    bool // a value of the record has been read
+	weight int  // 0 until known
 }
 
 func (w *Walker) rootPlan() *plan {
@@ -58,7 +64,8 @@ func (w *Walker) planOf(t reflect.Type) *plan {
 	if p := w.plans[t]; p != nil {
 		return p
 	}
-	p := &plan{typ: t, size: t.Size(), name: mix.String(t.String()), length: -1}
+	p := &plan{typ: t, size: t.Size(), label: w.labelOf(t), length: -1}
+	p.name = mix.String(p.label)
 	w.plans[t] = p
 	switch t.Kind() {
 	case reflect.String:
@@ -91,8 +98,21 @@ func (w *Walker) planOf(t reflect.Type) *plan {
 	return p
 }
 
+// labelOf names a type alike with and without a pointer, since a port may keep its values in either way.
+func (w *Walker) labelOf(t reflect.Type) string {
+	name := strings.TrimLeft(t.String(), "*")
+	return cmp.Or(w.renamed[name], name)
+}
+
+// message returns what the error at an address says.
+func message(t reflect.Type, at unsafe.Pointer) string {
+	// Package fmt survives an Error method that panics, as on a zero value.
+	return fmt.Sprint(reflect.NewAt(t, at).Interface())
+}
+
 func (w *Walker) planStruct(p *plan) {
 	switch t := p.typ; {
+	case w.planViews(p):
 	case t == reflect.TypeFor[time.Time]():
 		p.class, p.kind = scalar, Instant
 		p.bits = func(at unsafe.Pointer) uint64 { return uint64((*time.Time)(at).UnixNano()) }
@@ -102,6 +122,8 @@ func (w *Walker) planStruct(p *plan) {
 	case !w.isOpaque(t):
 		p.class, p.members = record, w.membersOf(t)
 		w.layOut(p)
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[error]()):
+		p.class, p.spell = text, func(at unsafe.Pointer) string { return message(t, at) }
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[Fingerprinter]()):
 		p.class, p.kind = scalar, Picture
 		p.bits = func(at unsafe.Pointer) uint64 {
@@ -199,6 +221,9 @@ func (p *plan) elements(at unsafe.Pointer) (first unsafe.Pointer, n int) {
 
 // unbox returns the plan and the address of the value in an interface, or nil.
 func (w *Walker) unbox(p *plan, at unsafe.Pointer) (*plan, unsafe.Pointer) {
+	if p.view != nil {
+		return p.elem, p.view(at)
+	}
 	v := reflect.NewAt(p.typ, at).Elem().Elem()
 	switch {
 	case !v.IsValid():

@@ -10,13 +10,6 @@ import (
 type Fingerprinter interface{ MoltFingerprint() uint64 }
 
 var (
-	// library holds the packages of molt that a port adds to a game.
-	library = []string{
-		"github.com/molt/molt/ecs",
-		"github.com/molt/molt/bridge",
-		gameObjects,
-		"github.com/molt/molt/convert",
-	}
 	// machinery holds packages outside the standard library whose structs are
 	// caches, fonts and devices.
 	machinery = []string{
@@ -31,28 +24,10 @@ var (
 	containerTypes = []string{"bytes.Buffer", "strings.Builder"}
 )
 
-// IsLibrary reports whether a package is part of molt's library.
-func IsLibrary(path string) bool { return under(path, library) }
-
 func under(path string, roots []string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool {
 		return path == root || strings.HasPrefix(path, root+"/")
 	})
-}
-
-// fromMolt reports whether t is one of molt's types, or a container of them.
-// Those are the port's bookkeeping, and not state.
-func (w *Walker) fromMolt(t reflect.Type) bool {
-	if t.Name() != "" {
-		return t != reflect.TypeFor[unboxed]() && IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
-	}
-	switch t.Kind() {
-	case reflect.Map:
-		return w.fromMolt(t.Key()) || w.fromMolt(t.Elem())
-	case reflect.Pointer, reflect.Slice, reflect.Array:
-		return w.fromMolt(t.Elem())
-	}
-	return false
 }
 
 // isOpaque reports whether a struct's content is no part of the game's state.

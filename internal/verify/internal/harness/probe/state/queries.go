@@ -113,4 +113,4 @@ func flattened(m member) member {
 	}}
 }
 
-func (p *plan) isUnboxed() bool { return p.typ == reflect.TypeFor[unboxed]() }
+func (p *plan) isUnboxed() bool { return p.view != nil || p.typ == reflect.TypeFor[unboxed]() }

@@ -12,6 +12,7 @@ import (
 func term(key, value uint64) uint64 { return (value ^ value>>32) * key }
 
 func (w *Walker) hashRecord(p *plan, at unsafe.Pointer) uint64 {
+	w.meet(p)
 	h := w.hashRest(p, at)
 	for i := range p.words {
 		base := follow(p.words[i].way, at)
@@ -49,7 +50,12 @@ func (w *Walker) hashList(p *plan, at unsafe.Pointer) uint64 {
 		}
 	}
 	for ; done < n; done++ {
-		h = mix.Pair(h, w.hash(elem, unsafe.Add(first, uintptr(done)*elem.size)))
+		if at := unsafe.Add(first, uintptr(done)*elem.size); elem.class == record {
+			// So a []T hashes like a []*T.
+			h = mix.Pair(h, w.hashPointer(elem, at))
+		} else {
+			h = mix.Pair(h, w.hash(elem, at))
+		}
 	}
 	return h
 }
@@ -62,11 +68,15 @@ type block [blockLength]unsafe.Pointer
 // hashBlock gives what hashPointer does for each record, but goes field by
 // field, which makes for tight loops.
 func (w *Walker) hashBlock(p *plan, records *block, hashes *[blockLength]uint64) {
-	if !w.hashWords(p, records, hashes) {
+	if w.hashWords(p, records, hashes) {
+		w.meet(p)
+	} else {
 		for i, at := range records {
 			hashes[i] = w.hashPointer(p, at)
 		}
-	} else if len(p.rest) > 0 {
+		return
+	}
+	if len(p.rest) > 0 {
 		for i, at := range records {
 			hashes[i] += w.hashRest(p, at)
 		}

@@ -29,6 +29,8 @@ type Walker struct {
 	walks    int // how many have begun
 	layouts  map[string]Layout
 	ignored  []string
+	renamed  map[string]string
+	survey   Survey
 
 	root  *plan // nil when the plans are out of date
 	plans map[reflect.Type]*plan
@@ -89,6 +91,8 @@ type FieldShape struct {
 	Pointer  bool
 	// Query is set for the matches of a query. In a struct, they count only if the other side has such a field.
 	Query bool
+	// View is set for a container of molt's that holds entities.
+	View bool
 	// Is holds the key of the struct that the field is or points to.
 	Is string
 	// Holds holds the key of the struct that it leads to, also through containers.
@@ -119,9 +123,11 @@ func (w *Walker) Shapes() []Shape {
 }
 
 // Use replaces the layouts. A struct without one has all its fields compared.
-// The ignored fields, each given as pkg.Type.field, are not read.
-func (w *Walker) Use(layouts []Layout, ignored []string) {
-	w.layouts, w.ignored = map[string]Layout{}, ignored
+// The ignored fields, each given as pkg.Type.field, are not read. A renamed
+// type, given as pkg.Type, goes by the name that it maps to.
+func (w *Walker) Use(layouts []Layout, ignored []string, renamed map[string]string) {
+	w.survey = Survey{}
+	w.layouts, w.ignored, w.renamed = map[string]Layout{}, ignored, renamed
 	for _, layout := range layouts {
 		w.layouts[layout.Key] = layout
 	}

@@ -20,6 +20,9 @@ const PipesVariable = "MOLT_PIPES"
 // SharedSize is the size from which a file in the scratch folder is a hard link that all runs share.
 const SharedSize = 32 << 10
 
+// MaxBlocks is how many blocks of statements a game may have.
+const MaxBlocks = 1 << 22
+
 // A Mode is what a run is for.
 type Mode int
 
@@ -27,6 +30,7 @@ type Mode int
 const (
 	Compare Mode = iota // hash the state and what is drawn
 	Time                // hash nothing, and let the engine do its real work
+	Explore             // hash nothing, and only say which code runs
 	Record              // take input from a real window, at the game's pace
 )
 
@@ -39,6 +43,7 @@ type Config struct {
 	Backwards   bool          // the game ranges over maps with addresses in their keys from the newest key
 	Patience    time.Duration // how long goroutines get to come to rest; they may be loading assets
 	Sandbox     string        // the only folder that the game may change
+	Blocks      int           // how many it has
 	Module      string        // the path of the game's module
 	Own         []string      // the import paths of the game's packages
 	NamedKeys   []string      // the keys that its source mentions
@@ -68,21 +73,24 @@ const (
 	None
 )
 
+// ThoroughEvery is how often all state is read, in frames.
+const ThoroughEvery = 32
+
 // A Command goes from molt to the probe.
 type Command struct {
 	Op      Op
-	Input   Input          // for Step
-	Effort  Effort         // for Step
-	Hurry   bool           // for Step, when timing: spare the engine its work on what is drawn
-	Layouts []state.Layout // for Rehash
-	Ignored []string       // for Rehash
+	Input   Input             // for Step
+	Effort  Effort            // for Step
+	Hurry   bool              // for Step, when timing or exploring: spend no work on what is drawn
+	Renamed map[string]string // for Rehash; see [state.Walker.Use]
+	Layouts []state.Layout    // for Rehash
+	Ignored []string          // for Rehash
 }
 
 // A Reply goes from the probe to molt. It has the field that was asked for.
 type Reply struct {
 	Frame     Frame
 	Shapes    []state.Shape
-	State     uint64
 	Graph     *state.Graph
 	Triangles []canvas.Triangle
 	Picture   *image.RGBA
@@ -100,6 +108,8 @@ type Frame struct {
 	Update, Draw time.Duration
 	Systems      []int // how many entities each ran on, by the number that the harness gave it
 	Sightings    []Sighting
+	Survey       state.Survey
+	Milestones   []Milestone
 
 	Screen image.Point   // its size
 	Spots  []image.Point // places where something was drawn, if the game asked for the cursor
@@ -111,6 +121,9 @@ type Frame struct {
 	Ended  bool // the program is about to exit
 	Status int
 }
+
+// A Milestone says that a block of statements has now run in a number of frames, which is a power of two.
+type Milestone struct{ Block, Frames int }
 
 // A Sighting is the first time that a line of the game caused an event.
 type Sighting struct {

@@ -5,6 +5,7 @@ import (
 	"moltprobe/canvas"
 	"moltprobe/mix"
 	"moltprobe/pin"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2/internal/atlas"
 	"github.com/hajimehoshi/ebiten/v2/internal/graphics"
@@ -19,18 +20,29 @@ type (
 )
 
 func init() {
-	NearestFilterShader.molt = canvas.Shader{Source: 1, Builtin: true, Plain: true}
-	LinearFilterShader.molt = canvas.Shader{Source: 2, Builtin: true, Plain: true}
+	NearestFilterShader.molt = canvas.Shader{Source: 1, NoCustom: true, Plain: true}
+	LinearFilterShader.molt = canvas.Shader{Source: 2, NoCustom: true, Plain: true}
 }
 
 func NewShader(ir *shaderir.Program, name string) *Shader {
 	s := real_NewShader(ir, name)
 	if canvas.Follow {
-		// The compiled text has no comments and no names. Only the engine's own shaders have a name.
+		// The compiled text has no comments and no names.
 		vertex, fragment := glsl.Compile(ir, glsl.GLSLVersionDefault)
-		s.molt = canvas.Shader{Source: mix.String(vertex + fragment), Builtin: name != ""}
+		s.molt = canvas.Shader{Source: mix.String(vertex + fragment), NoCustom: !moltReadsCustom(ir.FragmentFunc.Block), Plain: name == "pixelated"}
 	}
 	return s
+}
+
+// moltReadsCustom reports whether a fragment function uses its fourth parameter, a vertex's custom values.
+func moltReadsCustom(block *shaderir.Block) bool {
+	var uses func(shaderir.Expr) bool
+	uses = func(e shaderir.Expr) bool {
+		return e.Type == shaderir.LocalVariable && e.Index == 3 || slices.ContainsFunc(e.Exprs, uses)
+	}
+	return block != nil && slices.ContainsFunc(block.Stmts, func(s shaderir.Stmt) bool {
+		return slices.ContainsFunc(s.Exprs, uses) || slices.ContainsFunc(s.Blocks, moltReadsCustom)
+	})
 }
 
 func (u *UserInterface) NewImage(width, height int, imageType atlas.ImageType) *Image {

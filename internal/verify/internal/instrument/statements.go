@@ -1,0 +1,194 @@
+package instrument
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/harness/probe/mix"
+)
+
+// A Statement is a simple statement, or the head of a compound one.
+type Statement struct {
+	At         report.Position
+	Function   string // such as main.Game.Update
+	FunctionAt report.Position
+	Text       string   // on one line
+	Tokens     []string // without comments and nested statements
+	// Meaning is a hash of its tokens, of the constants that they name and of the heads that it lies in.
+	Meaning uint64
+	// Block is the number under which the probe says that it ran.
+	Block int
+	// Guard is the index of the statement that decides whether its block runs, or -1 at a function's start.
+	Guard int
+}
+
+// A scope is where a list of statements lies.
+type scope struct {
+	*file
+	function string
+	at       report.Position
+	context  uint64
+	guard    int
+	block    int // -1 if the next statement starts one
+}
+
+// markStatements lists the statements, and makes each block of them set its flag.
+func (in *instrumenter) markStatements() {
+	in.constants = in.constantMeanings()
+	for _, f := range in.files {
+		for _, decl := range f.Decls {
+			s := scope{file: f, function: f.label + "." + declName(decl), at: in.position(decl.Pos()), guard: -1, block: -1}
+			function, ok := decl.(*ast.FuncDecl)
+			if !ok {
+				for _, body := range bodiesIn(decl) {
+					in.markList(s, body.List)
+				}
+			} else if _, isStandIn := directive(function.Doc, standIn); function.Body != nil && !isStandIn {
+				s.context = in.meaning(in.tokens(f, function.Pos(), function.Body.Pos(), nil))
+				in.markList(s, function.Body.List)
+			}
+		}
+	}
+}
+
+func (in *instrumenter) newBlock(f *file, at token.Pos) int {
+	f.insert(at, "%s.Reached[%d] = true;", probe, in.Blocks)
+	in.Blocks++
+	return in.Blocks - 1
+}
+
+func (in *instrumenter) markList(s scope, list []ast.Stmt) {
+	for _, statement := range list {
+		start := statement.Pos()
+		for labeled, ok := statement.(*ast.LabeledStmt); ok; labeled, ok = statement.(*ast.LabeledStmt) {
+			// A goto must not skip the flag, and a break needs its label next to the loop.
+			if statement, s.block = labeled.Stmt, -1; !isCompound(statement) {
+				start = labeled.Colon + 1
+			}
+		}
+		if _, empty := statement.(*ast.EmptyStmt); empty {
+			continue
+		}
+		if s.block < 0 {
+			s.block = in.newBlock(s.file, start)
+		}
+		in.markStatement(s, statement)
+		if isCompound(statement) {
+			// It may leave the function or the loop.
+			s.block = -1
+			s.guard = in.lastHead
+		}
+	}
+}
+
+func isCompound(statement ast.Stmt) bool {
+	switch statement.(type) {
+	case *ast.BlockStmt, *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return true
+	}
+	return false
+}
+
+func (in *instrumenter) markStatement(s scope, statement ast.Stmt) {
+	var body *ast.BlockStmt
+	var otherwise ast.Stmt
+	switch n := statement.(type) {
+	case *ast.BlockStmt:
+		in.markList(s, n.List)
+		in.lastHead = s.guard
+		return
+	case *ast.IfStmt:
+		body, otherwise = n.Body, n.Else
+	case *ast.ForStmt:
+		body = n.Body
+	case *ast.RangeStmt:
+		body = n.Body
+	case *ast.SwitchStmt:
+		body = n.Body
+	case *ast.TypeSwitchStmt:
+		body = n.Body
+	case *ast.SelectStmt:
+		body = n.Body
+	}
+	if body == nil {
+		in.addStatement(s, statement, statement.End())
+		return
+	}
+	inner := in.addStatement(s, statement, body.Pos())
+	in.markBody(inner, body)
+	if otherwise != nil {
+		inner.context = mix.Pair(inner.context, 1)
+		if _, chained := otherwise.(*ast.IfStmt); chained {
+			s.insert(otherwise.Pos(), "{")
+			s.insert(otherwise.End(), "}")
+			inner.block = in.newBlock(s.file, otherwise.Pos())
+		}
+		in.markStatement(inner, otherwise)
+	}
+	in.lastHead = inner.guard
+}
+
+func (in *instrumenter) markBody(s scope, body *ast.BlockStmt) {
+	for _, statement := range body.List {
+		var colon token.Pos
+		var list []ast.Stmt
+		switch clause := statement.(type) {
+		case *ast.CaseClause:
+			colon, list = clause.Colon, clause.Body
+		case *ast.CommClause:
+			colon, list = clause.Colon, clause.Body
+		default:
+			in.markList(s, body.List)
+			return
+		}
+		s.block = in.newBlock(s.file, colon+1)
+		inner := in.addStatement(s, statement, colon+1)
+		inner.block = s.block
+		in.markList(inner, list)
+	}
+}
+
+// addStatement lists a statement whose head ends at end, and those in its function literals.
+// It returns the scope of its body.
+func (in *instrumenter) addStatement(s scope, statement ast.Stmt, end token.Pos) scope {
+	literals := slices.DeleteFunc(bodiesIn(statement), func(body *ast.BlockStmt) bool { return body.Pos() >= end })
+	tokens := in.tokens(s.file, statement.Pos(), end, literals)
+	text, _, _ := strings.Cut(string(in.source(s.file, statement.Pos(), end)), "\n")
+	meaning := mix.Pair(s.context, in.meaning(tokens))
+	in.Statements = append(in.Statements, Statement{
+		At: in.position(statement.Pos()), Function: s.function, FunctionAt: s.at,
+		Text: strings.TrimSpace(text), Tokens: tokens, Meaning: meaning, Block: s.block, Guard: s.guard,
+	})
+	s.block, s.guard = -1, len(in.Statements)-1
+	for _, literal := range literals {
+		in.markList(s, literal.List)
+	}
+	s.context = meaning
+	return s
+}
+
+// bodiesIn returns the bodies of the outermost function literals in a node, outside its own blocks.
+func bodiesIn(node ast.Node) (bodies []*ast.BlockStmt) {
+	ast.Inspect(node, func(n ast.Node) bool {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			bodies = append(bodies, literal.Body)
+		}
+		_, isBlock := n.(*ast.BlockStmt)
+		return !isBlock
+	})
+	return bodies
+}
+
+// typeNames lists the file's types, as package reflect names them.
+func (f *file) typeNames() (names []string) {
+	for node := range ast.Preorder(f.File) {
+		if spec, ok := node.(*ast.TypeSpec); ok {
+			names = append(names, fmt.Sprint(f.pkg.Name, ".", spec.Name.Name))
+		}
+	}
+	return names
+}
