@@ -36,7 +36,7 @@ func (t *trial) repeat(ctx context.Context, round, rounds int) (err error) {
 	defer games.close(&err)
 	// Go leaves a map's order open, so a port may differ wherever another order would.
 	reversed := round%2 == 1 && len(sighted(t.before, pin.AddressOrder)) > 0
-	before, after, err := t.startBoth(ctx, &games, t.backwards != reversed)
+	before, after, err := t.startBoth(ctx, &games, reversed)
 	for frame, last := 1, t.Tape.Frames; frame <= last && err == nil && ctx.Err() == nil; frame++ {
 		tell(t.Progress, "confirming", round*last+frame, rounds*last)
 		effort := wire.None

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
-	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
@@ -39,16 +38,13 @@ func (s *session) try(ctx context.Context, play script) (*trial, error) {
 }
 
 // playAll compares plays until one parts.
-func (s *session) playAll(ctx context.Context, tapes []input.Tape, backwards bool) error {
+func (s *session) playAll(ctx context.Context, tapes []input.Tape) error {
 	for _, tape := range tapes {
-		t, err := s.try(ctx, script{tape: tape, backwards: backwards})
+		t, err := s.try(ctx, script{tape: tape})
 		if err != nil {
 			return err
 		}
-		if !backwards || t.parted() {
-			s.trials = append(s.trials, t)
-		}
-		if t.parted() {
+		if s.trials = append(s.trials, t); t.parted() {
 			break
 		}
 	}
@@ -57,7 +53,7 @@ func (s *session) playAll(ctx context.Context, tapes []input.Tape, backwards boo
 
 func (s *session) playRecorded(ctx context.Context) (err error) {
 	if s.Replay != nil {
-		return s.playAll(ctx, s.Replay.recording.Plays, false)
+		return s.playAll(ctx, s.Replay.recording.Plays)
 	}
 	// Only a running game can say what its keys are called.
 	var games cast
@@ -73,7 +69,7 @@ func (s *session) playRecorded(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.playAll(ctx, recording.Plays, false)
+	return s.playAll(ctx, recording.Plays)
 }
 
 // playGenerated plays until a play is not cut short by its own input.
@@ -107,7 +103,7 @@ func (s *session) playGenerated(ctx context.Context) error {
 // playFound searches for input that runs the rest of the change, and compares it.
 func (s *session) playFound(ctx context.Context) error {
 	goals, main := s.tracker.Goals(), s.trials[0]
-	if len(goals) == 0 || s.searchBudget() <= 0 || !s.games[diff.Before].Engine || main.Tape.Frames == 0 {
+	if s.last().parted() || len(goals) == 0 || s.searchBudget() <= 0 || !s.games[diff.Before].Engine || main.Tape.Frames == 0 {
 		return nil
 	}
 	ran, changed := s.tracker.Count()
@@ -131,17 +127,5 @@ func (s *session) playFound(ctx context.Context) error {
 		return err
 	}
 	s.searched = &SearchRun{Plays: found.Plays, Frames: found.Frames, Time: time.Since(began)}
-	return s.playAll(ctx, found.Tapes, false)
-}
-
-// playBackwards checks a port that ranges over pointer-keyed maps in more places than the original.
-// They are pinned to the order of insertion, which would make one look like the slice that it replaces.
-func (s *session) playBackwards(ctx context.Context) error {
-	var tapes []input.Tape
-	for _, t := range s.trials {
-		if len(sighted(t.after, pin.AddressOrder)) > len(sighted(t.before, pin.AddressOrder)) {
-			tapes = append(tapes, t.Tape)
-		}
-	}
-	return s.playAll(ctx, tapes, true)
+	return s.playAll(ctx, found.Tapes)
 }

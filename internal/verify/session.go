@@ -71,13 +71,11 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 	if s.Input != "" || s.Replay != nil {
 		first = s.playRecorded
 	}
-	for _, step := range []func(context.Context) error{first, s.playFound, s.playBackwards} {
-		if len(s.trials) > 0 && s.last().parted() {
-			break
-		}
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	if err := first(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.playFound(ctx); err != nil {
+		return nil, err
 	}
 	if report = s.judge(); report.Verdict == Different {
 		s.findWriters(ctx, report.Differences)

@@ -19,8 +19,6 @@ type script struct {
 	// tape gives the input, or else generate makes the player. Either way, the play has tape.Frames.
 	tape     input.Tape
 	generate func() *input.Generator
-	// backwards turns round the maps with addresses in their keys, on both sides.
-	backwards bool
 }
 
 // A trial plays the original and the port from the start, until they part or the frames are used up.
@@ -43,7 +41,7 @@ type trial struct {
 func (t *trial) run(ctx context.Context) (err error) {
 	var games cast
 	defer games.close(&err)
-	if t.before, t.after, err = t.startBoth(ctx, &games, t.backwards); err != nil {
+	if t.before, t.after, err = t.startBoth(ctx, &games, false); err != nil {
 		return err
 	}
 	t.unread = cmp.Or(t.before.Frame.Unread, t.after.Frame.Unread)
@@ -69,7 +67,7 @@ func (t *trial) startBoth(ctx context.Context, games *cast, originalBackwards bo
 	if before, err = games.join(ctx, t.games[diff.Before], config); err != nil {
 		return nil, nil, err
 	}
-	config.Backwards = t.backwards
+	config.Backwards = false
 	if after, err = games.join(ctx, t.games[diff.After], config); err != nil {
 		return nil, nil, err
 	}

@@ -25,7 +25,7 @@ func IsLibrary(path string) bool { return under(path, library) }
 func (w *Walker) fromMolt(t reflect.Type) bool {
 	if t.Name() != "" {
 		_, isContainer := viewsOf(t)
-		return !isContainer && IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
+		return !isContainer && t != reflect.TypeFor[unboxed]() && IsLibrary(t.PkgPath()) && !w.own[t.PkgPath()] && !w.isObjectState(t)
 	}
 	switch t.Kind() {
 	case reflect.Map:

@@ -103,6 +103,10 @@ const moltListed = -2
 
 func (it *Iter) Init(typ *abi.MapType, m *Map) {
 	it.real_Init(typ, m)
+	if m != nil && m.dirLen == 0 {
+		// From its second slot, even a small map does not pass for a slice.
+		it.entryOffset = 1
+	}
 	if !MoltKeepOrder || m == nil || m.used < 2 || m.dirLen == 0 || !moltHasAddress(typ.Key) {
 		return
 	}
