@@ -45,20 +45,14 @@ type herald struct {
 	heard    *heard
 }
 
-// heard is the resource that says who is waiting for the end of each touch. It
-// is part of the world, so that a save keeps it.
-type heard struct{ by map[side][]listener }
+// heard is the resource that says which types of component wait for the end of each
+// touch. It is part of the world, so that a save keeps it.
+type heard struct{ by map[side][]string }
 
 // side is a touch as one of its two entities has it.
 type side struct {
 	own, other ecs.Entity
 	trigger    bool
-}
-
-// listener names the nth component of a type on an object.
-type listener struct {
-	typeName string
-	nth      int
 }
 
 func newHerald(b *bridge.Bridge) *herald {
@@ -107,17 +101,12 @@ func tell[L any](h *heard, s side, o *gameobject.Object, touch Touch, call func(
 	if o == nil {
 		return
 	}
-	passed := make([]listener, 0, 4)
 	for c := range o.Components() {
 		hears, ok := c.(L)
 		if !ok {
 			continue
 		}
-		name := listener{typeName: reflect.TypeOf(c).String()}
-		for slices.Contains(passed, name) {
-			name.nth++
-		}
-		passed = append(passed, name)
+		name := reflect.TypeOf(c).String()
 		switch waits := slices.Contains(waiting, name); {
 		case touch.Began && !waits && o.Enabled(c):
 			h.add(s, name)
@@ -128,9 +117,9 @@ func tell[L any](h *heard, s side, o *gameobject.Object, touch Touch, call func(
 	}
 }
 
-func (h *heard) add(s side, name listener) {
+func (h *heard) add(s side, name string) {
 	if h.by == nil {
-		h.by = map[side][]listener{}
+		h.by = map[side][]string{}
 	}
 	h.by[s] = append(h.by[s], name)
 }

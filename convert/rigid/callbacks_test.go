@@ -10,12 +10,17 @@ import (
 	"github.com/molt/molt/gameobject"
 )
 
+type (
+	mutedEar struct{ ear }
+	lateEar  struct{ ear }
+)
+
 func zone() *rigid.Collider { return &rigid.Collider{Shape: physics.Box(50, 50), Trigger: true} }
 
 func TestEachBeginningThatIsHeardHasOneEnd(t *testing.T) {
 	visit := []string{"trigger visitor true", "trigger visitor false"}
 	for _, visitor := range []*rigid.Collider{round(), zone()} {
-		y, steady, muted, late := newYard(t), &ear{}, &ear{}, &ear{}
+		y, steady, muted, late := newYard(t), &ear{}, &mutedEar{}, &lateEar{}
 		door := y.add("door", 0, 0, zone(), steady, muted, late)
 		door.SetEnabled(late, false)
 		guest := y.add("visitor", 0, 0, visitor, &rigid.Body{Kinematic: true})
