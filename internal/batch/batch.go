@@ -22,7 +22,6 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
 	"github.com/molt/molt/internal/port/report"
 )
 
@@ -34,7 +33,7 @@ const (
 
 // Rewrite returns the files that change, by absolute path, and the outcome for each draw loop.
 func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
-	g := newGraph(index.New(prog))
+	g := newGraph(prog)
 	hazards := findHazards(g)
 	refused := map[token.Pos]loop{}
 	var batched []loop
@@ -60,7 +59,7 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		p := &plan{loop: l, hazards: hazards}
 		if l.isBatched(g) || earlier[l.in] && !l.has(draws) && l.has(usesBatch) {
 			outcome.Earlier, batched = true, append(batched, l)
-		} else if no := p.make(); no != nil {
+		} else if no := p.make(prog); no != nil {
 			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
 				continue // said already
 			}
@@ -77,6 +76,6 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	files, err := write(g.Index, outermost(g, plans))
+	files, err := write(g.program, outermost(g, plans))
 	return files, outcomes, err
 }

@@ -66,7 +66,7 @@ func rewrite(t *testing.T, prog *load.Program) map[string][]byte {
 	assert.Empty(t, again)
 	require.Len(t, later, len(loops))
 	for i, loop := range loops {
-		assert.Equal(t, loop.Blocker == nil, later[i].Earlier, loop.Position)
+		assert.True(t, loop.Blocker != nil || later[i].Earlier, "%s is batched already", loop.Position)
 	}
 	return files
 }

@@ -5,8 +5,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-
-	"github.com/molt/molt/internal/port/index"
 )
 
 // addCallbacks adds to c the functions and methods that it hands to a function without source.
@@ -23,17 +21,17 @@ func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
 			param = rest.Elem()
 		}
-		if index.Is[*types.Signature](g.TypeOf(arg)) {
+		if is[*types.Signature](g.typeOf(arg)) {
 			g.addValue(c, arg)
-		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) {
-			g.addMethodsOf(c, g.TypeOf(arg), wanted, isPrinter(callee))
+		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) && !isNamed(param, fonts, "Face") {
+			g.addMethodsOf(c, g.typeOf(arg), wanted, isPrinter(callee))
 		}
 	}
-	if index.PackageOf(callee) == "log" { // the log may go to a console on the screen
+	if packageOf(callee) == "log" { // the log may go to a console on the screen
 		g.addMethodsNamed(c, "Write")
 	}
-	if strings.HasPrefix(engineName(callee), "text") { // a face may wrap one of the game's
-		g.addMethodsNamed(c, "Glyph", "GlyphAdvance", "GlyphBounds", "Kern")
+	if strings.HasPrefix(engineName(callee), "text") || strings.HasPrefix(packageOf(callee), fonts) { // a face may be, or wrap, one of the game's
+		g.addMethodsNamed(c, "Glyph", "GlyphAdvance", "GlyphBounds", "Kern", "Metrics")
 	}
 	c.callsBack = true
 	if len(c.callees) > 0 && !runsCallbacksAtOnce(callee) {

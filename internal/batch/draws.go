@@ -62,7 +62,7 @@ func (g *graph) whyNotBatched(f *function, c *call, callee *types.Func) *refusal
 // isCalledOnImage reports whether a call has the form dst.DrawImage(src, options).
 func (g *graph) isCalledOnImage(expr *ast.CallExpr) bool {
 	method, ok := expr.Fun.(*ast.SelectorExpr)
-	return ok && len(expr.Args) == 2 && !g.Types[method.X].IsType() && isImagePointer(g.TypeOf(method.X))
+	return ok && len(expr.Args) == 2 && !g.Types[method.X].IsType() && isImagePointer(g.typeOf(method.X))
 }
 
 // hasPlainShapes reports whether the engine is 2.9 or later, where the screen has DrawTriangles32.

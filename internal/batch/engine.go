@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
 )
 
 // engineFacts lists what is known of Ebitengine 2.8 to 2.10: for each effect, the functions of a
@@ -28,12 +27,13 @@ var engineFacts = map[effect]map[string]string{
 		"colorm.ColorM":      colorMMethods + " ReadElements",
 		"inpututil": `AppendJustPressedKeys AppendJustPressedTouchIDs AppendJustReleasedKeys AppendPressedKeys IsKeyJustPressed
 			IsKeyJustReleased IsMouseButtonJustPressed IsMouseButtonJustReleased KeyPressDuration MouseButtonPressDuration`,
-		"text":               "BoundString FaceWithLineHeight",
-		"text/v2":            "Advance AdvanceAt AppendVectorPath Measure NewGoXFace",
-		"text/v2.Face":       "Metrics",
-		"text/v2.GoTextFace": "Metrics",
-		"text/v2.GoXFace":    "Metrics",
-		"text/v2.MultiFace":  "Metrics",
+		"text":                "BoundString FaceWithLineHeight",
+		"text/v2":             "Advance AdvanceAt AppendVectorPath Measure NewGoXFace",
+		"text/v2.Face":        "Metrics",
+		"text/v2.GoTextFace":  "Metrics",
+		"text/v2.GoXFace":     "Metrics",
+		"text/v2.LimitedFace": "Metrics",
+		"text/v2.MultiFace":   "Metrics",
 		"vector.Path": `AddPath AddStroke AppendVerticesAndIndicesForFilling AppendVerticesAndIndicesForStroke Arc ArcTo Bounds
 			Close CubicTo LineTo MoveTo QuadTo Reset`,
 	},
@@ -74,15 +74,15 @@ var engineEffects = func() map[string]effect {
 
 // engineName returns a name such as ebiten.Image.Fill or text/v2.Draw, or "" for a function that is not the engine's.
 func engineName(function *types.Func) string {
-	if function == nil || !load.IsEngine(index.PackageOf(function)) {
+	if function == nil || !load.IsEngine(packageOf(function)) {
 		return ""
 	}
 	name := "ebiten"
-	if below, ok := strings.CutPrefix(index.PackageOf(function), load.Ebitengine+"/"); ok {
+	if below, ok := strings.CutPrefix(packageOf(function), load.Ebitengine+"/"); ok {
 		name = below
 	}
 	if recv := function.Signature().Recv(); recv != nil {
-		if named, ok := types.Unalias(index.Deref(recv.Type())).(*types.Named); ok {
+		if named, ok := types.Unalias(deref(recv.Type())).(*types.Named); ok {
 			name += "." + named.Obj().Name()
 		}
 	}
@@ -93,8 +93,12 @@ func engineEffect(function *types.Func) effect {
 	if e, known := engineEffects[engineName(function)]; known {
 		return e
 	}
-	if isGameLoop(function) {
-		return hidden
+	if !function.Exported() { // of an interface such as text.Face, and counted with the function that calls it
+		return 0
 	}
-	return hidden | touches
+	// It counts as a use of images on a goroutine too, if it can be given one.
+	if recv := function.Signature().Recv(); recv != nil && isImagePointer(recv.Type()) || mentions(function.Type(), isImagePointer) {
+		return hidden | touches
+	}
+	return hidden
 }

@@ -5,13 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
 )
 
 // An effect is what a call may do that bears on draws being held back.
@@ -61,10 +59,13 @@ func (c *call) effect() effect {
 
 // A graph holds every function, and for each call all that it might run.
 type graph struct {
-	*index.Index
+	*program
+	values
 	engine    *types.Package // Ebitengine's root
 	functions []*function
 	byNode    map[ast.Node]*function
+	declared  map[types.Object]*function
+	methods   map[string][]dynamicType // by the method's Id
 	// concurrent are the calls whose callees may run on another goroutine.
 	concurrent []*call
 	// hooked is set when the game has given a world hooks, which many of molt's calls then run.
@@ -73,22 +74,34 @@ type graph struct {
 	opaque []*types.Signature
 }
 
-func newGraph(ix *index.Index) *graph {
-	g := &graph{Index: ix, byNode: map[ast.Node]*function{}}
-	names := map[ast.Node]string{}
-	for _, fn := range ix.Funcs {
-		names[fn.Node] = strings.Replace(ix.ProfileName(fn), fn.Package.PkgPath+".", fn.Package.Name+".", 1)
+func newGraph(prog *load.Program) *graph {
+	g := &graph{
+		program: newProgram(prog), values: values{held: map[*types.Var][]value{}, fixed: map[*types.Var]bool{}},
+		byNode: map[ast.Node]*function{}, declared: map[types.Object]*function{}, methods: map[string][]dynamicType{},
 	}
-	for _, pkg := range slices.Concat(ix.Packages, ix.Libraries) {
+	var files []inspector.Cursor
+	for _, pkg := range g.linked {
 		if root := pkg.Imports[load.Ebitengine]; root != nil {
 			g.engine = root.Types
 		}
 		for file := range inspector.New(pkg.Syntax).Root().Children() {
-			if !ix.InTest(file.Node().Pos()) {
-				g.addFile(file, names, ix.Own(pkg.Types) != nil)
+			if !g.inTest(file.Node().Pos()) {
+				g.addFunctions(file, pkg.Name, slices.Contains(prog.Packages, pkg))
+				files = append(files, file)
 			}
 		}
 	}
+	for _, file := range files {
+		for at := range file.Preorder() {
+			if expr, ok := at.Node().(*ast.CallExpr); ok {
+				g.noteLibraryCall(expr)
+			}
+			g.noteValue(at)
+			g.noteType(at.Node())
+		}
+	}
+	g.noteImportedTypes()
+	g.loose = g.unpack(nil, g.loose, map[*types.Var]bool{})
 	for _, f := range g.functions {
 		g.addCalls(f)
 	}
@@ -96,19 +109,34 @@ func newGraph(ix *index.Index) *graph {
 	return g
 }
 
-func (g *graph) addFile(file inspector.Cursor, names map[ast.Node]string, inGame bool) {
+func (g *graph) addFunctions(file inspector.Cursor, pkg string, inGame bool) {
 	editable := inGame && !ast.IsGenerated(file.Node().(*ast.File))
-	for at := range file.Preorder() {
-		if expr, ok := at.Node().(*ast.CallExpr); ok {
-			g.noteLibraryCall(expr)
+	add := func(at inspector.Cursor, name string) *function {
+		f := &function{name: name, at: at, inGame: inGame, editable: editable}
+		g.functions, g.byNode[at.Node()] = append(g.functions, f), f
+		return f
+	}
+	for decl := range file.Children() {
+		name := pkg + ".init"
+		switch node := decl.Node().(type) {
+		case *ast.FuncDecl:
+			if object, ok := g.Defs[node.Name].(*types.Func); ok && (node.Body != nil || g.isClock(node)) {
+				name = displayName(object)
+				g.declared[object] = add(decl, name)
+			}
+		case *ast.GenDecl:
+			if node.Tok == token.VAR {
+				add(decl, name)
+			}
 		}
-		name, isFunction := names[at.Node()]
-		if decl, ok := at.Node().(*ast.GenDecl); isFunction || ok && decl.Tok == token.VAR && under(at, edge.File_Decls) {
-			f := &function{name: name, at: at, inGame: inGame, editable: editable}
-			g.functions, g.byNode[at.Node()] = append(g.functions, f), f
+		for literal := range decl.Preorder((*ast.FuncLit)(nil)) {
+			add(literal, name)
 		}
 	}
 }
+
+// bodyOf returns nil for a function without source.
+func (g *graph) bodyOf(named *types.Func) *function { return g.declared[named.Origin()] }
 
 func (g *graph) addCalls(f *function) {
 	f.inspect(f.at, func(at inspector.Cursor) {
@@ -123,7 +151,7 @@ func (g *graph) addCalls(f *function) {
 				c.own = waits
 			}
 		case *ast.RangeStmt:
-			switch index.Core(g.TypeOf(node.X)).(type) {
+			switch core(g.typeOf(node.X)).(type) {
 			case *types.Chan:
 				c.own = waits
 			case *types.Signature:
@@ -150,17 +178,17 @@ func (f *function) inspect(from inspector.Cursor, visit func(inspector.Cursor)) 
 
 func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 	c.name = types.ExprString(expr.Fun)
-	switch callee := g.Callee(expr); {
-	case g.Builtin(expr, "recover") != nil:
+	switch callee := g.callee(expr); {
+	case g.isBuiltin(expr, "recover"):
 		f.recovers = true
-	case g.Builtin(expr, "close") != nil:
+	case g.isBuiltin(expr, "close"):
 		c.own = waits
 	case g.Types[expr.Fun].IsType(), g.Types[expr.Fun].IsBuiltin():
 	case callee == nil:
 		g.addValue(c, expr.Fun)
 	default:
-		g.addNamed(c, g.Receiver(expr.Fun), callee)
-		if g.FuncOf(callee) == nil && !index.IsAbstract(callee) {
+		g.addNamed(c, g.receiver(expr.Fun), callee)
+		if g.bodyOf(callee) == nil && !isAbstract(callee) {
 			g.addCallbacks(c, callee, expr)
 		}
 		if c.engine = engineName(callee); engineEffects[c.engine]&paints != 0 {

@@ -11,7 +11,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// A loop is a for statement that draws, itself or through other functions.
+// A loop is a for statement that draws, itself or through other functions, or a call such as
+// each(func(…) { … }) whose function literal does.
 type loop struct {
 	in *function
 	at inspector.Cursor
@@ -31,7 +32,7 @@ func drawLoops(g *graph) (loops []loop) {
 		}
 		f.inspect(f.at, func(at inspector.Cursor) {
 			l := loop{f, at}
-			if isLoop(at) && l.has(draws|paints) {
+			if (isLoop(at) || g.repeatsLiteral(l)) && l.has(draws|paints) {
 				loops = append(loops, l)
 			}
 		})
@@ -39,10 +40,36 @@ func drawLoops(g *graph) (loops []loop) {
 	return loops
 }
 
+// repeatsLiteral reports whether l is a call that runs an argument which draws from a loop.
+func (g *graph) repeatsLiteral(l loop) bool {
+	expr, ok := l.at.Node().(*ast.CallExpr)
+	if !ok || !under(l.at, edge.ExprStmt_X) || statementOf(l.at) != l.at.Parent() {
+		return false
+	}
+	return slices.ContainsFunc(expr.Args, func(arg ast.Expr) bool {
+		literal := g.byNode[arg]
+		if literal == nil || literal.effect&(draws|paints) == 0 {
+			return false
+		}
+		reached, repeated := map[*function]bool{}, map[*function]bool{}
+		for _, c := range l.calls() {
+			mark(reached, true, c.callees...)
+		}
+		for f := range reached {
+			for _, c := range f.calls {
+				if innermostLoop(c.at) != (inspector.Cursor{}) {
+					mark(repeated, true, c.callees...)
+				}
+			}
+		}
+		return repeated[literal]
+	})
+}
+
 func (g *graph) isDrawMethod(f *function) bool {
 	decl, ok := f.at.Node().(*ast.FuncDecl)
 	return ok && strings.EqualFold(decl.Name.Name, "Draw") && slices.ContainsFunc(decl.Type.Params.List, func(param *ast.Field) bool {
-		return isImagePointer(g.TypeOf(param.Type))
+		return isImagePointer(g.typeOf(param.Type))
 	})
 }
 
@@ -85,7 +112,7 @@ func (l loop) isBatched(g *graph) bool {
 	}
 	if stmt, ok := before.Node().(*ast.ExprStmt); ok {
 		if expr, ok := stmt.X.(*ast.CallExpr); ok {
-			callee := g.Callee(expr)
+			callee := g.callee(expr)
 			return callee != nil && callee.FullName() == "(*"+Render+".Batch).Begin"
 		}
 	}
@@ -106,20 +133,6 @@ func (l loop) exits(info *types.Info) (exits []ast.Node) {
 		}
 	})
 	return exits
-}
-
-// statementOf returns the innermost statement around at before which another can be put.
-func statementOf(at inspector.Cursor) inspector.Cursor {
-	for {
-		switch at.Node().(type) {
-		case *ast.CaseClause, *ast.CommClause:
-		default:
-			if under(at, edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body) {
-				return at
-			}
-		}
-		at = at.Parent()
-	}
 }
 
 // A refusal is why a loop stays as it is.

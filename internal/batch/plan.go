@@ -6,12 +6,13 @@ import (
 	"go/token"
 	"slices"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/molt/molt/internal/load"
 )
 
 // fewFlushes is how many flushes any loop may gain. Past that, it needs as many draws as flushes.
-const fewFlushes = 2
+const fewFlushes = 6
 
 // A plan holds the edits that batch one loop.
 type plan struct {
@@ -25,8 +26,9 @@ type plan struct {
 	lonely  *refusal // why some draw cannot
 }
 
-func (p *plan) make() *refusal {
+func (p *plan) make(prog *load.Program) *refusal {
 	l := p.loop
+	defer prog.Blame(l.at.Node().Pos())
 	if !l.has(draws) {
 		return l.whyNoDraws()
 	}
@@ -52,9 +54,6 @@ func (p *plan) make() *refusal {
 
 // cover plans for some of a function's calls being made while the batch is open.
 func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
-	if no := p.checkEditable(f); no != nil {
-		return false, no
-	}
 	var barriers []*call
 	for _, c := range calls {
 		if no := p.checkVisible(c); no != nil {
@@ -65,8 +64,15 @@ func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
 				return false, no
 			}
 			barriers = append(barriers, c)
-			p.flushes = appendNew(p.flushes, statementOf(c.at).Node())
 		}
+	}
+	if f == p.loop.in || len(barriers) > 0 || slices.ContainsFunc(calls, func(c *call) bool { return c.own == draws }) {
+		if no := p.checkEditable(f); no != nil {
+			return false, no
+		}
+	}
+	for _, statement := range placeFlushes(barriers, calls) {
+		p.flushes = appendNew(p.flushes, statement.Node())
 	}
 	for _, c := range calls {
 		held, no := p.enter(c)
@@ -91,23 +97,18 @@ func (p *plan) enter(c *call) (gathers bool, no *refusal) {
 	}
 	for _, callee := range c.callees { // of a draw, they are the methods of its colour
 		if _, entered := p.gathers[callee]; !entered && callee.effect&(draws|touches) != 0 {
-			if !callee.editable {
-				return false, &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library or a generated file", "draw from the game's own code"}
-			}
 			p.gathers[callee] = false
-			if p.gathers[callee], no = p.cover(callee, callee.calls); no != nil {
+			p.gathers[callee], no = p.cover(callee, callee.calls)
+			if !callee.editable && (no != nil || slices.ContainsFunc(callee.calls, needsFlush)) {
+				no = &refusal{c.at.Node().Pos(), c.name + " may draw through " + callee.name + ", in a library or a generated file", "draw from the game's own code"}
+			}
+			if no != nil {
 				return false, no
 			}
 		}
 		gathers = gathers || p.gathers[callee]
 	}
 	return gathers, nil
-}
-
-// needsFlush reports whether the flush goes before c. If c may draw too, it goes in the callees,
-// unless c is an iterator: any of those may run the loop's body, which they do not count as theirs.
-func needsFlush(c *call) bool {
-	return c.own&touches != 0 || c.effect()&touches != 0 && (c.effect()&draws == 0 || isLoop(c.at))
 }
 
 func (p *plan) checkEditable(f *function) (no *refusal) {
@@ -130,27 +131,6 @@ func (p *plan) checkVisible(c *call) *refusal {
 	if c.effect()&waits != 0 && p.hazards.sharedImages {
 		c = cause(c, waits)
 		return &refusal{c.at.Node().Pos(), c.name + " may hand over to a goroutine that uses images", "synchronise before or after the loop"}
-	}
-	return nil
-}
-
-// checkFlushable refuses unless nothing is drawn between the start of c's statement and c.
-func checkFlushable(c *call, calls []*call) *refusal {
-	pos, statement := c.at.Node().Pos(), statementOf(c.at)
-	if under(c.at, edge.DeferStmt_Call) {
-		return &refusal{pos, c.name + " uses an image and is deferred, so no flush can go just before it", "call it without defer"}
-	}
-	repeats := isLoop(c.at)
-	for at := c.at; at != statement; at = at.Parent() {
-		repeats = repeats || under(at, edge.ForStmt_Cond, edge.ForStmt_Post, edge.RangeStmt_Key, edge.RangeStmt_Value)
-	}
-	for _, other := range calls {
-		switch {
-		case other.effect()&draws == 0 || !statement.Contains(other.at):
-		case other == c && !c.callsBack:
-		case repeats || other == c || statementOf(other.at) == statement && !other.at.Contains(c.at):
-			return &refusal{pos, c.name + " uses an image in a statement that also draws, so no flush can go between them", "give it a statement of its own"}
-		}
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/molt/molt/internal/batch"
+	"github.com/molt/molt/internal/port/report"
 )
 
 const loopAround = `package main
@@ -59,10 +60,9 @@ func Draw(*ebiten.Image) {
 func TestRefusals(t *testing.T) {
 	for name, c := range map[string]struct{ body, decls, reason string }{
 		"flush for each sprite": {"label()", "func label() {\nscreen.Clear() // HERE\n}", "between any two draws"},
-		"many flushes":          {"if rare {\nimg.Clear() // HERE\nimg.Clear()\nimg.Clear()\n}", "", "3 other places"},
+		"many flushes":          {strings.Repeat("if rare { img.Clear() } // HERE\n", 7), "", "7 other places"},
 		"unknown package":       {"if rare { os.Getpid() } // HERE", "", "cannot see whether os.Getpid"},
 		"unknown to the engine": {"if rare { ebiten.RunOnMainThread(func() {}) } // HERE", "", "cannot see whether ebiten.RunOnMainThread"},
-		"image as an interface": {"if rare { draw.Draw(screen, img.Bounds(), nil, image.Point{}, 0) } // HERE", "", "cannot see whether draw.Draw"},
 		"function from outside": {"next() // HERE", "var next, _ = iter.Pull(func(func(int) bool) {})", "cannot see whether next"},
 		"other platforms":       {"perPlatform() // HERE", "func perPlatform() {}", "cannot see whether perPlatform"},
 		"deferred":              {"both()", "func both() {\ndefer img.Clear() // HERE\nsprite()\n}", "deferred"},
@@ -113,6 +113,13 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 		"stringer":                {"fmt.Print([]loud{1})", "type loud int\nfunc (loud) String() string { img.Clear(); return \"\" }"},
 		"method of a colour":      {"new(ebiten.ColorScale).SetWithColor(sly{})", "type sly struct{}\nfunc (sly) RGBA() (r, g, b, a uint32) { img.Clear(); return }"},
 		"anti-aliasing":           {"vector.FillRect(screen, 0, 0, 1, 1, color.White, true)", ""},
+		"parameter":               {"run(func() { img.Clear() })", "func run(f func()) { g := f; g() }"},
+		"parameter that is kept":  {"kept()", "var kept func()\nfunc keep(f func()) { kept = f }\nfunc init() { keep(func() { img.Clear() }) }"},
+		"result":                  {"made()()", "func made() (f func()) { f = func() { img.Clear() }; return }"},
+		"reassigned local":        {"f := func() {}; f = wipe; f()", "var wipe = img.Clear"},
+		"local behind a pointer":  {"f := func() {}; *(&f) = img.Clear; f()", ""},
+		"in an interface":         {"shelf.(func())()", "var shelf any\nfunc init() { f := func() { img.Clear() }; shelf = f }"},
+		"image as an interface":   {"draw.Draw(screen, img.Bounds(), nil, image.Point{}, 0)", ""},
 		"log":                     {"log.Print(1)", "type console int\nfunc (console) Write([]byte) (int, error) { img.Clear(); return 0, nil }"},
 		"copy of an image":        {"ebiten.NewImageFromImage(screen)", ""},
 		"goroutine":               {"go img.Clear()", ""},
@@ -152,6 +159,18 @@ func TestListsLoopsWithNothingToGain(t *testing.T) {
 			assert.Contains(t, strings.Split(text, "\n")[loops[0].Blocker.Position.Line-1], "HERE")
 		})
 	}
+}
+
+func TestAMockThatOnlyTestsImportDoesNotBlock(t *testing.T) {
+	files := append(newFile(fmt.Sprintf(loopAround, "hook.After()", "var hook interface{ After() }")),
+		txtar.File{Name: "mock/mock.go", Data: []byte("package mock\n\nimport \"os\"\n\ntype Hook int\n\nfunc (Hook) After() { os.Getpid() }\n")})
+	blocker := func(files []txtar.File) *report.Blocker {
+		_, loops, err := batch.Rewrite(game(t, files...))
+		require.NoError(t, err)
+		return loops[0].Blocker
+	}
+	assert.NotNil(t, blocker(files), "another module may import it")
+	assert.Nil(t, blocker(append(files, txtar.File{Name: "loop_test.go", Data: []byte("package main\n\nimport _ \"GAME/mock\"\n")})))
 }
 
 func TestAGeneratedFileIsLeftAlone(t *testing.T) {

@@ -7,15 +7,14 @@ import (
 
 	"github.com/molt/molt/internal/edit"
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
 )
 
-func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
+func write(prog *program, plans []*plan) (map[string][]byte, error) {
 	var calls []*call
 	var loops, flushes, exits []ast.Node
 	var places []token.Pos
 	for _, p := range plans {
-		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits(ix.Info)...)
+		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits(prog.Info)...)
 		for _, draw := range p.draws {
 			calls, places = appendNew(calls, draw), append(places, draw.at.Node().Pos())
 		}
@@ -28,7 +27,7 @@ func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 	for _, node := range slices.Concat(loops, flushes) {
 		places = append(places, node.Pos())
 	}
-	b := edit.NewBuffer(ix.Program)
+	b := edit.NewBuffer(prog.Program)
 	if len(places) == 0 {
 		return b.Files()
 	}
@@ -36,7 +35,7 @@ func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 	if slices.ContainsFunc(calls, func(c *call) bool { return isShape(c.engine) }) {
 		library = Shapes
 	}
-	batch := declare(ix.Program, b, library, places)
+	batch := declare(prog.Program, b, library, places)
 	for _, loop := range loops {
 		b.Insert(loop.End(), "\n"+batch(loop.Pos())+".End()")
 	}
@@ -59,29 +58,32 @@ func write(ix *index.Index, plans []*plan) (map[string][]byte, error) {
 		b.Insert(call.Pos(), standIn+"(")
 		b.Replace(dst.End(), call.Lparen+1, ", "+b.Lost(dst.End(), call.Lparen))
 	}
-	keepEbitenutil(ix, b, calls)
+	keepEbitenutil(prog, b, calls)
 	return b.Files()
 }
 
 // keepEbitenutil leaves a blank import where a package loses its last use of ebitenutil. Importing
 // that registers the PNG decoder, and puts an image on the atlas.
-func keepEbitenutil(ix *index.Index, b *edit.Buffer, calls []*call) {
+func keepEbitenutil(prog *program, b *edit.Buffer, calls []*call) {
 	const ebitenutil = load.Ebitengine + "/ebitenutil"
-	for _, pkg := range ix.Packages {
+	for _, pkg := range prog.linked {
+		if !slices.Contains(prog.Packages, pkg) {
+			continue
+		}
 		var last *ast.ImportSpec
 		used := false
 		for _, file := range pkg.Syntax {
-			if ix.InTest(file.Pos()) {
+			if prog.inTest(file.Pos()) {
 				continue
 			}
 			for node := range ast.Preorder(file) {
 				switch node := node.(type) {
 				case *ast.ImportSpec:
-					if name := ix.PkgNameOf(node); name != nil && name.Imported().Path() == ebitenutil {
+					if name := prog.PkgNameOf(node); name != nil && name.Imported().Path() == ebitenutil {
 						last = node
 					}
 				case *ast.Ident:
-					if object := ix.Uses[node]; object != nil && object.Pkg() != nil && object.Pkg().Path() == ebitenutil {
+					if object := prog.Uses[node]; object != nil && object.Pkg() != nil && object.Pkg().Path() == ebitenutil {
 						used = used || !slices.ContainsFunc(calls, func(c *call) bool {
 							call := c.at.Node().(*ast.CallExpr)
 							return call.Pos() <= node.Pos() && node.Pos() < call.Lparen
