@@ -48,7 +48,7 @@ func TestAnalyzeChangesNothing(t *testing.T) {
 	printed := mustMolt(t, game, "analyze", "--json", "--html", page, ".")
 	assert.Equal(t, map[string]string{"main.Fish": "lifted", "main.Bubble": "lifted"}, outcomes(t, printed))
 	assert.Contains(t, printed, `"updateNs"`)
-	assert.Contains(t, printed, "Port main.")
+	assert.Contains(t, printed, "expect it to be lifted")
 	assert.Contains(t, fixture.Read(t, page), "<code>speed</code>")
 	assert.Contains(t, mustMolt(t, game, "analyze", "--static", "."), "main.Fish: would be lifted\n")
 	assert.Equal(t, before, fixture.Files(t, game))

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -15,24 +16,38 @@ const (
 	idleShare = 0.1
 	// A part below this share of the frame is not worth a port for speed.
 	minorShare = 0.2
+	// A cause or a saving below this share of the frame is not worth naming.
+	namedShare = 0.1
+	// namedCauses is how many the advice names at most.
+	namedCauses = 3
 )
 
 // advise fills in the advice and the next command. The types are ranked.
 func (r *Result) advise() {
-	if len(r.Types) == 0 {
-		r.say("No per-frame loop updates many objects of one type here, so an ECS has nothing to take over and will not make this game faster. If molt has missed the frame's entry, name it with --frame.")
-		return
+	var batches, cured bool
+	if r.Frame != nil {
+		batches, cured = r.adviseOnSpeed()
 	}
 	var flags []string
-	if r.Frame != nil {
-		flags = r.adviseOnSpeed()
+	if batches {
+		flags = []string{"--batch-only"}
 	}
 	first := slices.IndexFunc(r.Types, func(t Type) bool { return t.Outcome.InECS() && !t.Earlier })
 	switch {
+	case len(r.Types) == 0:
+		r.say("No per-frame loop updates many objects of one type here, so an ECS has nothing to take over and will not make this game faster. If molt has missed the frame's entry, name it with --frame.")
+	case first >= 0 && r.isMinor(r.Types[first]):
+		t := r.Types[first]
+		r.say("If you want an ECS for its structure, start with %s: expect it to be %s.", t.Name, t.Outcome)
+		if !batches && !cured {
+			flags = []string{"--type", t.Name}
+		}
 	case first >= 0:
 		t := r.Types[first]
 		r.say("Port %s first: expect it to be %s%s.", t.Name, t.Outcome, r.costOf(t))
-		flags = append(flags, "--type", t.Name)
+		if flags = []string{"--type", t.Name}; batches {
+			flags = slices.Insert(flags, 0, "--batch")
+		}
 	case slices.ContainsFunc(r.Types, func(t Type) bool { return t.Earlier }):
 		r.say("All that can run as systems does so already.")
 	default:
@@ -44,32 +59,87 @@ func (r *Result) advise() {
 	}
 }
 
-// adviseOnSpeed says what a port would do for the frame, and returns the flags that gain the most.
-func (r *Result) adviseOnSpeed() (flags []string) {
+// isMinor reports whether the profile shows that porting a type would save little.
+func (r *Result) isMinor(t Type) bool {
+	return r.Frame != nil && r.Frame.Samples >= leastSamples && r.Frame.share(t.Time) < minorShare
+}
+
+// adviseOnSpeed says where the frame goes. It reports whether the batch is worth it, and whether another cure was named.
+func (r *Result) adviseOnSpeed() (batches, cured bool) {
 	f := r.Frame
+	if used := float64(f.Total()) / float64(budget); used < idleShare {
+		r.say("A frame takes %s, %s of what 60 frames a second allow. A player will see no gain, but one makes room for more objects and slower machines.", duration(f.Total()), percent(used))
+	} else {
+		r.say("A frame takes %s, %s of what 60 frames a second allow.", duration(f.Total()), percent(used))
+	}
+	if f.Samples < leastSamples {
+		r.say("The run was too short to tell where that goes.")
+		return false, false
+	}
+	batches, cured = r.adviseOnCauses()
 	var passes time.Duration
 	for _, t := range r.Types {
 		passes += t.Time
 	}
-	used := float64(f.Total()) / float64(budget)
-	switch {
-	case used < idleShare:
-		r.say("An ECS will not make this game faster in any way that a player sees: a frame takes %s, %s of what 60 frames a second allow. Port it for its structure, or to make room for many more objects.", duration(f.Total()), percent(used))
-	case f.Samples < leastSamples:
-		r.say("A frame takes %s, but the run was too short to tell where that goes.", duration(f.Total()))
-	case f.share(passes) < minorShare:
-		r.say("An ECS will not make this game faster: the loops that it could take over are %s of a frame of %s.", percent(f.share(passes)), duration(f.Total()))
-	default:
-		r.say("The loops that an ECS could take over are %s of a frame of %s, which is the most that it could save. The hybrid stage costs about what the loops do now; the gain comes with --stage full.", percent(f.share(passes)), duration(f.Total()))
+	if f.share(passes) >= minorShare {
+		r.say("The loops that an ECS could take over are %s of the frame, which is the most that it could save. The hybrid stage costs about what the loops do now; the gain comes with --stage full.", percent(f.share(passes)))
+		return batches, cured
 	}
-	if f.share(f.DrawImage) >= minorShare {
-		r.say("Calls of DrawImage take %s of the frame. No ECS changes that; batching them does, with --batch.", percent(f.share(f.DrawImage)))
-		return []string{"--batch"}
-	}
-	if len(f.Functions) > 0 && f.share(passes) < minorShare && used >= idleShare {
+	if !batches && !cured && len(f.Functions) > 0 {
 		r.say("Look at %s first: it takes %s of the frame.", f.Functions[0].Name, percent(f.share(f.Functions[0].Time)))
 	}
-	return nil
+	if len(r.Types) > 0 {
+		r.say("An ECS will not make this game faster: the loops that it could take over are %s of the frame.", percent(f.share(passes)))
+	}
+	return batches, cured
+}
+
+// adviseOnCauses names the costliest causes, each with its cure. All that the batch would take counts as one.
+func (r *Result) adviseOnCauses() (batches, cured bool) {
+	f := r.Frame
+	var causes []Cause
+	for _, c := range f.Causes {
+		if i := slices.IndexFunc(causes, func(c Cause) bool { return c.Saving > 0 }); i >= 0 && c.Saving > 0 {
+			causes[i].Time, causes[i].Saving = causes[i].Time+c.Time, causes[i].Saving+c.Saving
+		} else {
+			causes = append(causes, c)
+		}
+	}
+	slices.SortStableFunc(causes, func(a, b Cause) int { return cmp.Compare(b.Time, a.Time) })
+	for _, c := range causes[:min(len(causes), namedCauses)] {
+		if f.share(c.Time) < namedShare {
+			break
+		}
+		words := wordsFor[c.Kind]
+		cure := words.cure
+		switch {
+		case c.Saving > 0:
+			cure = fmt.Sprintf("The batch draws the same pixels in less time: expect a frame up to %.1f times as fast.", 1/(1-f.share(c.Saving)))
+		case c.Blocker != nil:
+			cure = fmt.Sprintf("The batch leaves its loop alone: at %s, %s.", c.Blocker.Position, c.Blocker.Reason)
+			if c.Blocker.Remedy != "" {
+				cure += " To change that, " + c.Blocker.Remedy + "."
+			}
+		}
+		r.say("%s takes %s of the frame, most of all at %s. %s", words.subject, percent(f.share(c.Time)), c.Position, cure)
+		batches, cured = batches || c.Saving > 0, cured || c.Saving == 0
+	}
+	return batches, cured
+}
+
+const byHand = "No loop that --batch rewrites makes these calls. If they are many, put the Begin and End of a batch around them (docs/drawing.md)."
+
+var wordsFor = map[Kind]struct{ subject, cure string }{
+	Sprites:  {"Drawing sprites", byHand},
+	Recolors: {"Drawing sprites with colorm", byHand},
+	Shapes:   {"Drawing shapes", byHand},
+	Paths:    {"Drawing paths and anti-aliased shapes", "Draw each shape once, on an image, and then that image; or pass false for anti-aliasing, so that --batch takes it. Both change some pixels."},
+	Text:     {"Drawing text", "Draw text that seldom changes once, on an image, and then that image."},
+	Pixels:   {"Setting single pixels", "Set them in an image.RGBA, and pass that to one WritePixels."},
+	Images:   {"Making or loading images", "That happens in the frame. Make each image once and keep it; Clear one that is drawn afresh."},
+	Fonts:    {"Loading fonts and their glyphs", "That happens in the frame. Make each face once and keep it, since the engine caches glyphs by face."},
+	Pairs:    {"A pairwise loop", "For each object it visits all of a container. If only the near ones matter, build a near.Index before the outer loop, and range over its Around or Within here. The order and the results stay the same (docs/neighbours.md)."},
+	Batched:  {"Batched drawing", "What is left is mostly the engine's copying of vertices."},
 }
 
 // adviseOnBlocked names each costly type that a blocker holds back.

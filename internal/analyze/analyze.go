@@ -37,7 +37,7 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 	}
 	if opts.Static {
 		r.Unmeasured = "--static was given"
-	} else if err := r.measure(ctx, opts, ws.Module); err != nil {
+	} else if err := r.measure(ctx, opts, ws); err != nil {
 		r.Unmeasured = err.Error()
 	}
 	rank(r.Types)
@@ -45,10 +45,14 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 	return r, ctx.Err()
 }
 
-func (r *Result) measure(ctx context.Context, opts Options, module string) error {
+func (r *Result) measure(ctx context.Context, opts Options, ws *workspace.Workspace) error {
 	m, err := verify.Measure(ctx, verify.MeasureOptions{Target: opts.Target, FrameFunc: opts.Frame, Progress: opts.Progress})
 	if err != nil {
 		return err
 	}
-	return r.attribute(Frame{Frames: m.Frames, Update: m.Update, Draw: m.Draw}, m.Profile, module)
+	text, err := loadSource(ctx, ws)
+	if err != nil {
+		return ws.Explain(err)
+	}
+	return r.attribute(Frame{Frames: m.Frames, Update: m.Update, Draw: m.Draw}, m.Profile, ws.Module, text)
 }

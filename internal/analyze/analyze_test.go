@@ -56,32 +56,46 @@ type samples struct{ enemies, bullets, drawImage, text, engine int64 }
 
 func measured(t *testing.T, frame time.Duration, counts samples) *Result {
 	t.Helper()
-	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: "samples", Unit: "count"}}}
-	add := func(count int64, stack ...call) {
-		sample := &profile.Sample{Value: []int64{count}}
-		for _, c := range append(stack, call{load.Ebitengine + ".RunGame", "run.go", 1}, call{"main.main", module + "/main.go", 99}) {
-			function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: c.function, Filename: c.file}
-			location := &profile.Location{ID: function.ID, Line: []profile.Line{{Function: function, Line: int64(c.line)}}}
-			p.Function, p.Location, sample.Location = append(p.Function, function), append(p.Location, location), append(sample.Location, location)
-		}
-		p.Sample = append(p.Sample, sample)
-	}
-	file := module + "/main.go"
-	add(counts.enemies, call{"math.Hypot", "math/hypot.go", 16}, call{"main.(*Game).Update", file, 12})
-	add(counts.bullets, call{"main.(*Bullet).move", file, 40}, call{"main.(*Game).Update", file, 16})
-	add(counts.drawImage, call{load.Ebitengine + ".(*Image).DrawImage", "image.go", 16}, call{"main.(*Game).Draw", file, 11})
-	add(counts.text, call{module + "/hud.Draw", module + "/hud/main.go", 16}, call{"main.(*Game).Draw", file, 31})
-	add(counts.engine)
-	var encoded bytes.Buffer
-	require.NoError(t, p.Write(&encoded))
+	var p profiler
+	p.add(counts.enemies, call{"math.Hypot", "math/hypot.go", 16}, own("(*Game).Update", 12))
+	p.add(counts.bullets, own("(*Bullet).move", 40), own("(*Game).Update", 16))
+	p.add(counts.drawImage, engineCall(".(*Image).DrawImage"), own("(*Game).Draw", 31))
+	p.add(counts.text, call{module + "/hud.Draw", module + "/hud/main.go", 16}, own("(*Game).Draw", 35))
+	p.add(counts.engine)
 
 	r := shooter()
 	updating := counts.enemies + counts.bullets
 	update := frame * time.Duration(updating) / time.Duration(updating+counts.drawImage+counts.text)
-	require.NoError(t, r.attribute(Frame{Frames: 500, Update: update, Draw: frame - update}, encoded.Bytes(), module))
+	text := &source{drawLoops: []report.DrawLoop{{Position: at(30), EndLine: 32, Draws: []report.Position{at(31)}}}}
+	require.NoError(t, r.attribute(Frame{Frames: 500, Update: update, Draw: frame - update}, p.encode(t), module, text))
 	rank(r.Types)
 	r.advise()
 	return r
+}
+
+// A profiler makes up a CPU profile.
+type profiler struct{ profile.Profile }
+
+func own(function string, line int) call { return call{"main." + function, module + "/main.go", line} }
+
+func engineCall(function string) call { return call{load.Ebitengine + function, "engine.go", 1} }
+
+// add takes a stack with its innermost call first.
+func (p *profiler) add(count int64, stack ...call) {
+	sample := &profile.Sample{Value: []int64{count}}
+	for _, c := range append(stack, engineCall(".RunGame"), own("main", 999)) {
+		function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: c.function, Filename: c.file}
+		location := &profile.Location{ID: function.ID, Line: []profile.Line{{Function: function, Line: int64(c.line)}}}
+		p.Function, p.Location, sample.Location = append(p.Function, function), append(p.Location, location), append(sample.Location, location)
+	}
+	p.Sample = append(p.Sample, sample)
+}
+
+func (p *profiler) encode(t *testing.T) []byte {
+	p.SampleType = []*profile.ValueType{{Type: "samples", Unit: "count"}}
+	var encoded bytes.Buffer
+	require.NoError(t, p.Write(&encoded))
+	return encoded.Bytes()
 }
 
 func TestTimeGoesToTheInnermostPass(t *testing.T) {
@@ -108,14 +122,18 @@ func TestAdvice(t *testing.T) {
 		counts     samples
 		says, next string
 	}{
-		"an idle game":    {100 * time.Microsecond, samples{bullets: 100}, "will not make this game faster in any way that a player sees", portBullet},
-		"a busy update":   {10 * time.Millisecond, samples{bullets: 80, text: 20}, "are 80% of a frame of 10 ms", portBullet},
+		"an idle game":    {100 * time.Microsecond, samples{bullets: 100}, "A player will see no gain", portBullet},
+		"a busy update":   {10 * time.Millisecond, samples{bullets: 80, text: 20}, "are 80% of the frame", portBullet},
 		"a blocked type":  {10 * time.Millisecond, samples{enemies: 100}, "main.go:12 holds it at split", portBullet},
 		"busy elsewhere":  {10 * time.Millisecond, samples{bullets: 5, text: 95}, "Look at hud.Draw first: it takes 95%", portBullet},
 		"too few samples": {10 * time.Millisecond, samples{bullets: 3}, "too short", portBullet},
 		"busy drawing": {
-			10 * time.Millisecond, samples{bullets: 2, drawImage: 98}, "An ECS will not make this game faster: the loops that it could take over are 2%",
-			"molt port --diff --batch --type main.Bullet 'my game'",
+			10 * time.Millisecond, samples{bullets: 2, drawImage: 98},
+			"Drawing sprites takes 98% of the frame, most of all at main.go:31. The batch draws the same pixels in less time: expect a frame up to 4.6 times as fast.",
+			"molt port --diff --batch-only 'my game'",
+		},
+		"busy with both": {
+			10 * time.Millisecond, samples{bullets: 50, drawImage: 50}, "Port main.Bullet first", "molt port --diff --batch --type main.Bullet 'my game'",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -28,6 +28,8 @@ type call struct {
 	line     int
 }
 
+func (c call) position() report.Position { return report.Position{File: c.file, Line: c.line} }
+
 // A sample is a stack that the profiler saw inside a frame, and how often.
 type sample struct {
 	stack  []call // innermost first
@@ -37,12 +39,12 @@ type sample struct {
 }
 
 // attribute shares the frame's time out among passes and functions, as a CPU profile of the game does.
-func (r *Result) attribute(frame Frame, cpuProfile []byte, module string) error {
+func (r *Result) attribute(frame Frame, cpuProfile []byte, module string, text *source) error {
 	parsed, err := profile.ParseData(cpuProfile)
 	if err != nil {
 		return fmt.Errorf("reading the CPU profile: %w", err)
 	}
-	samples := samplesInFrames(parsed, module)
+	samples := samplesInFrames(parsed, module, frame.Draw > frame.Update)
 	var drawSamples int
 	for i, s := range samples {
 		frame.Samples += s.count
@@ -55,6 +57,7 @@ func (r *Result) attribute(frame Frame, cpuProfile []byte, module string) error 
 		return nil
 	}
 	byFunction := map[string]time.Duration{}
+	causes := tally{source: text, lines: map[causeKey]map[report.Position]time.Duration{}}
 	for _, s := range samples {
 		// Update and Draw were clocked apart, so no part comes out larger than its whole.
 		whole, among := frame.Update, frame.Samples-drawSamples
@@ -66,13 +69,15 @@ func (r *Result) attribute(frame Frame, cpuProfile []byte, module string) error 
 		if s.calls(load.Ebitengine + ".(*Image).DrawImage") {
 			frame.DrawImage += cost
 		}
-		if t, pass := r.innermostPass(s.stack); pass != nil && !s.inEngine() {
+		kind := causes.add(s, cost)
+		if t, pass := r.innermostPass(s.stack); pass != nil && kind == "" && !s.inEngine() {
 			t.Time += cost
 			if pass.System != "" {
 				t.Liftable += cost
 			}
 		}
 	}
+	frame.Causes = causes.causes()
 	names := slices.SortedFunc(maps.Keys(byFunction), func(a, b string) int {
 		return cmp.Or(cmp.Compare(byFunction[b], byFunction[a]), cmp.Compare(a, b))
 	})
@@ -82,11 +87,12 @@ func (r *Result) attribute(frame Frame, cpuProfile []byte, module string) error 
 	return nil
 }
 
-// samplesInFrames leaves out the work of the collector, and of the engine between frames.
-func samplesInFrames(p *profile.Profile, module string) []sample {
+// samplesInFrames leaves out the work of the collector, and of the engine between frames. A
+// stack does not show who waits for another goroutine, so those count for the longer part of the frame.
+func samplesInFrames(p *profile.Profile, module string, drawIsLonger bool) []sample {
 	var samples []sample
 	for _, seen := range p.Sample {
-		s := sample{stack: stackOf(seen, module), count: int(seen.Value[0])}
+		s := sample{stack: stackOf(seen, module), count: int(seen.Value[0]), inDraw: drawIsLonger}
 		s.own = slices.IndexFunc(s.stack, func(c call) bool { return c.file != "" })
 		if s.own < 0 || s.count == 0 || s.calls(load.Ebitengine+".RunGame") {
 			continue
@@ -132,8 +138,7 @@ func (r *Result) innermostPass(stack []call) (owner *Type, found *report.Pass) {
 	for _, c := range stack {
 		for i, t := range r.Types {
 			for j, pass := range t.Passes {
-				inside := c.file == pass.Position.File && pass.Position.Line <= c.line && c.line <= pass.EndLine
-				if inside && (found == nil || pass.Position.Line > found.Position.Line) {
+				if (span{pass.Position, pass.EndLine}).holds(c) && (found == nil || pass.Position.Line > found.Position.Line) {
 					owner, found = &r.Types[i], &t.Passes[j]
 				}
 			}

@@ -1,5 +1,5 @@
-// Package analyze answers "what should I port first, and is it worth it?" It
-// sets what a port would do beside where the game's frame time goes.
+// Package analyze says where a game's frame goes and what would cure that, and
+// sets beside it what a port would do to each type.
 package analyze
 
 import (
@@ -27,8 +27,8 @@ type Result struct {
 // Type is what a port would do to one type, and what its loops cost.
 type Type struct {
 	report.Type
-	// Time is what the type's passes take in a frame outside Ebitengine, and
-	// Liftable the part of it in passes that would get a system.
+	// Time is what the type's passes take in a frame outside Ebitengine and pairwise
+	// loops, and Liftable the part of it in passes that would get a system.
 	Time     time.Duration `json:"timeNs"`
 	Liftable time.Duration `json:"liftableNs"`
 }
@@ -48,6 +48,8 @@ type Frame struct {
 	Draw   time.Duration `json:"drawNs"`
 	// DrawImage is the part spent in calls of ebiten.Image.DrawImage by the game itself.
 	DrawImage time.Duration `json:"drawImageNs"`
+	// Causes are the parts of the frame that have a known cure, the costliest first.
+	Causes []Cause `json:"causes,omitempty"`
 	// Functions are the game's costliest, each with the library code that it calls.
 	Functions []Cost `json:"functions,omitempty"`
 }

@@ -21,6 +21,7 @@ func (r *Result) functions() text.FuncMap {
 		"percent":  func(part time.Duration) string { return percent(r.Frame.share(part)) },
 		"width":    func(part time.Duration) float64 { return 100 * r.Frame.share(part) },
 		"fill":     fill,
+		"subject":  func(k Kind) string { return wordsFor[k].subject },
 		"short":    shortName,
 		"matrix":   newMatrix,
 		"flow":     newFlow,

@@ -1,0 +1,122 @@
+package analyze
+
+import (
+	"context"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/molt/molt/internal/batch"
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/workspace"
+)
+
+// A source holds what the game's text says about the lines of a profile.
+type source struct {
+	drawLoops   []report.DrawLoop
+	objectLoops []*objectLoop // each before those inside it
+	functions   []*function
+}
+
+// A span is some lines of one file.
+type span struct {
+	start   report.Position
+	endLine int
+}
+
+func (s span) holds(c call) bool {
+	return c.file == s.start.File && s.start.Line <= c.line && c.line <= s.endLine
+}
+
+type function struct {
+	span
+	callees []*function
+	// makes is the first line on which it makes an image.
+	makes report.Position
+}
+
+func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
+	if err := ws.RequireMolt(); err != nil {
+		return nil, err
+	}
+	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: []string{batch.Render, batch.Shapes}})
+	if err != nil {
+		return nil, err
+	}
+	s := &source{}
+	if _, s.drawLoops, err = batch.Rewrite(prog); err != nil {
+		return nil, err
+	}
+	spanOf := func(node ast.Node) span { return span{prog.Position(node.Pos()), prog.Position(node.End()).Line} }
+	declared := map[types.Object]*function{}
+	functionOf := func(object types.Object) *function {
+		if declared[object] == nil {
+			declared[object] = &function{}
+		}
+		return declared[object]
+	}
+	for _, pkg := range prog.Packages {
+		for _, file := range pkg.Syntax {
+			var f *function
+			for node := range ast.Preorder(file) {
+				switch node := node.(type) {
+				case *ast.FuncDecl:
+					f = functionOf(pkg.TypesInfo.Defs[node.Name])
+					f.span, s.functions = spanOf(node), append(s.functions, f)
+				case *ast.GenDecl:
+					if node.Tok == token.VAR && slices.Contains(file.Decls, ast.Decl(node)) {
+						f = &function{} // it runs once
+					}
+				case *ast.CallExpr:
+					if callee := typeutil.StaticCallee(pkg.TypesInfo, node); callee != nil && f != nil {
+						f.callees = append(f.callees, functionOf(callee))
+						if f.makes.Line == 0 && makesImage(callee) {
+							f.makes = prog.Position(node.Pos())
+						}
+					}
+				case *ast.ForStmt, *ast.RangeStmt:
+					if loop := newObjectLoop(pkg.TypesInfo, node); loop != nil {
+						loop.span, s.objectLoops = spanOf(node), append(s.objectLoops, loop)
+					}
+				}
+			}
+		}
+	}
+	return s, nil
+}
+
+func makesImage(f *types.Func) bool {
+	return f.Pkg() != nil && load.IsEngine(f.Pkg().Path()) && strings.HasPrefix(f.Name(), "NewImage")
+}
+
+// drawLoop returns the draw loop around a stack that says the most: one that is batched, or else the innermost.
+func (s *source) drawLoop(stack []call) (found *report.DrawLoop) {
+	for _, c := range slices.Backward(stack) {
+		for i, loop := range s.drawLoops {
+			if (span{loop.Position, loop.EndLine}).holds(c) && (found == nil || found.Blocker != nil) {
+				found = &s.drawLoops[i]
+			}
+		}
+	}
+	return found
+}
+
+// imageMaker returns the line that makes an image nearest to a stack: in the innermost function that
+// has one, or that calls one which has. The engine finds room for an image only where it is first used.
+func (s *source) imageMaker(stack []call) report.Position {
+	for _, c := range stack {
+		if i := slices.IndexFunc(s.functions, func(f *function) bool { return f.holds(c) }); i >= 0 {
+			for _, f := range append([]*function{s.functions[i]}, s.functions[i].callees...) {
+				if f.makes.Line > 0 {
+					return f.makes
+				}
+			}
+		}
+	}
+	return report.Position{}
+}
