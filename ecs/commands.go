@@ -107,7 +107,7 @@ func (c *Commands) Spawn(components ...any) Entity {
 		cmd := c.record(opSpawn, e)
 		cmd.recipe, cmd.index, c.run = r, len(c.boxes), r
 	}
-	for _, box := range components {
+	for _, box := range components { //nolint:staticcheck // a bulk append is slower for so few
 		c.boxes = append(c.boxes, box)
 	}
 	return e

@@ -2,10 +2,15 @@ package gameobject_test
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/molt/molt/gameobject"
 )
+
+type drifter struct{ speed float64 }
+
+func (d *drifter) Update(o *gameobject.Object, dt float64) { o.Transform.Position.X += d.speed * dt }
 
 // BenchmarkDestroyInRandomOrder ends 100,000 objects. The baseline deletes as many from a map.
 func BenchmarkDestroyInRandomOrder(b *testing.B) {
@@ -19,6 +24,7 @@ func BenchmarkDestroyInRandomOrder(b *testing.B) {
 					objects[i] = add()
 				}
 				random.Shuffle(n, func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+				runtime.GC()
 				b.StartTimer()
 				for _, o := range objects {
 					remove(o)
@@ -36,7 +42,7 @@ func BenchmarkDestroyInRandomOrder(b *testing.B) {
 
 	tree := gameobject.NewTree()
 	b.Run("molt", run(func() *gameobject.Object {
-		o := tree.Add(gameobject.New("", &Mover{}))
+		o := tree.Add(gameobject.New("", &drifter{}))
 		if tree.Len() == n {
 			tree.Step(0)
 		}

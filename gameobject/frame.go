@@ -112,11 +112,7 @@ type queue[E any] struct {
 
 func (q *queue[E]) len() int { return len(q.items) - q.head }
 
-func (q *queue[E]) push(items ...E) {
-	for _, item := range items {
-		q.items = append(q.items, item)
-	}
-}
+func (q *queue[E]) push(items ...E) { q.items = append(q.items, items...) }
 
 func (q *queue[E]) pop() (item E) {
 	const kept = 1024

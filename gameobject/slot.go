@@ -25,9 +25,7 @@ func slotsOf(objects []*Object) []*slot { return appendSlots(nil, objects) }
 
 func appendSlots(slots []*slot, objects []*Object) []*slot {
 	for _, o := range objects {
-		for _, s := range o.slots {
-			slots = append(slots, s)
-		}
+		slots = append(slots, o.slots...)
 	}
 	return slots
 }
