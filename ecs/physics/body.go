@@ -31,7 +31,7 @@ type GravityScale float64
 // Dynamic returns a body at rest, with its mass spread evenly over the shape. The
 // first step reports a mass or a shape that cannot be.
 func Dynamic(shape Shape, mass float64) Body {
-	hull, _ := shape.place(unplaced, new([]geom.Edge))
+	hull := shape.hull()
 	return Body{InverseMass: Vec2{X: 1 / mass, Y: 1 / mass}, InverseInertia: 1 / (mass * hull.Gyration())}
 }
 

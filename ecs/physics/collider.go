@@ -95,35 +95,41 @@ func (s Shape) Scaled(scale Vec2) Shape {
 // Centroid returns the centre of mass, about which a body of this shape turns.
 // Only a polygon's can be away from the origin.
 func (s Shape) Centroid() Vec2 {
-	hull, _ := s.place(unplaced, new([]geom.Edge))
-	return Vec2(hull.Center)
+	return Vec2(s.hull().Center)
 }
 
 var errShapeKind = errors.New("the shape needs just one of a Radius, a Size and Points: use physics.Circle, Box or Polygon")
 
-// place puts the shape in the world. A polygon's edges are appended to *store.
-func (s *Shape) place(at pose, store *[]geom.Edge) (hull geom.Hull, err error) {
+// place puts the shape in the world, as hull. A polygon's edges are appended to *store.
+func (s *Shape) place(hull *geom.Hull, at *pose, store *[]geom.Edge) (err error) {
 	circle, box, polygon := s.Radius != 0, s.Size != Vec2{}, len(s.Points) > 0
 	switch size := at.scale.Abs(); {
 	case box && !circle && !polygon:
-		hull = geom.Box(at.origin, at.axis, geom.Vec(s.Size).Mul(size).Scale(0.5))
+		hull.SetBox(at.origin, at.axis, geom.Vec(s.Size).Mul(size).Scale(0.5))
 	case circle && !box && !polygon:
-		hull = geom.Circle(at.origin, s.Radius*math.Max(size.X, size.Y))
+		*hull = geom.Circle(at.origin, s.Radius*math.Max(size.X, size.Y))
 	case polygon && !circle && !box:
-		if hull, err = s.placePolygon(at, store); err != nil {
-			return geom.Hull{}, err
+		if *hull, err = s.placePolygon(at, store); err != nil {
+			return err
 		}
 	default:
-		return geom.Hull{}, errShapeKind
+		return errShapeKind
 	}
 	if hull.Inner >= minSize && hull.Outer <= maxSize {
-		return hull, nil
+		return nil
 	}
-	return geom.Hull{}, fmt.Errorf("the shape %+v at scale %v is degenerate: keep its outline between %g and %g from its centre",
+	*hull = geom.Hull{}
+	return fmt.Errorf("the shape %+v at scale %v is degenerate: keep its outline between %g and %g from its centre",
 		*s, at.scale, minSize, maxSize)
 }
 
-func (s *Shape) placePolygon(at pose, store *[]geom.Edge) (geom.Hull, error) {
+// hull returns the shape at the origin, or the zero Hull if it is degenerate.
+func (s *Shape) hull() (hull geom.Hull) {
+	_ = s.place(&hull, &unplaced, new([]geom.Edge)) // a step reports it
+	return hull
+}
+
+func (s *Shape) placePolygon(at *pose, store *[]geom.Edge) (geom.Hull, error) {
 	if err := geom.CheckCount(len(s.Points)); err != nil {
 		return geom.Hull{}, err
 	}

@@ -61,13 +61,10 @@ func fillBody(item *engine.Item, b *Body, gravity Vec2) error {
 		return err
 	}
 	item.Carrier = item.Entity
-	item.Body = solver.Body{
-		Velocity:     axes(b.Velocity, b.Spin),
-		Acceleration: axes(sum(b.Acceleration, b.unlocked(gravity)), b.SpinAcceleration),
-		InverseMass:  axes(b.InverseMass, b.InverseInertia),
-		Damping:      float32(b.Damping),
-		SpinDamping:  float32(b.SpinDamping),
-	}
+	to := &item.Body
+	to.Velocity, to.InverseMass = axes(b.Velocity, b.Spin), axes(b.InverseMass, b.InverseInertia)
+	to.Acceleration = axes(sum(b.Acceleration, b.unlocked(gravity)), b.SpinAcceleration)
+	to.Damping, to.SpinDamping = float32(b.Damping), float32(b.SpinDamping)
 	return nil
 }
 

@@ -79,7 +79,7 @@ func (p *placer) place(item *engine.Item, r *row, edges *[]geom.Edge) error {
 	}
 	item.Friction, item.Restitution = float32(c.Friction), float32(c.Restitution)
 	item.Layers, item.Ignore, item.Trigger = uint32(c.layers()), uint32(c.Ignore), c.Trigger
-	if item.Hull, err = c.Shape.place(at, edges); err != nil || r.oneWay == nil || c.Trigger {
+	if err := c.Shape.place(&item.Hull, &at, edges); err != nil || r.oneWay == nil || c.Trigger {
 		return err
 	}
 	up, err := r.oneWay.place(at)

@@ -98,11 +98,10 @@ func (s *Space) Overlapping(shape Shape, position Vec2, angle float64, filter Fi
 	}
 }
 
-func probeOf(method string, shape Shape, position Vec2, angle float64) geom.Hull {
+func probeOf(method string, shape Shape, position Vec2, angle float64) (hull geom.Hull) {
 	var edges []geom.Edge
-	at := local{position, identity.scale, angle}
-	hull, err := shape.place(at.pose(), &edges)
-	if err != nil {
+	at := pose{geom.Vec(position), geom.Axis(angle), unplaced.scale}
+	if err := shape.place(&hull, &at, &edges); err != nil {
 		panic("physics: Space." + method + ": " + err.Error())
 	}
 	return hull

@@ -36,8 +36,14 @@ func Circle(center Vec, radius float64) Hull {
 }
 
 // Box places a box.
-func Box(center, axis, half Vec) Hull {
-	return Hull{Kind: KindBox, Center: center, Axis: axis, Half: half, Inner: Min(half.X, half.Y), Outer: half.Len()}
+func Box(center, axis, half Vec) (h Hull) {
+	h.SetBox(center, axis, half)
+	return h
+}
+
+// SetBox is [Box] without the copy.
+func (h *Hull) SetBox(center, axis, half Vec) {
+	h.Kind, h.Center, h.Axis, h.Half, h.Inner, h.Outer, h.Edges = KindBox, center, axis, half, Min(half.X, half.Y), half.Len(), nil
 }
 
 // Extent returns the corners of the smallest upright box around the hull,

@@ -64,8 +64,7 @@ func (e *Engine) Place(i int) {
 	fall, swing := linear(body.Acceleration).Len()*e.dt*e.dt, math.Abs(float64(body.Velocity.Spin))*e.dt*hull.Outer
 	item.fall, item.swing = float32(fall), float32(geom.Min(swing, hull.Outer-hull.Inner))
 
-	slack := geom.MulAdd(margin, hull.Inner, float64(item.fall+item.swing))
-	e.boxes[i] = SweptBox(hull, linear(body.Velocity).Scale(e.dt), slack)
+	e.boxes[i] = SweptBox(hull, linear(body.Velocity).Scale(e.dt), item.slack())
 	e.isWall[i] = item.solid() && !item.movable()
 }
 
@@ -144,14 +143,14 @@ func (e *Engine) setBodies(job int) {
 	for rank := e.regions[job].first; rank < e.regions[job].end; rank++ {
 		item := e.item(int32(rank))
 		item.rank = int32(rank)
-		e.solver.SetBody(rank, item.Body)
+		e.solver.SetBody(rank, &item.Body)
 	}
 }
 
 func (e *Engine) load(job int) {
 	contacts := e.regions[job].contacts
-	for i, link := range e.links[job] {
-		e.solver.Load(link, &contacts[i])
+	for i := range contacts {
+		e.solver.Load(&e.links[job][i], &contacts[i])
 	}
 }
 

@@ -20,6 +20,9 @@ func (e *Engine) guard(job int) {
 	r := &e.regions[job]
 	for rank := r.first; rank < r.end; rank++ {
 		item, motion := e.item(int32(rank)), e.solver.Motion(rank)
+		if item.alone && item.keptToItsBox(moved(motion), e.dt) {
+			continue
+		}
 		for slides := 0; ; slides++ {
 			r.nearby = e.scenery.Search(r.nearby[:0], SweptBox(&item.Hull, moved(motion), 0))
 			if len(r.nearby) == 0 || !item.solid() || !item.movable() || slides > maxSlides || !r.holdBack(item, motion, slides == maxSlides) {
@@ -32,6 +35,11 @@ func (e *Engine) guard(job int) {
 			}
 		}
 	}
+}
+
+func (i *Item) keptToItsBox(move geom.Vec, dt float64) bool {
+	off, slack := move.Sub(linear(i.Body.Velocity).Scale(dt)), i.slack()
+	return off.Dot(off) <= slack*slack
 }
 
 // holdBack reports whether the body's core entered a wall, and if so slides the

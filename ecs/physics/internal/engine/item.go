@@ -20,6 +20,7 @@ type Item struct {
 
 	fall, swing float32 // how far acceleration, and turning, can move its outline
 	rank        int32
+	alone       bool // a search of its box found no collider that contacts cannot move
 }
 
 // unranked is the rank of an item that is static or omitted.
@@ -49,6 +50,9 @@ func (s *Surface) faces(normal geom.Vec) bool { return !s.oneWay() || normal.Dot
 func (s *Surface) lets(body *Item, gap float64) bool {
 	return s.oneWay() && gap < -maxSunk*body.Hull.Inner
 }
+
+// slack is how far its box reaches beyond the way that its velocity leads.
+func (i *Item) slack() float64 { return geom.MulAdd(margin, i.Hull.Inner, float64(i.fall+i.swing)) }
 
 func (i *Item) movable() bool { return i.Body.InverseMass != solver.Axes{} }
 

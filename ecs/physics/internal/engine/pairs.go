@@ -117,14 +117,14 @@ func (e *Engine) record(job int) {
 		for count < len(rest) && rest[count].link == rest[0].link {
 			count++
 		}
-		e.recordContact(r, e.links[job][rest[0].link], rest[:count], pairs)
+		e.recordContact(r, &e.links[job][rest[0].link], rest[:count], pairs)
 		rest, pairs = rest[count:], pairs[count:]
 	}
 	copy(pairs, r.overlaps)
 }
 
-func (e *Engine) recordContact(r *region, link solver.Link, meetings []meeting, pairs []Pair) {
-	forces, impulse := e.solver.Result(link)
+func (e *Engine) recordContact(r *region, link *solver.Link, meetings []meeting, pairs []Pair) {
+	impulse := e.solver.Result(link, &pairs[0].forces)
 	contact, a, b := &r.contacts[meetings[0].link], e.solver.Motion(int(link.A)), e.solver.Motion(int(link.B))
 	touching := 0
 	for i := range meetings {
@@ -137,7 +137,11 @@ func (e *Engine) recordContact(r *region, link solver.Link, meetings []meeting, 
 	}
 	for i := range meetings {
 		m := &meetings[i]
-		pairs[i] = Pair{A: m.first, B: m.second, forces: forces, colour: link.Colour, Touching: m.touching}
+		p := &pairs[i]
+		p.A, p.B, p.colour, p.Touching, p.Trigger = m.first, m.second, link.Colour, m.touching, false
+		if i > 0 {
+			p.forces = pairs[0].forces
+		}
 		if m.touching == m.wasTouching {
 			continue
 		}

@@ -111,8 +111,7 @@ func (e *Engine) sweep(a, b *Item, size float64) geom.Sweep {
 // meet adds a meeting for the contact that is added next. A bystander has no manifold.
 func (r *region) meet(a, b *Item, m *geom.Manifold, size float64, wasTouching bool) *meeting {
 	first, second := inOrder(a, b)
-	r.meetings = append(r.meetings, meeting{})
-	added := &r.meetings[len(r.meetings)-1]
+	added := extend(&r.meetings)
 	added.first, added.second, added.a, added.b = first.Entity, second.Entity, a, b
 	added.link, added.wasTouching, added.own = int32(len(r.links)), wasTouching, whole
 	switch {
@@ -127,10 +126,10 @@ func (r *region) meet(a, b *Item, m *geom.Manifold, size float64, wasTouching bo
 }
 
 func (e *Engine) addContact(r *region, a, b *Item, m *geom.Manifold, size float64, last *Pair) {
-	r.links = append(r.links, solver.Link{A: e.slot(a), B: b.rank, Colour: last.colour, MovesA: a.movable(), MovesB: true})
-	r.contacts = append(r.contacts, solver.Contact{})
+	link := extend(&r.links)
+	link.A, link.B, link.Colour, link.MovesA, link.MovesB = e.slot(a), b.rank, last.colour, a.movable(), true
 	friction := math.Sqrt(float64(a.Friction) * float64(b.Friction))
-	r.contacts[len(r.contacts)-1].Set(m, friction, maxPush*size/e.dt, last.forces)
+	extend(&r.contacts).Set(m, friction, maxPush*size/e.dt, &last.forces)
 
 	if a.Restitution > 0 || b.Restitution > 0 {
 		if hit := e.bounceOf(a, b, m); hit.Approach != [2]float32{} {
@@ -138,6 +137,14 @@ func (e *Engine) addContact(r *region, a, b *Item, m *geom.Manifold, size float6
 			r.bounces = append(r.bounces, bounce{hit, len(r.links) - 1})
 		}
 	}
+}
+
+// extend appends a zero value to fill in where it lies. Copying a struct that was
+// just filled in field by field stalls the processor.
+func extend[T any](s *[]T) *T {
+	var zero T
+	*s = append(*s, zero)
+	return &(*s)[len(*s)-1]
 }
 
 func (e *Engine) bounceOf(a, b *Item, m *geom.Manifold) solver.Bounce {

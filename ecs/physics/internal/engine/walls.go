@@ -22,12 +22,13 @@ func (e *Engine) collideWalls(r *region, i int) {
 		return
 	}
 	r.nearby, r.grips = e.scenery.Search(e.platforms.search(r.nearby[:0], e.boxes[i]), e.boxes[i]), r.grips[:0]
+	body.alone = len(r.nearby) == 0
 	for _, wall := range r.nearby {
 		if wall.Trigger || !mayMeet(wall, body) {
 			continue
 		}
-		r.grips = append(r.grips, grip{wall: wall})
-		g := &r.grips[len(r.grips)-1]
+		g := extend(&r.grips)
+		g.wall = wall
 		// The scale is the body's alone, so that the size of the tiles does not matter.
 		if m := &g.manifold; r.terrain.collide(m, wall, body, e.sweep(wall, body, body.Hull.Inner)) {
 			first, second := inOrder(wall, body)
@@ -70,8 +71,7 @@ func (e *Engine) addWallContact(r *region, body *Item, lead *grip) {
 			continue
 		}
 		r.meet(g.wall, body, &g.manifold, size, g.last.Touching).own = int32(len(r.parts))
-		r.parts = append(r.parts, solver.Contact{})
-		r.parts[len(r.parts)-1].Set(&g.manifold, 0, 0, solver.Forces{})
+		extend(&r.parts).Set(&g.manifold, 0, 0, &solver.Forces{})
 		if last == &e.last.none || g.last.Touching && !last.Touching {
 			last = g.last
 		}

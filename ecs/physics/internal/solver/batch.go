@@ -47,14 +47,14 @@ type Contact struct {
 }
 
 // Set fills the contact. An overlap is undone at no more than the speed maxPush.
-func (c *Contact) Set(m *geom.Manifold, friction, maxPush float64, last Forces) {
+func (c *Contact) Set(m *geom.Manifold, friction, maxPush float64, last *Forces) {
 	c.normalX, c.normalY = float32(m.Normal.X), float32(m.Normal.Y)
 	for i := range 2 {
 		p := &m.Points[i&(m.Count-1)]
 		c.armA[i], c.armB[i], c.gap[i] = float32(-p.AlongA), float32(-p.AlongB), float32(p.Gap+m.Lead)
 	}
 	c.depthA, c.depthB = float32(m.DepthA), float32(m.DepthB)
-	c.friction, c.maxPush, c.forces, c.single = float32(friction), float32(-maxPush), last, m.Count == 1
+	c.friction, c.maxPush, c.forces, c.single = float32(friction), float32(-maxPush), *last, m.Count == 1
 	if c.single {
 		c.forces.Push = [2]float32{last.Push[0] + last.Push[1]}
 	}
@@ -76,7 +76,7 @@ const distinct = 1e-3
 
 // Load puts a contact in the lane that [Solver.Arrange] gave its link.
 // Different contacts may be loaded at the same time.
-func (s *Solver) Load(link Link, c *Contact) {
+func (s *Solver) Load(link *Link, c *Contact) {
 	b, i := s.lane(link)
 	b.readA[i], b.readB[i], b.writeA[i], b.writeB[i] = link.A, link.B, s.sink(), s.sink()
 	if link.MovesA {
@@ -122,13 +122,14 @@ func invert(x, least float32) float32 {
 	return 0
 }
 
-// Result returns a contact's forces at the end of the step, and the impulse
-// with which it pushed in the whole step.
-func (s *Solver) Result(link Link) (Forces, float32) {
+// Result sets forces to a contact's at the end of the step, and returns the
+// impulse with which it pushed in the whole step.
+func (s *Solver) Result(link *Link, forces *Forces) float32 {
 	b, i := s.lane(link)
-	return Forces{[2]float32{flush(b.push0[i] * s.rate), flush(b.push1[i] * s.rate)}, flush(b.rub[i] * s.rate)}, b.total[i]
+	forces.Push[0], forces.Push[1], forces.Rub = flush(b.push0[i]*s.rate), flush(b.push1[i]*s.rate), flush(b.rub[i]*s.rate)
+	return b.total[i]
 }
 
-func (s *Solver) lane(link Link) (*batch, uint32) {
+func (s *Solver) lane(link *Link) (*batch, uint32) {
 	return &s.batches[link.slot/width], link.slot % width
 }

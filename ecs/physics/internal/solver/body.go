@@ -28,16 +28,14 @@ type drive struct {
 }
 
 // SetBody fills in body i. Different bodies may be set at the same time.
-func (s *Solver) SetBody(i int, b Body) {
-	h := s.substep
-	d := drive{
-		gain:     Axes{b.Acceleration.X * h, b.Acceleration.Y * h, b.Acceleration.Spin * h},
-		keep:     1 / mulAdd(h, b.Damping, 1),
-		keepSpin: 1 / mulAdd(h, b.SpinDamping, 1),
-	}
-	d.free = d.apply(flush(b.Velocity.X), flush(b.Velocity.Y), flush(b.Velocity.Spin))
-	s.motions[i], s.drives[i], s.masses[i] = Motion{X: d.free.X, Y: d.free.Y, Spin: d.free.Spin}, d, b.InverseMass
-	s.loads[i] = load{}
+func (s *Solver) SetBody(i int, b *Body) {
+	h, d, m := s.substep, &s.drives[i], &s.motions[i]
+	d.gain = Axes{b.Acceleration.X * h, b.Acceleration.Y * h, b.Acceleration.Spin * h}
+	d.keep, d.keepSpin = 1/mulAdd(h, b.Damping, 1), 1/mulAdd(h, b.SpinDamping, 1)
+	free := d.apply(flush(b.Velocity.X), flush(b.Velocity.Y), flush(b.Velocity.Spin))
+	*m = Motion{}
+	d.free, m.X, m.Y, m.Spin = free, free.X, free.Y, free.Spin
+	s.masses[i], s.loads[i] = b.InverseMass, load{}
 }
 
 // Motion returns where the step has left body i.
@@ -69,7 +67,7 @@ func advance(motions []Motion, h float32) {
 // flush zeroes a number on its way to becoming denormal, which is slow, and
 // a NaN, which must not outlive its step.
 func flush(x float32) float32 {
-	if math.Abs(float64(x)) > 1e-20 {
+	if math.Float32frombits(math.Float32bits(x)&^(1<<31)) > 1e-20 {
 		return x
 	}
 	return 0

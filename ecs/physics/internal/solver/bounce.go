@@ -26,7 +26,7 @@ func (s *Solver) Bounce(bounces []Bounce) {
 }
 
 func (s *Solver) bounce(c *Bounce) {
-	b, i := s.lane(*c.Link)
+	b, i := s.lane(c.Link)
 	if b.total[i] == 0 {
 		return
 	}
