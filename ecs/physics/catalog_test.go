@@ -64,9 +64,10 @@ func TestWhatIsKeptEqualsWhatIsPlacedAfresh(t *testing.T) {
 				meddle(r, random)
 			}
 			var err error
-			if step%50 == 20 {
+			switch step % 50 {
+			case 20:
 				saved, err = r.Save()
-			} else if step%50 == 30 {
+			case 30:
 				err = r.Restore(saved)
 			}
 			require.NoError(t, err)

@@ -17,7 +17,7 @@ import (
 
 // referenceDigest changes only when the simulation is meant to. That breaks
 // games' saved replays, so say so in the changelog.
-const referenceDigest = "55576dbf81cf39a1"
+const referenceDigest = "6e87913a5d6054f2"
 
 func TestSameBitsWithAnyWorkersAndKernels(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))

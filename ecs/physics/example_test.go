@@ -58,7 +58,12 @@ func ExampleSpace() {
 	if hit, ok := space.Ray(physics.Vec2{}, physics.Vec2{X: 200}, physics.Filter{}); ok {
 		fmt.Println(hit.Point, hit.Fraction)
 	}
-	// Output: {90 0} 0.45
+	if hit, ok := space.Cast(physics.Box(20, 40), physics.Vec2{}, physics.Vec2{X: 200}, 0, physics.Filter{}); ok {
+		fmt.Println(hit.Point, hit.Fraction)
+	}
+	// Output:
+	// {90 0} 0.45
+	// {90 0} 0.4
 }
 
 func ExampleBroadPhase() {

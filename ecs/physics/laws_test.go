@@ -160,6 +160,17 @@ func TestTowerStands(t *testing.T) {
 	}
 }
 
+func TestStraightTowerOfIceStands(t *testing.T) {
+	r := level(t)
+	r.pave(16, 1)
+	var top ecs.Entity
+	for i := range 20 {
+		top = r.loose(tile, 5, 8+16*float64(i))
+	}
+	r.step(3600)
+	near(t, vec{5, 312}, r.at(top), 2)
+}
+
 func TestTowerThatLeansTooFarFalls(t *testing.T) {
 	r, top := tower(t, 20, func(i int) float64 { return float64(i) })
 	r.step(300)

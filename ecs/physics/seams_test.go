@@ -215,6 +215,20 @@ func TestRampOfTilesIsOneSlope(t *testing.T) {
 	}
 }
 
+func TestPlayerFitsACorridorOfItsOwnHeight(t *testing.T) {
+	for _, shape := range figures {
+		r := level(t)
+		r.pave(16, 1)
+		for i := range 40 {
+			r.fixed(tile, 16*float64(i%20), 32+16*float64(i/20))
+		}
+		e := r.upright(shape, -50, 12)
+		r.body(e).Velocity.X = 150
+		r.step(120)
+		near(t, vec{250, 12}, r.at(e), 0.1)
+	}
+}
+
 func TestBuriedBodyComesOutOfTilesByTheShortestWay(t *testing.T) {
 	for _, shape := range figures {
 		r := level(t)

@@ -48,7 +48,7 @@ type Contact struct {
 
 // Set fills the contact. An overlap is undone at no more than the speed maxPush.
 func (c *Contact) Set(m *geom.Manifold, friction, maxPush float64, last *Forces) {
-	c.normalX, c.normalY = float32(m.Normal.X), float32(m.Normal.Y)
+	c.normalX, c.normalY = level(m.Normal.X), level(m.Normal.Y)
 	for i := range 2 {
 		p := &m.Points[i&(m.Count-1)]
 		c.armA[i], c.armB[i], c.gap[i] = float32(-p.AlongA), float32(-p.AlongB), float32(p.Gap+m.Lead)
@@ -58,6 +58,14 @@ func (c *Contact) Set(m *geom.Manifold, friction, maxPush float64, last *Forces)
 	if c.single {
 		c.forces.Push = [2]float32{last.Push[0] + last.Push[1]}
 	}
+}
+
+// level drops a slope that only rounding made, on which a stack with no friction would slide apart.
+func level(x float64) float32 {
+	if x*x < 1e-10 {
+		return 0
+	}
+	return float32(x)
 }
 
 // Normal leads from the first body to the second.
