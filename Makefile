@@ -5,28 +5,38 @@ endif
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: test bench lint dist packages
+# The library shares a world among goroutines. The other tests mostly start programs, which the race detector cannot see into.
+RACED := ./ecs/... ./bridge/... ./convert/...
 
-# Every test, under the race detector.
+.PHONY: test short bench lint dist packages
+
+# Every test. lint does the vetting.
 test: packages
-	$(WITH_DISPLAY) go test -race -timeout 14m ./...
+	$(WITH_DISPLAY) go test -vet=off -race $(RACED)
+	$(WITH_DISPLAY) go test -vet=off -timeout 14m $$(go list ./... | grep -vxF "$$(go list $(RACED))")
+
+# The tests that compile no programs, for use while working.
+short: packages
+	$(WITH_DISPLAY) go test -short ./...
 
 # Every benchmark, one package at a time. BENCH=Iterate picks some.
 BENCH ?= .
 bench: packages
 	$(WITH_DISPLAY) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h ./...
 
-lint: packages
-	go vet ./...
+# Its linters include go vet.
+lint:
 	golangci-lint run ./...
 
-# The command for each platform, in dist/.
+# The command for each platform, in dist/. It can read only the Go that built it, and older ones.
+DIST_GO ?= go$(shell go list -m -f '{{.Version}}' go@latest)
 dist:
-	@for platform in $(PLATFORMS); do \
+	@export GOTOOLCHAIN=$(DIST_GO) CGO_ENABLED=0; go version || exit; \
+	for platform in $(PLATFORMS); do \
 		export GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
 		file=dist/molt-$$GOOS-$$GOARCH$$(go env GOEXE); \
 		echo $$file; \
-		CGO_ENABLED=0 go build -trimpath -buildvcs=auto -ldflags='-s -w' -o $$file ./cmd/molt || exit; \
+		go build -trimpath -buildvcs=auto -ldflags='-s -w' -o $$file ./cmd/molt || exit; \
 	done
 
 packages:

@@ -40,3 +40,13 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 	require.Contains(t, packages, "github.com/molt/molt/ecs")
 	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)
 }
+
+// Ebitengine 2.8 needs cgo and a display as soon as it is imported.
+func TestOnlyWhatDrawsImportsTheEngine(t *testing.T) {
+	const importsEngine = `{{range .Deps}}{{if eq . "github.com/hajimehoshi/ebiten/v2"}}{{$.ImportPath}}{{end}}{{end}}`
+	drawing := strings.Fields(fixture.Run(t, repository, "go", "list", "-f", importsEngine, "./ecs/...", "./gameobject/...", "./bridge/...", "./convert/...", "./cmd/..."))
+	require.NotEmpty(t, drawing)
+	for _, pkg := range drawing {
+		require.Regexp(t, `/bridge/(render|inspector|ebitengame)(/|$)`, pkg)
+	}
+}
