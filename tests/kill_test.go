@@ -37,9 +37,6 @@ func killWhileWriting(t *testing.T, game string) bool {
 }
 
 func TestAKilledPortIsUndoneByTheNextRun(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the command")
-	}
 	whole := filepath.Join(t.TempDir(), "whole")
 	game := newGame(t, "pond")
 	original := fixture.Files(t, game)

@@ -48,6 +48,9 @@ type outcome struct {
 // runMolt runs the command in dir, with no display.
 func runMolt(t testing.TB, dir string, args ...string) outcome {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("builds the command")
+	}
 	binary, err := moltBinary()
 	require.NoError(t, err)
 	var stdout, stderr bytes.Buffer

@@ -2,10 +2,12 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/otiai10/copy"
 )
@@ -76,7 +78,23 @@ func (c *copier) needsNoCopy(info fs.FileInfo, src, dest string) bool {
 	}
 	f.Close()
 	isLargeAsset := info.Mode().IsRegular() && info.Size() >= sharedSize && !isEditable(info.Name())
-	return c.shareAssets && isLargeAsset && os.MkdirAll(filepath.Dir(dest), 0o777) == nil && os.Link(src, dest) == nil
+	return c.shareAssets && isLargeAsset && os.MkdirAll(filepath.Dir(dest), 0o777) == nil && share(info, src, dest)
+}
+
+// firstCopies maps an asset that lies on another file system to where this process has copied it.
+var firstCopies sync.Map
+
+// share makes dest a hard link to src, or else to an earlier copy of it. Without one, the caller makes it.
+func share(info fs.FileInfo, src, dest string) bool {
+	if os.Link(src, dest) == nil {
+		return true
+	}
+	asset := fmt.Sprint(src, info.Size(), info.ModTime())
+	if first, ok := firstCopies.Load(asset); ok && os.Link(first.(string), dest) == nil {
+		return true
+	}
+	firstCopies.Store(asset, dest)
+	return false
 }
 
 // isEditable reports whether molt or the go command may write to a file of this name.
