@@ -49,7 +49,7 @@ func TestTheFormsDrawTheSamePixels(t *testing.T) {
 	}
 }
 
-// BenchmarkFrame gives the mean time of Update and Draw, at the count that each game opens with. It leaves
+// BenchmarkFrame gives the median time of Update and Draw, at the count that each game opens with. It leaves
 // out the engine's work after Draw, which is the same for every form.
 func BenchmarkFrame(b *testing.B) {
 	const warmUp, frames = 300, 100
@@ -61,7 +61,7 @@ func BenchmarkFrame(b *testing.B) {
 		}
 		for i, name := range [...]string{"baseline", "hybrid", "molt"} {
 			b.Run(game.Name+"/"+name, func(b *testing.B) {
-				var update, draw time.Duration
+				var updates, draws play.Times
 				for b.Loop() {
 					form, screen := game.Forms[i](game.Count), play.NewScreen(game.Count)
 					for _, in := range inputs[:warmUp] {
@@ -74,15 +74,14 @@ func BenchmarkFrame(b *testing.B) {
 							err := form.Update(in)
 							updated := time.Now()
 							form.Draw(screen)
-							update, draw = update+updated.Sub(began), draw+time.Since(updated)
+							updates, draws = append(updates, updated.Sub(began)), append(draws, time.Since(updated))
 							require.NoError(b, err)
 						})
 					}
 				}
-				perFrame := func(total time.Duration) float64 { return float64(total) / float64(b.N*frames) }
-				b.ReportMetric(perFrame(update+draw), "ns/op")
-				b.ReportMetric(perFrame(update), "update-ns")
-				b.ReportMetric(perFrame(draw), "draw-ns")
+				b.ReportMetric(float64(updates.Typical()+draws.Typical()), "ns/op")
+				b.ReportMetric(float64(updates.Typical()), "update-ns")
+				b.ReportMetric(float64(draws.Typical()), "draw-ns")
 			})
 		}
 	}
