@@ -39,7 +39,7 @@ func TestAClickSelectsWhatIsThere(t *testing.T) {
 	for at, want := range map[point]selection{
 		{104, 3}:   {entity: w.Spawn(Velocity{200, 0}, Place{100, 0})},
 		{200, 0}:   {entity: w.Spawn(Devil{target: &Place{100, 0}, vel: vec{300, 0}, pos: vec{200, 0}})},
-		{300, 0}:   {entity: w.Spawn(Tank{posX: 300})},
+		{300, 0}:   {entity: w.Spawn(Tank{vx: 1, vy: 1, posX: 300, posY: 0})},
 		{400, 0}:   {bat, b.Entity(bat)},
 		{500, 0}:   {object: door},
 		{100, 500}: {entity: sprite(1, 60, 1)},

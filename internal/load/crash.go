@@ -32,7 +32,7 @@ func (c *Crash) Error() string {
 	return fmt.Sprintf("molt crashed%s: %v\nThe fault is molt's, not the game's. Please report it, with this stack:\n\n%s", where, c.Cause, c.Stack)
 }
 
-// Blame, when deferred, adds the game's line at pos to a panic that passes through, unless the panic has
+// Blame is for defer. It adds the game's line at pos to a panic that passes through, unless the panic has
 // a line already.
 func (p *Program) Blame(pos token.Pos) {
 	recovered := recover()

@@ -35,7 +35,7 @@ func stamp(screen, image *ebiten.Image, at physics.Vec2, angle float64, tint ebi
 type picture struct{ image *ebiten.Image }
 
 func (p *picture) Draw(o *gameobject.Object, screen *ebiten.Image) {
-	stamp(screen, p.image, physics.Vec2(o.Transform.Position), o.Transform.Rotation, ebiten.ColorScale{})
+	stamp(screen, p.image, o.Transform.Position, o.Transform.Rotation, ebiten.ColorScale{})
 }
 
 // launcherPicture draws the dotted line, the shots, and the launcher over both.
@@ -51,11 +51,11 @@ func (p *launcherPicture) Draw(o *gameobject.Object, screen *ebiten.Image) {
 		stamp(screen, p.dot, path[i], 0, ink.scale(1-0.6*float64(i)/float64(len(path))))
 	}
 	for ball, shot := range gameobject.All[*yard.Shot](o.Tree()) {
-		at := physics.Vec2(ball.Transform.Position)
+		at := ball.Transform.Position
 		stamp(screen, p.halo, at, 0, ink.scale(0.35+0.65*shot.Flash))
 		stamp(screen, p.ball, at, 0, ebiten.ColorScale{})
 	}
-	at := physics.Vec2(o.Transform.Position)
+	at := o.Transform.Position
 	stamp(screen, p.barrel, at, o.Transform.Rotation, ebiten.ColorScale{})
 	stamp(screen, p.stand, at, 0, ebiten.ColorScale{})
 }

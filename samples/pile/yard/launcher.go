@@ -66,7 +66,7 @@ func (l *Launcher) Update(o *gameobject.Object, _ float64) {
 
 // LateUpdate aims, now that this frame's physics is done.
 func (l *Launcher) LateUpdate(o *gameobject.Object, _ float64) {
-	from := physics.Vec2(o.Transform.Position)
+	from := o.Transform.Position
 	o.Transform.Rotation = math.Atan2(l.Target.Y-from.Y, l.Target.X-from.X)
 	speed := min(max(0.6*math.Hypot(l.Target.X-from.X, l.Target.Y-from.Y), minSpeed), maxSpeed)
 	l.Velocity = physics.Vec2{X: speed * math.Cos(o.Transform.Rotation), Y: speed * math.Sin(o.Transform.Rotation)}

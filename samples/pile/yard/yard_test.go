@@ -27,7 +27,7 @@ func TestShotFollowsItsDottedLine(t *testing.T) {
 			for step, dot := range line {
 				require.NoError(t, y.Step(1.0/60))
 				shot := y.Tree().Find("Shot")
-				require.Equal(t, dot, physics.Vec2(shot.Transform.Position), "step %d", step)
+				require.Equal(t, dot, shot.Transform.Position, "step %d", step)
 				for c := range contacts.Read() {
 					if c.Began && c.B == y.Entity(shot) {
 						met = append(met, y.Object(c.A).Name)
