@@ -20,6 +20,7 @@
 //   - Follow a container: [NewSet], [Track] and its kin.
 //   - Run a system over it: [Column]; or a schedule over them all: [RunSystems].
 //   - Between object and entity: [Set.Entity], [TrackedObject].
+//   - Save and restore the game: [Saves].
 //   - For tools: [Sets], [ObserveColumns].
 //   - Run one in place of the Update of a gameobject component: [BakedSystem].
 package bridge

@@ -9,8 +9,8 @@ import (
 // Link is the field by which a tracked object finds its entity; see [Linked]. The zero value is unlinked,
 // and so is a copy.
 type Link struct {
-	registry *registry
-	index    int // the entity's
+	registry *registry `ecs:"-"`
+	index    int       `ecs:"-"` // the entity's
 }
 
 // A member is a linked object.
@@ -77,7 +77,7 @@ func (r *registry) link(g *group, object unsafe.Pointer) {
 }
 
 func (r *registry) spawn(g *group, object unsafe.Pointer) ecs.Entity {
-	e := g.spawner.Spawn()
+	e := r.entityFor(g, object)
 	if missing := e.Index() + 1 - len(r.members); missing > 0 {
 		r.members = append(r.members, make([]member, missing)...)
 	}

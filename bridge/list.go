@@ -19,8 +19,8 @@ import (
 type List[T any] struct {
 	table   *table
 	order   []ecs.Entity
-	pending []*T // follow order
-	nursery nursery[T]
+	pending []*T       // follow order
+	nursery nursery[T] `ecs:"-"`
 }
 
 // ListOf returns a list of entities with the components that the views point to.

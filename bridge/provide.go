@@ -18,8 +18,9 @@ type provided struct {
 // a sound, a function or the Source of a scene. A save holds the name, and a game
 // that restores it gets its own value of that name. Provide panics if the name
 // is taken, or if the value is not a pointer, a map, a function or a channel.
-func (b *Bridge) Provide(name string, value any) {
-	p := &b.provided
+func (b *Bridge) Provide(name string, value any) { b.provided.add(name, value) }
+
+func (p *provided) add(name string, value any) {
 	reference, ok := deep.ReferenceTo(value)
 	if !ok {
 		panic(fmt.Sprintf("bridge: provided value %q is a %T; it must be a pointer, a map, a function or a channel that is not nil", name, value))
@@ -48,6 +49,15 @@ func (p *provided) key(value any) *deep.Key {
 		return &deep.Key{Kind: "provided value", Name: name}
 	}
 	return nil
+}
+
+func (p *provided) prepare(e *deep.Encoder) {
+	e.Keys, e.SortKeys = append(e.Keys, p.key), append(e.SortKeys, p.key)
+	for _, value := range p.byName {
+		if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer {
+			e.Anchor(deep.PlanOf(v.Type().Elem()), v.UnsafePointer())
+		}
+	}
 }
 
 func (p *provided) has(value any) bool { return p.key(value) != nil }

@@ -68,12 +68,7 @@ func (b *Bridge) comeToRest() {
 }
 
 func (b *Bridge) write(e *deep.Encoder, writeWorld func(*deep.Encoder) error) error {
-	e.Keys, e.SortKeys = []deep.KeyFunc{b.provided.key}, []deep.KeyFunc{b.provided.key}
-	for _, value := range b.provided.byName {
-		if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer {
-			e.Anchor(deep.PlanOf(v.Type().Elem()), v.UnsafePointer())
-		}
-	}
+	b.provided.prepare(e)
 	friend.WorldOf(b.world).Prepare(e)
 	tree := friend.TreeOf(b.tree).Save(e, b.provided.has)
 	// Objects come first, so that the world's references to their components are to what is known.
@@ -155,6 +150,9 @@ func (b insider) Checkpoint() (restart func() error, err error) {
 		}
 		return kept[key.Numbers[0]], nil
 	}
+	if err != nil {
+		return nil, err
+	}
 	return func() error {
 		return b.atRest(func() error {
 			fill, err := friend.TreeOf(b.tree).Rebuild()
@@ -167,5 +165,5 @@ func (b insider) Checkpoint() (restart func() error, err error) {
 			}
 			return err
 		})
-	}, err
+	}, nil
 }

@@ -3,13 +3,16 @@ package bridge
 import (
 	"reflect"
 	"time"
+	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/deep"
 )
 
 // registry is what the sets of one world share. The world itself holds no pointer to an object, so it can
 // still be hashed, cloned and saved.
 type registry struct {
+	_        deep.Machinery
 	world    *ecs.World
 	tags     ecs.Store[tracked]
 	all      *ecs.Query
@@ -19,7 +22,8 @@ type registry struct {
 	columns  map[*binding][]*column
 	inOrder  []*column
 	groups   int
-	stripped []ecs.Entity // members that are to get a bound component back
+	awaited  map[unsafe.Pointer]savedMember // restored objects, whose entities wait for them
+	stripped []ecs.Entity                   // members that are to get a bound component back
 
 	lent     bool     // the ECS owns the Copy and Mirror components, inside RunSystems
 	running  *program // of a World, while it owns the copies that it writes
@@ -69,6 +73,7 @@ func registryOf(w *ecs.World) *registry {
 			r.despawned(m)
 		}
 	}})
+	r.followSnapshots()
 	return r
 }
 

@@ -49,18 +49,27 @@ type table struct {
 type tables struct{ byTag []*table }
 
 func newTable(w *ecs.World, b *binding) *table {
+	byTag := ecs.Local[tables](w).byTag
+	if free := slices.Index(byTag, nil); free >= 0 {
+		return newTableAt(w, b, free)
+	}
+	return newTableAt(w, b, len(byTag))
+}
+
+func newTableAt(w *ecs.World, b *binding, free int) *table {
 	all := ecs.Local[tables](w)
 	if all.byTag == nil {
+		refuseSnapshots(w)
 		ecs.Watch(w, ecs.Hooks[listed]{Removing: func(e ecs.Entity, tag *listed) {
+			if uint(tag.table) >= uint(len(all.byTag)) {
+				return
+			}
 			if t := all.byTag[tag.table]; t != nil && !t.dooms(e) {
 				t.count, t.stale = t.count-1, true
 			}
 		}})
 	}
-	free := slices.Index(all.byTag, nil)
-	if free < 0 {
-		free, all.byTag = len(all.byTag), append(all.byTag, nil)
-	}
+	all.byTag = grownTo(all.byTag, free)
 	t := &table{world: w, binding: b, tag: listed{table: free}, queries: map[reflect.Type]*ecs.Query{}}
 	all.byTag[free] = t
 	components := []any{t.tag}

@@ -13,7 +13,7 @@ import (
 // World holds the entities of a game's containers. Declare one beside them, in the struct that owns them:
 // the zero value is ready, and everything in it ends with its owner.
 type World struct {
-	state unsafe.Pointer // a *worldState, made at first use
+	state worldPointer // a *worldState, made at first use
 }
 
 type worldState struct {
@@ -25,12 +25,12 @@ type worldState struct {
 }
 
 func (w *World) lock() *worldState {
-	if atomic.LoadPointer(&w.state) == nil {
+	if atomic.LoadPointer((*unsafe.Pointer)(&w.state)) == nil {
 		fresh := &worldState{ecs: ecs.NewWorld()}
 		fresh.ecs.Advance(1.0 / 60) // so that a system that takes the time gets a tick's
-		atomic.CompareAndSwapPointer(&w.state, nil, unsafe.Pointer(fresh))
+		atomic.CompareAndSwapPointer((*unsafe.Pointer)(&w.state), nil, unsafe.Pointer(fresh))
 	}
-	s := (*worldState)(atomic.LoadPointer(&w.state))
+	s := (*worldState)(atomic.LoadPointer((*unsafe.Pointer)(&w.state)))
 	s.mu.Lock()
 	return s
 }

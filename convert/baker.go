@@ -7,6 +7,7 @@ import (
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 	"github.com/molt/molt/internal/layout"
 )
 
@@ -32,25 +33,32 @@ type Baker[T any] struct{ baker *baker }
 // The converter runs bake again to see what a write to the T has changed, and to
 // try a scene before it is reloaded, so it should change nothing itself.
 func Register[T any](c *Converter, bake func(*Baking, *T)) Baker[T] {
-	return add[T](c, &baker{bake: func(b *Baking, component any) { bake(b, component.(*T)) }})
+	return Baker[T]{c.add(reflect.TypeFor[*T](), &baker{bake: func(b *Baking, component any) { bake(b, component.(*T)) }})}
 }
 
 // Direct says that T is an ECS component as it is. Register it with package
 // scene too, and a scene file can give it straight to an entity.
-func Direct[T any](c *Converter) Baker[T] {
-	if err := ecs.CheckComponent(reflect.TypeFor[T]()); err != nil {
+func Direct[T any](c *Converter) Baker[T] { return Baker[T]{c.direct(reflect.TypeFor[T]())} }
+
+func init() {
+	friend.Direct = func(c any, t reflect.Type) { c.(*Converter).direct(t) }
+}
+
+func (c *Converter) direct(t reflect.Type) *baker {
+	if err := ecs.CheckComponent(t); err != nil {
 		panic("convert: " + err.Error())
 	}
-	direct := Register(c, func(b *Baking, component *T) { b.Add(*component) }).
-		Unbake(func(w *ecs.World, e ecs.Entity, component *T) {
-			if values := ecs.LookupOf[T](w); values.Has(e) {
-				*component = values.Get(e)
+	b := c.add(reflect.PointerTo(t), &baker{
+		bake: func(b *Baking, component any) { b.Add(reflect.ValueOf(component).Elem().Interface()) },
+		unbake: func(w *ecs.World, e ecs.Entity, component any) {
+			if value := ofType(w.Components(e), t); value != nil {
+				reflect.ValueOf(component).Elem().Set(reflect.ValueOf(value))
 			}
-		})
-	if !hasFrameHook(new(T)) {
-		direct.baker.inert, c.hasInert = true, true
-	}
-	return direct
+		},
+		inert: !hasFrameHook(reflect.New(t).Interface()),
+	})
+	c.hasInert = c.hasInert || b.inert
+	return b
 }
 
 func hasFrameHook(component any) bool {
@@ -63,16 +71,16 @@ func hasFrameHook(component any) bool {
 }
 
 // Ignore says that a *T may be lost when its object is converted and destroyed.
-func Ignore[T any](c *Converter) { add[T](c, &baker{}) }
+func Ignore[T any](c *Converter) { c.add(reflect.TypeFor[*T](), &baker{}) }
 
-func add[T any](c *Converter, b *baker) Baker[T] {
-	t := reflect.TypeFor[*T]()
+// add takes the component's pointer type.
+func (c *Converter) add(t reflect.Type, b *baker) *baker {
 	if c.bakers[t] != nil {
 		panic(fmt.Sprintf("convert: %v has a baker already; have that one add all its components", t))
 	}
 	b.Layout, c.bakers[t] = layout.Of(t.Elem()), b
 	deep.PlanOf(t) // so that a save may hold it
-	return Baker[T]{b}
+	return b
 }
 
 // KeepUpdating lets a kept object's T go on running Update and FixedUpdate.

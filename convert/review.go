@@ -68,7 +68,9 @@ func (c insider) Review(at friend.Moment) {
 			r.updated = true
 		}
 	case friend.BeforeSimulation:
-		c.checkUnbaked(c.requests == 0)
+		suspects := c.unbaked
+		c.unbaked = nil
+		c.checkUnbaked(suspects, c.requests == 0)
 		c.reviewWatched()
 		c.audit()
 		for _, r := range c.fresh {
@@ -193,10 +195,9 @@ func (c *Converter) firstInert(o *gameobject.Object) any {
 	return nil
 }
 
-// checkUnbaked bakes such components where the object has an entity. The others it reports, if that is final.
-func (c *Converter) checkUnbaked(final bool) {
-	suspects := c.unbaked
-	c.unbaked = nil
+// checkUnbaked bakes such components where the object has an entity. The others it reports:
+// at once if that is final, and otherwise after the conversions that are waiting.
+func (c *Converter) checkUnbaked(suspects []*gameobject.Object, final bool) {
 	for _, o := range suspects {
 		for component := c.firstInert(o); component != nil; component = c.firstInert(o) {
 			var err error
@@ -210,7 +211,7 @@ func (c *Converter) checkUnbaked(final bool) {
 			case final:
 				err = fmt.Errorf("convert: the %T of %q does nothing, since the object is not converted; give it a convert.Marker, or keep the component disabled until it is", component, o)
 			default:
-				c.unbaked = append(c.unbaked, o)
+				c.bridge.Between(func() { c.checkUnbaked([]*gameobject.Object{o}, true) })
 			}
 			c.bridge.Report(err)
 			break

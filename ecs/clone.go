@@ -27,16 +27,19 @@ func (w *World) settle(action string) {
 	w.Join()
 }
 
-// copyState makes the empty world w like source. Without a copier, it takes over what source's values refer to.
+// copyState makes the empty world w like source. Without a copier, it takes over source's memory.
 func (w *World) copyState(source *World, copier *deep.Copier) {
 	renumbered := w.renumbered
 	w.directory = source.directory
-	w.records, w.free, w.floors = slices.Clone(w.records), slices.Clone(w.free), slices.Clone(w.floors)
+	if copier != nil {
+		w.records, w.free, w.floors = slices.Clone(w.records), slices.Clone(w.free), slices.Clone(w.floors)
+	}
 	w.renumbered = renumbered + 1
 	w.restores++
 	w.restoredAt = source.tick.Load()
 	w.tick.Store(w.restoredAt + tickStep)
 
+	w.forgetTicks()
 	for _, t := range source.tables() {
 		if t.len() > 0 {
 			w.copyTable(t, copier)
@@ -55,6 +58,9 @@ func (w *World) copyState(source *World, copier *deep.Copier) {
 		copier.Detach(r.plan, r.data, 1)
 	}
 	w.copyMarks(source)
+	for t := range w.streams { // so that the readers of events that source lacks start afresh too
+		source.streamOf(t)
+	}
 	for _, t := range sortedTypes(source, source.streams) {
 		w.streamOf(t).load(source.streamOf(t).backlog(), w.readersOf(t))
 		events := w.streamOf(t).backlog().events
@@ -62,6 +68,18 @@ func (w *World) copyState(source *World, copier *deep.Copier) {
 	}
 	for _, t := range w.tables() {
 		w.reportAddedFrom(t, 0, t.archetype.components...)
+	}
+}
+
+// forgetTicks clears those of the empty segments, which may lie in the future of a restored world.
+func (w *World) forgetTicks() {
+	for _, a := range w.archetypes {
+		for _, t := range slices.Concat(a.tables, a.spare) {
+			for _, s := range slices.Concat(t.segments, t.spare) {
+				clear(s.arrived[:])
+				clear(s.changed)
+			}
+		}
 	}
 }
 

@@ -22,9 +22,7 @@ func (w *World) whyDead(e Entity) string {
 		return "it is the zero Entity; use one that Spawn returned"
 	case e.isPlaceholder():
 		return "it stands for an entity that Commands will spawn; use it only in those commands, before they are applied"
-	case e.tag() != w.tag && uint32(e.tag()) == w.base && w.restores > 0:
-		return "it was despawned, or made after the snapshot that the world was restored from; check World.Alive first"
-	case e.tag() != w.tag:
+	case uint32(e.tag()) != w.base || e.tag() != w.tag && w.restores == 0: // a restored world has had several tags
 		return "it belongs to another world; use it with the world that spawned it"
 	}
 	return "it was despawned; check World.Alive first"

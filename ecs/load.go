@@ -46,6 +46,11 @@ func (l *loader) Read() any {
 func (l *loader) Commit(how friend.Restoring) {
 	w := l.into
 	w.beginChange("Restore", nil, Entity{})
+	for _, hooks := range *Local[snapshotHooks](w) {
+		if hooks.BeforeRestore != nil {
+			hooks.BeforeRestore()
+		}
+	}
 	if how == friend.Restart {
 		for t, r := range w.resources {
 			deep.CopySettings(r.plan, l.world.resource(t).data, r.data)
@@ -65,8 +70,10 @@ func (l *loader) Commit(how friend.Restoring) {
 	for _, r := range l.readers {
 		w.streamOf(r.mark.events).seat(r.mark, r.place)
 	}
-	for _, f := range *Local[restoreHooks](w) {
-		f()
+	for _, hooks := range *Local[snapshotHooks](w) {
+		if hooks.AfterRestore != nil {
+			hooks.AfterRestore()
+		}
 	}
 }
 

@@ -16,12 +16,14 @@ type insider struct{ world *World }
 
 func init() { friend.WorldOf = func(w any) friend.World { return insider{w.(*World)} } }
 
-// restoreHooks is a [Local].
-type restoreHooks []func()
+// snapshotHooks is a [Local].
+type snapshotHooks []friend.SnapshotHooks
 
-func (in insider) OnRestore(f func()) {
-	hooks := Local[restoreHooks](in.world)
-	*hooks = append(*hooks, f)
+func (in insider) OnRestore(f func()) { in.OnSnapshot(friend.SnapshotHooks{AfterRestore: f}) }
+
+func (in insider) OnSnapshot(hooks friend.SnapshotHooks) {
+	all := Local[snapshotHooks](in.world)
+	*all = append(*all, hooks)
 }
 
 func (in insider) Prepare(e *deep.Encoder) {
@@ -42,7 +44,7 @@ func (in insider) Prepare(e *deep.Encoder) {
 		case *component:
 			return &deep.Key{Kind: "component", Name: part.name}
 		case *mark:
-			return w.readerKey(part)
+			return w.readerKey(part, e.ForHash)
 		}
 		if reflect.TypeOf(reference).Kind() != reflect.Pointer {
 			return nil
@@ -51,11 +53,16 @@ func (in insider) Prepare(e *deep.Encoder) {
 	})
 }
 
-func (w *World) readerKey(m *mark) *deep.Key {
+func (w *World) readerKey(m *mark, forHash bool) *deep.Key {
 	if m.events == nil || w.streams[m.events] == nil {
 		return nil
 	}
-	return &deep.Key{Kind: "reader", Name: infoOf(m.events).name, Numbers: placeOf(m, w.streams[m.events].backlog()).numbers()}
+	b := w.streams[m.events].backlog()
+	at := placeOf(m, b)
+	if forHash { // only what it has yet to read
+		at = place{read: b.events.Len() - at.read}
+	}
+	return &deep.Key{Kind: "reader", Name: infoOf(m.events).name, Numbers: at.numbers()}
 }
 
 func (l *loader) find(key deep.Key, want reflect.Type) (any, error) {

@@ -48,6 +48,13 @@ func init() {
 // error that names it. Tag a field `ecs:"-"` to leave it out.
 func (w *World) Save() ([]byte, error) {
 	w.settle("Save")
+	for _, hooks := range *Local[snapshotHooks](w) {
+		if hooks.BeforeSave != nil {
+			if err := hooks.BeforeSave(); err != nil {
+				return nil, fmt.Errorf("ecs: cannot save %w", err)
+			}
+		}
+	}
 	snapshot, err := snapshotFormat.Save(func(e *deep.Encoder) error {
 		insider{w}.Prepare(e)
 		return insider{w}.Write(e)
@@ -74,6 +81,11 @@ func (w *World) Rollback(snapshot []byte) error {
 func (w *World) restore(action string, snapshot []byte, how friend.Restoring) error {
 	w.settle(action)
 	body, version, err := snapshotFormat.Open(snapshot)
+	for _, hooks := range *Local[snapshotHooks](w) {
+		if err == nil && hooks.MayRestore != nil {
+			err = hooks.MayRestore()
+		}
+	}
 	if err == nil {
 		d := &deep.Decoder{Bytes: body, Version1: version == 1}
 		staged := insider{w}.Stage(d)

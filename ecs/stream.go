@@ -82,8 +82,11 @@ func (q *queue[T]) load(b backlog, readers []*mark) {
 		m.value = q.previous
 	}
 	for _, m := range readers {
-		if !m.set {
-			m.listed = false
+		if !m.set { // its system had not run then, and would be set up in the next frame
+			if m.listed = m.claimed; m.listed {
+				m.set, m.value, m.lag = true, q.current, 0
+				q.readers = append(q.readers, m)
+			}
 			continue
 		}
 		if m.value < b.first {

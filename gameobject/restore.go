@@ -123,7 +123,8 @@ func (s *stagedTree) ReadTree() {
 		s.Require(ok, "a scene has no source")
 		scene := &Scene{tree: s.tree, source: source}
 		if i := slices.IndexFunc(running, func(other *Scene) bool { r, _ := deep.ReferenceTo(other.source); return r == saved }); i >= 0 {
-			scene, running = running[i], slices.Delete(running, i, i+1)
+			scene = running[i]
+			running = slices.Delete(running, i, i+1)
 		}
 		s.scenes = append(s.scenes, scene)
 	}

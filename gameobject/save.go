@@ -82,10 +82,14 @@ func (in insider) Save(e *deep.Encoder, keyed func(service any) bool) friend.Tre
 	}
 	e.Keys = append(e.Keys, w.key)
 	e.SortKeys = append(e.SortKeys, func(reference any) *deep.Key {
-		if o, ok := reference.(*Object); ok && o.tree == t {
+		o, ok := reference.(*Object)
+		if !ok {
+			return nil
+		}
+		if _, known := w.numbers[o]; known {
 			return w.key(o)
 		}
-		return nil
+		return &deep.Key{Name: fmt.Sprint(o.Name, o.Transform)}
 	})
 	return w
 }
@@ -201,7 +205,7 @@ func (w *treeWriter) object(o *Object) error {
 	w.Value(savedObjectPlan, unsafe.Pointer(&saved))
 	for _, s := range o.slots {
 		state := w.order[s]
-		state.Disabled, state.Suspended, state.Started = s.disabled, s.suspended, s.started
+		state.Disabled, state.Suspended, state.Started = s.disabled, s.suspended, s.started && o.tree != nil
 		w.Value(savedSlotPlan, unsafe.Pointer(&state))
 		if w.Value(anyPlan, unsafe.Pointer(&s.component)); w.Err != nil {
 			return fmt.Errorf("object %q: component %v%w", o, reflect.TypeOf(s.component).Elem(), w.Err)

@@ -35,7 +35,7 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
 	packages = slices.DeleteFunc(packages, func(pkg string) bool {
-		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/internal/suggest")
+		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/convert/hybrid") || strings.HasSuffix(pkg, "/internal/suggest")
 	})
 	require.Contains(t, packages, "github.com/molt/molt/ecs")
 	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)

@@ -4,10 +4,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/molt/molt/bridge"
-	"github.com/molt/molt/gameobject"
 )
 
-// New returns a game that steps b at each tick, and draws its objects on a
+// New returns a game that steps b at each tick, and draws its sprites and objects on a
 // screen of the given size. An error from the bridge ends the game.
 func New(b *bridge.Bridge, width, height int) ebiten.Game { return &game{b, width, height} }
 
@@ -32,7 +31,3 @@ func tickLength(tps int, actual float64) float64 {
 	}
 	return 1.0 / ebiten.DefaultTPS // in the first second there is no measurement
 }
-
-// Draw calls the method Draw(o *gameobject.Object, screen *ebiten.Image) of
-// every running component, lower layers first.
-func Draw(b *bridge.Bridge, screen *ebiten.Image) { gameobject.Draw(b.Tree(), screen) }

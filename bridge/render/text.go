@@ -16,9 +16,10 @@ import (
 	"github.com/molt/molt/internal/friend"
 )
 
-// This is how scene files write a Sprite's colour, filter and blend.
+// This makes a Sprite known to saves and to scene files, and says how those write its colour, filter and blend.
 func init() {
 	ecs.Register(Sprite{})
+	friend.DrawnComponents = append(friend.DrawnComponents, reflect.TypeFor[Sprite]())
 	friend.TextForms[reflect.TypeFor[ebiten.ColorScale]()] = friend.TextForm{Parse: parseColor, Format: formatColor}
 	// The last is ebiten.FilterPixelated, which 2.8 lacks.
 	nameValues(map[string]ebiten.Filter{"nearest": ebiten.FilterNearest, "linear": ebiten.FilterLinear, "pixelated": ebiten.FilterLinear + 1})

@@ -92,6 +92,24 @@ func bakeBody(baking *convert.Baking, b *Body) {
 	baking.Add(body)
 }
 
+// unbakeBody leaves the mass as it was written unless the body's has changed, since dividing twice may round.
+func unbakeBody(w *ecs.World, e ecs.Entity, b *Body) {
+	bodies := ecs.LookupOf[physics.Body](w)
+	if !bodies.Has(e) {
+		return
+	}
+	body := bodies.Get(e)
+	b.Velocity, b.Spin, b.Damping, b.SpinDamping = body.Velocity, body.Spin, body.Damping, body.SpinDamping
+	inverse := max(body.InverseMass.X, body.InverseMass.Y)
+	if b.Kinematic = inverse == 0 && body.InverseInertia == 0 && (b.Kinematic || !b.LockX || !b.LockY); b.Kinematic {
+		return
+	}
+	b.LockX, b.LockY, b.LockRotation = body.InverseMass.X == 0, body.InverseMass.Y == 0, body.InverseInertia == 0
+	if inverse != 0 && inverse != 1/cmp.Or(b.Mass, 1) {
+		b.Mass = 1 / inverse
+	}
+}
+
 // worldScale needs no sines, whose last bit would depend on the platform.
 func worldScale(o *gameobject.Object) physics.Vec2 {
 	scale := physics.Vec2{X: 1, Y: 1}

@@ -15,8 +15,8 @@ import (
 // Install adds [physics.Step] to b's schedule, with the bakers, syncs and
 // callbacks of this package. From then on b's Step returns each [physics.Fault].
 func Install(b *bridge.Bridge, c *convert.Converter) {
-	convert.Register(c, func(baking *convert.Baking, c *Collider) { baking.Add(c.baked()) })
-	convert.Register(c, bakeBody)
+	convert.Register(c, func(baking *convert.Baking, c *Collider) { baking.Add(c.baked()) }).KeepUpdating() // the follower passes writes on
+	convert.Register(c, bakeBody).Unbake(unbakeBody)
 	convert.Register(c, func(baking *convert.Baking, g *GravityScale) { baking.Add(physics.GravityScale(g.Scale)) })
 	convert.Register(c, func(baking *convert.Baking, o *OneWay) { baking.Add(physics.OneWay(*o)) })
 
@@ -30,6 +30,8 @@ func Install(b *bridge.Bridge, c *convert.Converter) {
 		ecs.Exclusive(newHerald(b).announce).Named("rigid.Callbacks").In(ecs.Presentation),
 	)
 }
+
+func init() { ecs.Register([]any{authored{}, physics.OneWay{}, physics.GravityScale(0)}) }
 
 // authored tags an entity whose collider follows an object's.
 type authored struct{}

@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
+	"github.com/molt/molt/internal/friend"
 )
 
 // Registry holds the types and values that files may name. Once it is filled
 // it is safe for concurrent use.
 type Registry struct {
+	_          deep.Machinery
 	components typeTable
 	assets     typeTable
 	provided   map[string]any
@@ -27,9 +30,15 @@ type Defaulter interface{ SetDefaults() }
 
 // Register lets files give objects a *T under the name. It panics if the name
 // or the type is taken, or if two fields of T would share a key.
-func Register[T any](r *Registry, name string) {
-	gameobject.New(name, new(T)) // so that a misdeclared hook panics here, not in a load
-	r.components.add(name, reflect.TypeFor[T]())
+func Register[T any](r *Registry, name string) { r.register(name, reflect.TypeFor[T]()) }
+
+func (r *Registry) register(name string, t reflect.Type) {
+	gameobject.New(name, reflect.New(t).Interface()) // so that a misdeclared hook panics here, not in a load
+	r.components.add(name, t)
+}
+
+func init() {
+	friend.RegisterComponent = func(r any, t reflect.Type) { r.(*Registry).register(t.Name(), t) }
 }
 
 // RegisterAsset lets files declare shared values of type T under the name, for

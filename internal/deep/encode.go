@@ -32,6 +32,7 @@ type Encoder struct {
 	SortKeys []KeyFunc
 
 	seen    map[identity]int
+	written map[identity]int  // for a sketch, what the encoder that sorts by it has seen
 	open    map[identity]bool // the slices being hashed
 	shapes  map[*shape]int
 	byName  map[*Plan]bool

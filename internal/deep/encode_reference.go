@@ -98,6 +98,10 @@ func (e *Encoder) target(id identity, reference reflect.Value) {
 		e.Int(firstEarlier + n)
 		return
 	}
+	if n, ok := e.written[id]; ok {
+		e.key(&Key{Numbers: []int{n}})
+		return
+	}
 	isData := !e.sharing && !id.plan.foreign && (id.length > 0 || id.plan.kind == reflect.Map)
 	var key *Key
 	if reference.IsValid() {
@@ -155,7 +159,7 @@ func (e *Encoder) entries(p *Plan, v reflect.Value) {
 	entries := make([]entry, 0, v.Len())
 	for all := v.MapRange(); all.Next(); {
 		next := entry{key: addressOf(all.Key()), value: addressOf(all.Value())}
-		sketcher := Encoder{ForHash: true, HandleMask: e.HandleMask, sketch: true, Keys: e.SortKeys}
+		sketcher := Encoder{ForHash: true, HandleMask: e.HandleMask, sketch: true, Keys: e.SortKeys, written: e.seen}
 		sketcher.Value(p.key, next.key)
 		sketcher.Value(p.elem, next.value)
 		next.sketch = sketcher.Bytes

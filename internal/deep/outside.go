@@ -30,7 +30,7 @@ type Reference struct {
 // ReferenceTo returns what v refers to. It reports false for nil, and for a value that is no reference.
 func ReferenceTo(v any) (Reference, bool) {
 	switch value := reflect.ValueOf(v); value.Kind() {
-	case reflect.Pointer, reflect.Map, reflect.Func, reflect.Chan:
+	case reflect.Pointer, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		// An interface holds these in its second word. For a function that is the closure, not the code.
 		return Reference{value.Type(), (*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]}, !value.IsNil()
 	}

@@ -153,8 +153,8 @@ func (fresh planner) plan(t reflect.Type) *Plan {
 func (fresh planner) field(owner reflect.Type, f reflect.StructField) field {
 	result := field{name: f.Name, former: FormerNames(f), offset: f.Offset, typ: f.Type}
 	switch tag := f.Tag.Get("ecs"); tag {
-	case "", "setting":
-		result.plan, result.setting = fresh.plan(f.Type), tag != ""
+	case "", "setting", "component": // the last is the bridge's
+		result.plan, result.setting = fresh.plan(f.Type), tag == "setting"
 	case "-":
 		result.mode = scratch
 	case "shared":

@@ -19,6 +19,15 @@ type World interface {
 	Hash(e *deep.Encoder) uint64
 	// OnRestore calls f at the end of each restore or rollback.
 	OnRestore(f func())
+	OnSnapshot(hooks SnapshotHooks)
+}
+
+// SnapshotHooks surround World.Save and World.Restore. Any may be nil.
+type SnapshotHooks struct {
+	// An error from one of these two refuses the call.
+	BeforeSave, MayRestore func() error
+	// These two are called for a world that is part of a larger save too.
+	BeforeRestore, AfterRestore func()
 }
 
 // StagedWorld is a saved world on its way into a running one.

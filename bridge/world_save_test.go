@@ -1,0 +1,151 @@
+package bridge_test
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/bridge"
+	"github.com/molt/molt/ecs"
+)
+
+type (
+	kiteArt  struct{ draw func() }
+	kiteTail struct{ length int }
+)
+
+// kiteSky is a ported game with each kind of container.
+type kiteSky struct {
+	world     bridge.World
+	viewed    []*viewedKite
+	copied    []copiedKite
+	listed    bridge.List[kiteView]
+	byName    bridge.Map[int, kiteView]
+	favourite *viewedKite
+	self      *kiteSky
+	art       *kiteArt
+	frame     int
+	window    func() `ecs:"-"`
+}
+
+var growTails = ecs.NewSchedule(ecs.Each2(func(t *kiteTail, r reach) { t.length += r.far }), ecs.DespawnIf(func(r reach) bool { return r.far > 30 }))
+
+func (s *kiteSky) update() {
+	s.frame++
+	s.viewed, s.copied = append(s.viewed, newViewedKite(s.frame%5)), append(s.copied, copiedKite{pace: pace{s.frame % 4}})
+	s.listed.Spawn(pace{s.frame % 7})
+	s.byName.Set(s.frame%6, &kiteView{&reach{}, &pace{s.frame}})
+	s.favourite = s.viewed[len(s.viewed)/2]
+	s.world.Run(&s.viewed, viewedSystems)
+	s.world.Run(&s.copied, copiedSystems)
+	s.world.Run(&s.listed, viewSystems)
+	s.world.Run(&s.byName, viewSystems)
+	w := s.world.ECS()
+	if e, _ := bridge.Sets(w)[0].Entity(s.favourite); !ecs.LookupOf[kiteTail](w).Has(e) {
+		w.SetAny(e, kiteTail{})
+	}
+	s.world.RunAll(growTails)
+	s.viewed = s.viewed[s.frame%3/2:]
+	s.listed.Spawn(pace{1})
+}
+
+func (s *kiteSky) play(frames int) (states [][]int) {
+	for range frames {
+		s.update()
+		state := []int{s.self.frame, s.favourite.far, s.world.ECS().Len(), 0}
+		for _, tail := range ecs.NewQuery1[kiteTail](s.world.ECS()).All() {
+			state[3] += tail.length
+		}
+		for _, k := range s.viewed {
+			state = append(state, k.far)
+		}
+		for _, k := range s.copied {
+			state = append(state, k.far)
+		}
+		for _, k := range s.listed.All() {
+			state = append(state, k.far)
+		}
+		for key := range 6 {
+			if k := s.byName.At(key); k != nil {
+				state = append(state, k.far)
+			}
+		}
+		states = append(states, state)
+	}
+	return states
+}
+
+func newKiteSky() (*kiteSky, *bridge.Saves) {
+	s, saves := &kiteSky{art: &kiteArt{func() {}}, window: func() {}}, &bridge.Saves{}
+	s.self = s
+	saves.Provide("art", s.art)
+	return s, saves
+}
+
+func TestAPortedGameGoesOnFromASave(t *testing.T) {
+	for _, stop := range []int{0, 1, 9, 22} {
+		unbroken, _ := newKiteSky()
+		want := unbroken.play(stop + 15)[stop:]
+		s, saves := newKiteSky()
+		s.play(stop)
+		data, err := saves.Save(s)
+		require.NoError(t, err)
+		require.Equal(t, want, s.play(15), "saving changes nothing")
+
+		fresh, freshSaves := newKiteSky()
+		for s, saves := range map[*kiteSky]*bridge.Saves{s: saves, fresh: freshSaves} {
+			art := s.art
+			require.NoError(t, saves.Restore(s, data))
+			again, err := saves.Save(s)
+			require.NoError(t, err)
+			require.NoError(t, saves.Restore(s, again))
+			require.Equal(t, want, s.play(15), "from frame %d", stop)
+			assert.Same(t, art, s.art)
+			assert.NotNil(t, s.window)
+		}
+	}
+}
+
+func FuzzSavesRestore(f *testing.F) {
+	s, saves := newKiteSky()
+	s.play(2)
+	seed, err := saves.Save(s)
+	require.NoError(f, err)
+	f.Add(seed[:len(seed)-4])
+	f.Add(seed[:len(seed)/2])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		s, saves := newKiteSky()
+		if s.frame = -7; saves.Restore(s, binary.LittleEndian.AppendUint32(slices.Clone(data), crc32.ChecksumIEEE(data))) != nil {
+			require.Equal(t, -7, s.frame)
+		}
+	})
+}
+
+func TestASnapshotOfTheWorldAloneNeitherEmptiesNorDoublesAContainer(t *testing.T) {
+	s, _ := newKiteSky()
+	s.viewed = []*viewedKite{newViewedKite(1), newViewedKite(2)}
+	copied := []*copiedKite{{pace: pace{3}}}
+	run := func() {
+		s.world.Run(&s.viewed, viewedSystems)
+		s.world.Run(&copied, copiedSystems)
+	}
+	run()
+	w := s.world.ECS()
+	copied[0].far++
+	snapshot, err := w.Save()
+	require.NoError(t, err)
+	s.viewed = append(s.viewed[1:], newViewedKite(5))
+	run()
+	require.NoError(t, w.Restore(snapshot))
+	run()
+	assert.Equal(t, []int{4, 10, 7, 3}, []int{s.viewed[0].far, s.viewed[1].far, copied[0].far, w.Len()})
+
+	s.world.Run(&s.listed, viewSystems)
+	_, err = w.Save()
+	require.ErrorContains(t, err, "save their owner with bridge.Saves")
+	require.ErrorContains(t, w.Restore(snapshot), "save their owner with bridge.Saves")
+}
