@@ -79,6 +79,19 @@ func TestStruckBodySetsOffATriggerThatItPasses(t *testing.T) {
 	assert.Contains(t, slices.Collect(triggers.Read()), physics.Trigger{Trigger: gate, Other: target, Began: true})
 }
 
+func TestTriggerUnderABodyStopsWithIt(t *testing.T) {
+	r, sensor := outerSpace(t), physics.Collider{Shape: cube.Shape, Trigger: true}
+	triggers := ecs.ReaderOf[physics.Trigger](r.World)
+	player, hurtBox := r.loose(cube, 0, 0), r.fixed(sensor, 0, 0)
+	require.NoError(t, r.SetParent(hurtBox, player))
+	r.fixed(physics.Collider{Shape: cube.Shape, Layers: 2}, 3, 0)
+	r.collider(hurtBox).Ignore = 2
+	r.fixed(sensor, 5, 0) // behind the wall
+	r.body(player).Velocity.X = 900
+	r.step(2)
+	assert.Empty(t, slices.Collect(triggers.Read()))
+}
+
 func TestEventsAddUpToWhatTouches(t *testing.T) {
 	r := rigOf(t, scenes.Medley(300))
 	contacts, open := ecs.ReaderOf[physics.Contact](r.World), map[[2]ecs.Entity]bool{}

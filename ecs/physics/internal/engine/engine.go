@@ -33,7 +33,8 @@ type Engine struct {
 	scenery   *Scenery
 	platforms grove // the solid items that move and cannot be pushed
 	boxes     []bvh.Box
-	isWall    []bool
+	roles     []role
+	byEntity  []int32 // where in Items each entity is, if any is carried
 	tree      bvh.Tree
 	solver    solver.Solver
 	regions   []region
@@ -47,9 +48,12 @@ type Engine struct {
 	job   func(int)
 }
 
+// role spares a serial pass from reading every item.
+type role struct{ wall, carried bool }
+
 // Begin starts a step of dt seconds over a number of items, among static colliders.
 func (e *Engine) Begin(items int, scenery *Scenery, dt float64) {
-	e.scenery, e.isWall = scenery, crew.Resize(e.isWall, items)
+	e.scenery, e.roles = scenery, crew.Resize(e.roles, items)
 	e.dt, e.Items, e.boxes = dt, crew.Resize(e.Items, items), crew.Resize(e.boxes, items)
 	if e.job == nil {
 		e.job = func(i int) { e.stage(e, i) }
@@ -65,11 +69,11 @@ func (e *Engine) Place(i int) {
 	item.fall, item.swing = float32(fall), float32(geom.Min(swing, hull.Outer-hull.Inner))
 
 	e.boxes[i] = SweptBox(hull, linear(body.Velocity).Scale(e.dt), item.slack())
-	e.isWall[i] = item.solid() && !item.movable()
+	e.roles[i] = role{wall: item.solid() && !item.movable(), carried: item.carried()}
 }
 
 // Omit leaves item i out: the others move as if it did not exist.
-func (e *Engine) Omit(i int) { e.boxes[i], e.isWall[i], e.Items[i].rank = bvh.Empty(), false, unranked }
+func (e *Engine) Omit(i int) { e.boxes[i], e.roles[i], e.Items[i].rank = bvh.Empty(), role{}, unranked }
 
 // Run does the step. It takes the pairs that the last step returned, and
 // overwrites them. The changes last until the next step.
@@ -119,12 +123,13 @@ func (e *Engine) index(job int) {
 	}
 	e.last.index()
 	e.platforms.items = e.platforms.items[:0]
-	for i, isWall := range e.isWall {
-		if isWall {
+	for i, role := range e.roles {
+		if role.wall {
 			e.platforms.items = append(e.platforms.items, &e.Items[i])
 		}
 	}
 	e.platforms.build(e.dt)
+	e.indexCarriers()
 }
 
 // arrange is two more.

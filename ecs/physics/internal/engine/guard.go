@@ -14,8 +14,7 @@ const (
 	maxSlides = 4
 )
 
-// guard keeps a region's bodies out of static colliders, and notes the static
-// colliders that its items may have to sense.
+// guard keeps a region's bodies out of static colliders.
 func (e *Engine) guard(job int) {
 	r := &e.regions[job]
 	for rank := r.first; rank < r.end; rank++ {
@@ -23,15 +22,11 @@ func (e *Engine) guard(job int) {
 		if item.alone && item.keptToItsBox(moved(motion), e.dt) {
 			continue
 		}
-		for slides := 0; ; slides++ {
+		r.exposed = append(r.exposed, item)
+		for slides := 0; slides <= maxSlides && item.solid() && item.movable(); slides++ {
 			r.nearby = e.scenery.Search(r.nearby[:0], SweptBox(&item.Hull, moved(motion), 0))
-			if len(r.nearby) == 0 || !item.solid() || !item.movable() || slides > maxSlides || !r.holdBack(item, motion, slides == maxSlides) {
+			if len(r.nearby) == 0 || !r.holdBack(item, motion, slides == maxSlides) {
 				break
-			}
-		}
-		for _, other := range r.nearby {
-			if (item.Trigger || other.Trigger) && mayMeet(item, other) {
-				r.sensing = append(r.sensing, [2]*Item{item, other})
 			}
 		}
 	}
@@ -107,27 +102,4 @@ func (r *region) cast(body *Item, core *geom.Hull, move geom.Vec) (first *Item, 
 		}
 	}
 	return first, normal, true
-}
-
-// sense finds the triggers that were touched anywhere along the way that their items went.
-func (e *Engine) sense(job int) {
-	r := &e.regions[job]
-	for _, pair := range r.sensing {
-		a, b := inOrder(pair[0], pair[1])
-		motion := moved(e.solver.Motion(int(e.slot(b)))).Sub(moved(e.solver.Motion(int(e.slot(a)))))
-		if _, touched := geom.Cast(&a.Hull, &b.Hull, motion); touched {
-			e.overlap(r, a, b)
-			e.overlap(r, b, a)
-		}
-	}
-}
-
-func (e *Engine) overlap(r *region, trigger, other *Item) {
-	if !trigger.Trigger {
-		return
-	}
-	r.overlaps = append(r.overlaps, Pair{A: trigger.Entity, B: other.Entity, Touching: true, Trigger: true})
-	if !e.last.find(trigger.Entity, other.Entity, true, &r.guess).Touching {
-		r.changes = append(r.changes, Change{A: trigger.Entity, B: other.Entity, Began: true, Trigger: true})
-	}
 }

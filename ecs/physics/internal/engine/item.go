@@ -56,6 +56,8 @@ func (i *Item) slack() float64 { return geom.MulAdd(margin, i.Hull.Inner, float6
 
 func (i *Item) movable() bool { return i.Body.InverseMass != solver.Axes{} }
 
+func (i *Item) carried() bool { return i.Carrier != i.Entity && !i.Carrier.IsZero() }
+
 func (i *Item) solid() bool { return i.Hull.Kind != 0 && !i.Trigger }
 
 // mayMeet is false for two static colliders too, which both have no carrier.

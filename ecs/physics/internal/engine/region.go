@@ -21,6 +21,7 @@ type region struct {
 	meetings   []meeting // by link
 	bounces    []bounce
 	sensing    [][2]*Item // pairs with a trigger that may overlap
+	exposed    []*Item    // that may have met static colliders
 	overlaps   []Pair
 	changes    []Change
 	start      int // of its pairs, among all
@@ -52,7 +53,7 @@ func (e *Engine) divide() {
 		r.contacts, r.links = slices.Grow(r.contacts[:0], 4*items), slices.Grow(r.links[:0], 4*items)
 		r.changes, r.candidates = slices.Grow(r.changes[:0], items), slices.Grow(r.candidates[:0], 4*bvh.Width*bvh.Width)
 		r.meetings, r.parts, r.bounces = slices.Grow(r.meetings[:0], 4*items), r.parts[:0], r.bounces[:0]
-		r.sensing, r.overlaps = r.sensing[:0], r.overlaps[:0]
+		r.sensing, r.exposed, r.overlaps = r.sensing[:0], r.exposed[:0], r.overlaps[:0]
 		r.terrain.scenery, r.terrain.platforms = e.scenery, &e.platforms
 	}
 }

@@ -145,10 +145,11 @@ func (t *terrain) follow(wall, body *Item, center, end, direction, normal geom.V
 				}
 			}
 		}
-		if advance <= crack {
+		next := end.Add(direction.Scale(advance))
+		if advance <= crack || next == end {
 			break
 		}
-		end, left = end.Add(direction.Scale(advance)), left-advance
+		end, left = next, left-advance
 	}
 	return end
 }
