@@ -38,6 +38,7 @@ type Bridge struct {
 	uncollected  bool   // the last frame's delayed syncs have yet to run
 	betweenQueue []func()
 	restartQueue []func() error // restores and restarts that were asked for in a frame or a hook
+	warmth       int
 	faults       []error
 }
 

@@ -96,16 +96,46 @@ func (b *Bridge) unmarkOrphans() {
 
 // endObjects releases every pair before any hook runs, so that hooks see a whole state.
 func (b *Bridge) endObjects(pairs []*pair) {
+	for some := range slices.Chunk(pairs, warmed) {
+		b.warm(some, false)
+		for _, p := range some {
+			if b.release(p); p.lifetime&ObjectSurvives != 0 {
+				p.resume()
+			}
+		}
+	}
+	for some := range slices.Chunk(pairs, warmed) {
+		b.warm(some, true)
+		for _, p := range some {
+			if p.lifetime&ObjectSurvives == 0 {
+				p.object.Destroy()
+			}
+		}
+	}
+}
+
+const warmed = 64
+
+// warm reads what ending some pairs will touch. They lie anywhere in memory, and
+// in a short loop the processor waits for many at once.
+func (b *Bridge) warm(pairs []*pair, components bool) {
+	n := 0
 	for _, p := range pairs {
-		if b.release(p); p.lifetime&ObjectSurvives != 0 {
-			p.resume()
+		if b.links.holds(p) || p.object.Destroyed() {
+			n++
 		}
 	}
 	for _, p := range pairs {
-		if p.lifetime&ObjectSurvives == 0 {
-			p.object.Destroy()
+		n += p.object.Layer
+		if components {
+			for range p.object.Components() {
+				n++
+			}
+		} else if b.world.Alive(p.entity) {
+			n++
 		}
 	}
+	b.warmth = n // so that the loads are not optimised away
 }
 
 // endEntities releases every pair before it despawns, so that a survivor is

@@ -14,6 +14,7 @@ import (
 // baker is what a converter knows about one type of component.
 type baker struct {
 	layout.Layout
+	shadows       slab
 	bake          func(*Baking, any) // nil for a type that is ignored
 	unbake        func(*ecs.World, ecs.Entity, any)
 	keepsUpdating bool

@@ -54,7 +54,7 @@ func (b *bakedComponent) remember() {
 	switch {
 	case b.baker.Size == 0:
 	case b.shadow == nil:
-		b.shadow = b.baker.Clone(b.address())
+		b.shadow = b.baker.shadows.clone(&b.baker.Layout, b.address())
 	default:
 		b.baker.Copy(b.shadow, b.address())
 	}

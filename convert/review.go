@@ -16,7 +16,7 @@ import (
 // at those that are likely to be written, and at a few of the others in turn.
 
 const (
-	auditedPerFrame = 32
+	auditedPerFrame = 16
 	// scannedPerFrame bounds the search for them among entities that have no object.
 	scannedPerFrame = 4096
 )

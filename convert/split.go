@@ -45,6 +45,7 @@ type splitter struct {
 type splitPart struct {
 	layout.Layout
 	defaults unsafe.Pointer
+	values   slab
 }
 
 // route leads from a field of the fat component to one of a part.
@@ -76,7 +77,7 @@ func newSplitter(t reflect.Type, components []any) *splitter {
 		if s.partNamed(v.Type().Name()) >= 0 {
 			panic(fmt.Sprintf("convert: Split of %v has two components named %s, which tags cannot tell apart; use Register", t, v.Type().Name()))
 		}
-		s.parts = append(s.parts, splitPart{layout.Of(v.Type()), addressable(v).Addr().UnsafePointer()})
+		s.parts = append(s.parts, splitPart{Layout: layout.Of(v.Type()), defaults: addressable(v).Addr().UnsafePointer()})
 	}
 	s.addRoutes(t, nil)
 	return s

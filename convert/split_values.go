@@ -26,7 +26,7 @@ func addressable(v reflect.Value) reflect.Value {
 func (s *splitter) bake(b *Baking, component unsafe.Pointer) {
 	for i := range s.parts {
 		part := &s.parts[i]
-		value := part.Clone(part.defaults)
+		value := part.values.clone(&part.Layout, part.defaults)
 		for j := range s.routes {
 			switch r := &s.routes[j]; {
 			case r.part != i:

@@ -82,7 +82,7 @@ func TestAWriteAmongManyObjectsIsFound(t *testing.T) {
 	for _, o := range objects {
 		o.Transform.Position.X = 1
 	}
-	g.step(10)
+	g.step(20)
 	for _, o := range objects {
 		o.Transform.Position.X++
 	}
