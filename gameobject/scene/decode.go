@@ -165,14 +165,14 @@ func (d *decoder) remaining(entry *value, in reflect.Value) error {
 // plain returns v as maps, lists, text, numbers and flags.
 func (v *value) plain() (data any, err error) {
 	switch v.node.Kind {
-	case yaml.MappingNode:
+	case mapNode:
 		entries, err := v.entries(exact)
 		m := map[string]any{}
 		for i := 0; err == nil && i < len(entries); i++ {
 			m[entries[i].key.Value], err = entries[i].plain()
 		}
 		return m, err
-	case yaml.SequenceNode:
+	case listNode:
 		items, err := v.items()
 		list := make([]any, len(items))
 		for i := 0; err == nil && i < len(items); i++ {
@@ -180,10 +180,10 @@ func (v *value) plain() (data any, err error) {
 		}
 		return list, err
 	}
-	scalar := *v.node
-	if scalar.Tag == plainTag {
-		scalar.Tag = ""
+	if v.node.quoted {
+		return v.text("text")
 	}
+	scalar := yaml.Node{Kind: yaml.ScalarNode, Value: v.node.Value}
 	if err := scalar.Decode(&data); err != nil {
 		return nil, v.fail(err)
 	}
@@ -224,7 +224,7 @@ func mapping(v *value, to reflect.Value) (any, error) {
 		key := e.keyValue()
 		if literal {
 			unquoted := *key.node // JSON has to quote a key that is a number
-			unquoted.Style = 0
+			unquoted.quoted = false
 			key.node = &unquoted
 		}
 		pairs[key] = e

@@ -6,8 +6,6 @@ import (
 	"path"
 	"reflect"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // document is a scene file and those it imports, read but not yet built.
@@ -22,8 +20,8 @@ type document struct {
 	prefabs map[string]*spec
 	assets  map[string]part
 
-	declared []*spec              // prefabs in file order, so that the first fault is the same each time
-	specs    map[*yaml.Node]*spec // so that what an alias repeats is read once
+	declared []*spec         // prefabs in file order, so that the first fault is the same each time
+	specs    map[*node]*spec // by their first key, so that what an alias repeats is read once
 }
 
 var fileKeys = newKeySet("version", "imports", "assets", "prefabs", "objects")
@@ -31,7 +29,7 @@ var fileKeys = newKeySet("version", "imports", "assets", "prefabs", "objects")
 func (r *Registry) read(fsys fs.FS, name string) (*document, error) {
 	d := &document{
 		registry: r, fsys: fsys, read: map[string]bool{},
-		prefabs: map[string]*spec{}, assets: map[string]part{}, specs: map[*yaml.Node]*spec{},
+		prefabs: map[string]*spec{}, assets: map[string]part{}, specs: map[*node]*spec{},
 	}
 	if err := d.readFile(name, nil); err != nil {
 		return nil, err

@@ -12,29 +12,32 @@ import (
 // parseJSON does not use the YAML parser, which rejects some of JSON's escapes
 // and would take a comment for a key. Once package json has found the text valid,
 // it only has to be cut up, which json.Decoder.Token takes ten times as long for.
-func parseJSON(data []byte) (root *yaml.Node, line int, err error) {
+func parseJSON(data []byte) (root node, line int, err error) {
 	if !json.Valid(data) {
 		err := json.Unmarshal(data, new(json.RawMessage)) // which says where
 		var syntax *json.SyntaxError
 		if errors.As(err, &syntax) {
 			line = 1 + bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n"))
 		}
-		return nil, line, fmt.Errorf("not valid JSON: %w", err)
+		return root, line, fmt.Errorf("not valid JSON: %w", err)
 	}
 	r := &jsonReader{rest: string(data), line: 1}
-	return r.node(), 0, nil
+	root = r.node()
+	return root, r.faultLine, r.fault
 }
 
 // jsonReader cuts valid JSON into nodes.
 type jsonReader struct {
 	rest string
 	line int
-	// Nodes and their lists come from blocks, and a list is gathered on the stack first.
-	nodes        []yaml.Node
-	lists, stack []*yaml.Node
+	// A list is gathered on the stack, and then moved to a block.
+	stack, block []node
+	// fault is the first limit that was passed.
+	fault     error
+	faultLine int
 }
 
-const nodesInBlock = 200
+const nodesInBlock = 512
 
 // next skips to the first byte of the next value or bracket.
 func (r *jsonReader) next() byte {
@@ -55,46 +58,48 @@ func (r *jsonReader) take(n int) (text string) {
 	return text
 }
 
-func (r *jsonReader) node() *yaml.Node {
+func (r *jsonReader) node() node {
 	first := r.next()
-	if len(r.nodes) == 0 {
-		r.nodes = make([]yaml.Node, nodesInBlock)
-	}
-	n := &r.nodes[0]
-	r.nodes, n.Kind, n.Line = r.nodes[1:], yaml.ScalarNode, r.line
+	n := node{Line: int32(r.line)}
 	switch first {
 	case '{':
-		n.Kind, n.Content = yaml.MappingNode, r.content()
+		n.Kind, n.Content = mapNode, r.content()
 	case '[':
-		n.Kind, n.Content = yaml.SequenceNode, r.content()
+		n.Kind, n.Content = listNode, r.content()
 	case '"':
-		n.Tag, n.Style, n.Value = textTag, yaml.DoubleQuotedStyle, r.text()
+		n.quoted, n.Value = true, r.text()
 	case 'n':
-		n.Tag, n.Value = nullTag, r.take(len("null"))
+		n.Kind, n.Value = nullNode, r.take(len("null"))
 	default:
 		end := 1
 		for end < len(r.rest) && r.rest[end] > ' ' && r.rest[end] != ',' && r.rest[end] != ']' && r.rest[end] != '}' {
 			end++
 		}
-		n.Tag, n.Value = plainTag, r.take(end)
+		n.Value = r.take(end)
+	}
+	if err := n.measure(); err != nil && r.fault == nil {
+		r.fault, r.faultLine = err, int(n.Line)
 	}
 	return n
 }
 
-func (r *jsonReader) content() []*yaml.Node {
+func (r *jsonReader) content() []node {
 	start := len(r.stack)
-	for r.take(1); r.next() != ']' && r.rest[0] != '}'; {
+	for r.take(1); r.fault == nil && r.next() != ']' && r.rest[0] != '}'; {
 		child := r.node()
 		r.stack = append(r.stack, child)
 	}
+	if r.fault != nil {
+		return nil
+	}
 	r.take(1)
 	count := len(r.stack) - start
-	if len(r.lists) < count {
-		r.lists = make([]*yaml.Node, max(count, nodesInBlock))
+	if len(r.block) < count {
+		r.block = make([]node, max(count, nodesInBlock))
 	}
-	content := r.lists[:count:count]
+	content := r.block[:count:count]
 	copy(content, r.stack[start:])
-	r.lists, r.stack = r.lists[count:], r.stack[:start]
+	r.block, r.stack = r.block[count:], r.stack[:start]
 	return content
 }
 

@@ -3,8 +3,6 @@ package scene
 import (
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // keySet maps known keys, in lower case and as they are usually spelt, to that spelling.
@@ -84,29 +82,29 @@ func exact(key string) string { return key }
 type seenKeys struct {
 	few   [8]seenKey
 	count int
-	many  map[string]*yaml.Node
+	many  map[string]*node
 }
 
 type seenKey struct {
 	folded string
-	node   *yaml.Node
+	node   *node
 }
 
 // add returns the first node of a key that it has had before, and otherwise nil.
-func (s *seenKeys) add(folded string, node *yaml.Node) *yaml.Node {
+func (s *seenKeys) add(folded string, key *node) *node {
 	if i := slices.IndexFunc(s.few[:s.count], func(k seenKey) bool { return k.folded == folded }); i >= 0 {
 		return s.few[i].node
 	}
 	switch {
 	case s.count < len(s.few):
-		s.few[s.count] = seenKey{folded, node}
+		s.few[s.count] = seenKey{folded, key}
 		s.count++
 	case s.many[folded] != nil:
 		return s.many[folded]
 	case s.many == nil:
-		s.many = map[string]*yaml.Node{folded: node}
+		s.many = map[string]*node{folded: key}
 	default:
-		s.many[folded] = node
+		s.many[folded] = key
 	}
 	return nil
 }

@@ -1,10 +1,6 @@
 package scene
 
-import (
-	"fmt"
-
-	"go.yaml.in/yaml/v3"
-)
+import "fmt"
 
 // formatVersion is the one that files state and this package reads.
 const formatVersion = 1
@@ -49,43 +45,4 @@ func (e *extent) checkCounts() error {
 		return errTooManyValues
 	}
 	return nil
-}
-
-// measure works out the extent of n without expanding its aliases, so that a
-// small file which stands for a huge one costs no more than its size.
-func (f *file) measure(n *yaml.Node, level int) (extent, error) {
-	fail := func(err error) (extent, error) { return extent{}, &Error{File: f.name, Line: n.Line, Err: err} }
-	if level > maxNesting {
-		return fail(errTooNested)
-	}
-	if n.Kind == yaml.AliasNode {
-		// An anchor comes before its aliases, so it is unmeasured only if it holds this one.
-		e, ok := f.anchors[n.Alias]
-		if !ok {
-			return fail(fmt.Errorf("the alias %s contains itself", quote(n.Value)))
-		}
-		if level+e.depth > maxNesting {
-			return fail(errTooNested)
-		}
-		return e, nil
-	}
-	e := extent{values: 1}
-	for _, child := range n.Content {
-		if child.Kind == yaml.ScalarNode && child.Anchor == "" && level < maxNesting {
-			e.include(extent{values: 1})
-			continue
-		}
-		part, err := f.measure(child, level+1)
-		if err != nil {
-			return extent{}, err
-		}
-		e.include(part)
-		if err := e.checkCounts(); err != nil {
-			return fail(err)
-		}
-	}
-	if n.Anchor != "" {
-		f.anchors[n] = e
-	}
-	return e, nil
 }

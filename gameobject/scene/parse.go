@@ -17,10 +17,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// file is one parsed file. JSON is held in YAML's nodes too.
 type file struct {
-	name    string
-	anchors map[*yaml.Node]extent
+	name       string
+	hasAnchors bool
 }
 
 var errEmpty = errors.New(`the file is empty: it needs at least "version: 1"`)
@@ -41,7 +40,8 @@ func parse(name string, data []byte) (*value, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, &Error{File: name, Err: errEmpty}
 	}
-	parseText := parseYAML
+	f := &file{name: name}
+	parseText := f.parseYAML
 	if strings.EqualFold(path.Ext(name), ".json") {
 		parseText = parseJSON
 	}
@@ -49,11 +49,7 @@ func parse(name string, data []byte) (*value, error) {
 	if err != nil {
 		return nil, &Error{File: name, Line: line, Err: err}
 	}
-	f := &file{name: name, anchors: map[*yaml.Node]extent{}}
-	if _, err := f.measure(root, 0); err != nil {
-		return nil, err
-	}
-	return &value{node: root, file: f}, nil
+	return &value{node: &root, file: f}, nil
 }
 
 var (
@@ -119,7 +115,18 @@ func (r *lineReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func parseYAML(data []byte) (root *yaml.Node, line int, err error) {
+func (f *file) parseYAML(data []byte) (root node, line int, err error) {
+	document, line, err := onlyDocument(data)
+	if err != nil {
+		return root, line, err
+	}
+	var r yamlReader
+	root, err = r.node(document, 0)
+	f.hasAnchors = len(r.anchors) > 0
+	return root, r.line, err
+}
+
+func onlyDocument(data []byte) (root *yaml.Node, line int, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
 		var document yaml.Node

@@ -49,8 +49,8 @@ func (r *Registry) Marshal(format Format, roots iter.Seq[*gameobject.Object]) ([
 		}
 	}
 	// Better to fail now than to write a file that cannot be loaded.
-	if _, err := (&file{name: "output"}).measure(top, 0); err != nil {
-		return nil, fmt.Errorf("scene: cannot save: %w", errors.Unwrap(err))
+	if _, err := new(yamlReader).node(top, 0); err != nil {
+		return nil, fmt.Errorf("scene: cannot save: %w", err)
 	}
 	if out.Len() > maxBytes {
 		return nil, fmt.Errorf("scene: cannot save: %w", errTooBig)

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Scalars are read from the file's own text, by the type of their field, so a
@@ -41,7 +39,7 @@ func sameNumber(key string) string {
 
 // literal returns v's text if it is a scalar without quotes.
 func (v *value) literal() string {
-	if v.node.Kind != yaml.ScalarNode || v.node.Style&^yaml.TaggedStyle != 0 {
+	if !v.node.isScalar() || v.node.quoted {
 		return ""
 	}
 	return v.node.Value
@@ -50,7 +48,7 @@ func (v *value) literal() string {
 // isWords reports whether v is a scalar other than a whole number.
 func (v *value) isWords() bool {
 	_, isNumber := goInteger(v.literal())
-	return v.node.Kind == yaml.ScalarNode && !v.isNull() && !isNumber
+	return v.node.Kind == scalarNode && !isNumber
 }
 
 func (v *value) setInteger(to reflect.Value) error {

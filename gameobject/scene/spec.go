@@ -62,13 +62,13 @@ func (d *document) readSpec(v *value, keys keySet) (*spec, error) {
 		return nil, v.fail(errTooManyObjects)
 	}
 	// An override is known by its key, so it cannot be shared.
-	shared := v.key == nil && len(v.file.anchors) > 0
-	if s, ok := d.specs[v.node]; ok && shared {
-		return s, nil
+	shared := v.key == nil && v.file.hasAnchors && len(v.node.Content) > 0
+	if shared && d.specs[&v.node.Content[0]] != nil {
+		return d.specs[&v.node.Content[0]], nil
 	}
 	s := &spec{at: v, extent: extent{objects: 1, values: 1}}
 	if shared {
-		d.specs[v.node] = s
+		d.specs[&v.node.Content[0]] = s
 	}
 	err := v.each("key", keys, func(key string, e *value) (err error) {
 		switch key {
@@ -79,8 +79,7 @@ func (d *document) readSpec(v *value, keys keySet) (*spec, error) {
 			s.overrides, err = d.readOverrides(e)
 			return err
 		}
-		size, _ := e.file.measure(e.node, 0) // the whole file has passed
-		s.extent.values += size.values
+		s.extent.values += int(e.node.values)
 		return s.readKey(key, e, d.registry.components)
 	})
 	if err == nil && s.prefab == nil && len(s.overrides) > 0 {

@@ -4,32 +4,21 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 const (
 	nullTag  = "!!null"
 	textTag  = "!!str"
 	mergeTag = "!!merge"
-	// plainTag is that of a number or a flag in JSON, so that YAML is not asked what it is.
-	plainTag = "!!plain"
 )
 
 // value is a node of a file, with the way to it for messages.
 type value struct {
-	node   *yaml.Node // never an alias
+	node   *node
 	file   *file
 	parent *value
-	key    *yaml.Node // in a mapping
-	index  int        // in a list
-}
-
-func target(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
+	key    *node // in a mapping
+	index  int   // in a list
 }
 
 func (v *value) path() string {
@@ -45,7 +34,7 @@ func (v *value) path() string {
 }
 
 func (v *value) fail(err error) *Error {
-	return &Error{File: v.file.name, Line: v.node.Line, Path: v.path(), Err: err}
+	return &Error{File: v.file.name, Line: int(v.node.Line), Path: v.path(), Err: err}
 }
 
 func (v *value) failf(format string, args ...any) *Error { return v.fail(fmt.Errorf(format, args...)) }
@@ -57,28 +46,25 @@ func (v *value) keyValue() *value {
 	return &key
 }
 
-func (v *value) isNull() bool {
-	n := v.node
-	return n.Kind == yaml.ScalarNode && (n.Tag == nullTag || n.Tag != textTag && n.Tag != plainTag && n.ShortTag() == nullTag)
-}
+func (v *value) isNull() bool { return v.node.Kind == nullNode }
 
 func (v *value) expected(what string) *Error {
 	found := quote(v.node.Value)
 	switch {
 	case v.isNull():
 		found = "nothing"
-	case v.node.Kind == yaml.SequenceNode:
+	case v.node.Kind == listNode:
 		found = "a list"
-	case v.node.Kind == yaml.MappingNode:
+	case v.node.Kind == mapNode:
 		found = "a mapping"
-	case v.node.Style != 0:
+	case v.node.quoted:
 		found = "the text " + found
 	}
 	return v.failf("expected %s, found %s", what, found)
 }
 
 func (v *value) text(what string) (string, error) {
-	if v.node.Kind != yaml.ScalarNode || v.isNull() {
+	if !v.node.isScalar() || v.isNull() {
 		return "", v.expected(what)
 	}
 	return strings.Clone(v.node.Value), nil // or an object would keep the whole file in memory
@@ -86,12 +72,12 @@ func (v *value) text(what string) (string, error) {
 
 // items returns the elements of a list. Nothing counts as an empty list.
 func (v *value) items() ([]*value, error) {
-	if v.node.Kind != yaml.SequenceNode && !v.isNull() {
+	if v.node.Kind != listNode && !v.isNull() {
 		return nil, v.expected("a list")
 	}
 	items := make([]*value, len(v.node.Content))
-	for i, n := range v.node.Content {
-		items[i] = &value{node: target(n), file: v.file, parent: v, index: i}
+	for i := range v.node.Content {
+		items[i] = &value{node: &v.node.Content[i], file: v.file, parent: v, index: i}
 	}
 	return items, nil
 }
@@ -100,18 +86,18 @@ func (v *value) items() ([]*value, error) {
 // YAML's "<<" merges in. Nothing counts as an empty mapping. Keys with the same
 // result from fold are the same key.
 func (v *value) entries(fold func(string) string) ([]value, error) {
-	if v.node.Kind != yaml.MappingNode && !v.isNull() {
+	if v.node.Kind != mapNode && !v.isNull() {
 		return nil, v.expected("a mapping")
 	}
 	var sources []*value
 	var seen seenKeys
 	entries := make([]value, 0, len(v.node.Content)/2)
 	for i := 0; i < len(v.node.Content); i += 2 {
-		e := value{node: target(v.node.Content[i+1]), file: v.file, parent: v, key: target(v.node.Content[i])}
-		if e.key.Kind != yaml.ScalarNode {
+		e := value{node: &v.node.Content[i+1], file: v.file, parent: v, key: &v.node.Content[i]}
+		if !e.key.isScalar() {
 			return nil, e.keyValue().expected("a key")
 		}
-		if e.key.Tag == mergeTag {
+		if e.key.Kind == mergeNode {
 			sources = append(sources, mergeSources(e)...)
 			continue
 		}
