@@ -80,7 +80,7 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 	if report = s.judge(); report.Verdict == Different {
 		s.findWriters(ctx, report.Differences)
 	} else if main := s.trials[0]; !s.last().parted() && main.Tape.Frames > 0 {
-		report.Time, err = s.time(ctx, main.Tape)
+		report.Time, err = s.time(ctx, main)
 	}
 	return report, err
 }

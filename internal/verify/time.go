@@ -8,7 +8,6 @@ import (
 
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
-	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
 )
 
@@ -79,15 +78,22 @@ func noise(before, after []time.Duration) time.Duration {
 	return time.Duration(2*standardError) + mean/noiseFraction + noiseFloor
 }
 
-// time plays a tape again with nothing hashed or counted. The two games take
+// An Update that takes this long may be made of tight loops, which counting the statements
+// would slow down unevenly. It is worth building the games again to time them.
+const busyUpdate = 20 * time.Microsecond
+
+// time plays a trial again with nothing hashed. The two games take
 // turns, so that the machine treats them alike.
-func (s *session) time(ctx context.Context, tape input.Tape) (_ *Timing, err error) {
+func (s *session) time(ctx context.Context, t *trial) (_ *Timing, err error) {
 	var games cast
 	defer games.close(&err)
-	tell(s.Progress, "building", 0, 0)
+	tape := t.Tape
 	for _, game := range s.games {
-		if game, err = game.Uncounted(ctx); err != nil {
-			return nil, err
+		if t.updating >= busyUpdate*time.Duration(tape.Frames) {
+			tell(s.Progress, "building", 0, 0)
+			if game, err = game.Uncounted(ctx); err != nil {
+				return nil, err
+			}
 		}
 		if _, err := games.join(ctx, game, s.config(wire.Time)); err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/molt/molt/internal/verify/internal/cover"
 	"github.com/molt/molt/internal/verify/internal/diff"
@@ -35,7 +36,8 @@ type trial struct {
 	byMapOrder bool // that took another order of its maps
 	fleeting   bool // the port did not differ again
 
-	picture string
+	updating time.Duration // roughly how long the frames' Updates took
+	picture  string
 }
 
 func (t *trial) run(ctx context.Context) (err error) {
@@ -82,6 +84,8 @@ func (t *trial) playAll(ctx context.Context) (err error) {
 			return nil
 		}
 		t.noteWhatRan()
+		t.RandSum += t.after.Frame.RandSum
+		t.updating += min(t.before.Frame.Update, t.after.Frame.Update)
 		t.differences, err = t.differ(t.before, t.after, diff.After)
 		t.survey.Add(t.before.Frame.Survey)
 		if err != nil || len(t.differences) > 0 || t.before.Ending != nil || frame == t.tape.Frames {

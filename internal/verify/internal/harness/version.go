@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -114,9 +115,11 @@ func (b *builder) ownEngine(ctx context.Context, l *listing) (string, error) {
 	engine := filepath.Join(b.scratch, "ebiten")
 	err := copy.Copy(l.engine.Dir, engine, copy.Options{
 		PermissionControl: copy.AddPermission(0o200),
-		Skip: func(info fs.FileInfo, src, _ string) (bool, error) {
+		Skip: func(info fs.FileInfo, src, dest string) (bool, error) {
 			unused := src == filepath.Join(l.engine.Dir, "examples") && !l.examples
-			return unused || strings.HasSuffix(info.Name(), "_test.go"), nil
+			// Windows could remove a link only by making the cache's file writable.
+			mayLink := runtime.GOOS != "windows" && info.Mode().IsRegular()
+			return unused || info.Name() == "testdata" || strings.HasSuffix(info.Name(), "_test.go") || mayLink && os.Link(src, dest) == nil, nil
 		},
 	})
 	if err != nil {

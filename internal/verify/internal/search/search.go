@@ -41,6 +41,7 @@ type Options struct {
 type Play struct {
 	Tape       input.Tape
 	Milestones []Milestone
+	RandSum    uint64 // of all the random numbers that the port drew
 	ending     *live.Ending
 }
 
@@ -78,14 +79,15 @@ type start struct {
 type searcher struct {
 	Options
 	Result
-	rand     *rand.Rand
-	deadline time.Time
-	starts   []*start
-	counts   map[cover.Block]int // the highest that each has had
-	open     map[cover.Block]int // the goals yet to be reached
-	finds    []Play
-	endings  map[string]input.Tape
-	lastNew  int // Frames when a block was last reached for the first time
+	rand        *rand.Rand
+	deadline    time.Time
+	starts      []*start
+	counts      map[cover.Block]int // the highest that each has had
+	open        map[cover.Block]int // the goals yet to be reached
+	finds       []Play
+	endings     map[string]input.Tape
+	drawsPurely bool // see tryWithoutDraw
+	lastNew     int  // Frames when a block was last reached for the first time
 }
 
 // Run searches, starting from a play that is known.
@@ -93,6 +95,9 @@ func Run(ctx context.Context, options Options, known Play) (Result, error) {
 	s := &searcher{
 		Options: options, rand: rand.New(rand.NewPCG(options.Seed, 2)), deadline: time.Now().Add(options.Budget),
 		starts: []*start{{merit: 8, spent: startCost}}, counts: map[cover.Block]int{}, open: maps.Clone(options.Goals), endings: map[string]input.Tape{},
+	}
+	if err := s.tryWithoutDraw(ctx, known); err != nil {
+		return Result{}, err
 	}
 	s.learn(known)
 	for len(s.open) > 0 && time.Now().Before(s.deadline) && s.Frames-s.lastNew < s.Patience {

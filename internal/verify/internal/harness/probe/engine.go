@@ -49,7 +49,9 @@ func Update(update func() error) error { return play(&frame.Update, update) }
 // the game draws that too. A real display's pixels come from read.
 func Draw(draw func() error, target, final *canvas.Image, size image.Point, read func([]byte)) error {
 	screen.target, screen.final, screen.size = target, final, size
-	target.Log = &screen.triangles
+	if target.Log = &screen.triangles; skipDraw {
+		return nil
+	}
 	err := play(&frame.Draw, draw)
 	if config.Display && config.Mode == wire.Compare {
 		if screen.picture == nil || screen.picture.Rect.Max != size {

@@ -15,9 +15,10 @@ import (
 const defaultTPS = 60
 
 var (
-	frame  wire.Frame // the one being played
-	played atomic.Uint64
-	effort wire.Effort
+	frame    wire.Frame // the one being played
+	played   atomic.Uint64
+	effort   wire.Effort
+	skipDraw bool
 
 	systems struct {
 		sync.Mutex
@@ -37,7 +38,7 @@ func nextFrame(tps int) wire.Input {
 	if config.Mode == wire.Time && !config.Display {
 		canvas.Submit = !command.Hurry
 	} else if config.Mode == wire.Explore {
-		canvas.Follow = !command.Hurry
+		canvas.Follow, skipDraw = !command.Hurry, command.SkipDraw
 	}
 
 	if played.Add(1) == 1 && config.Profile {

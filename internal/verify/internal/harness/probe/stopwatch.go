@@ -19,7 +19,7 @@ var (
 // delegates is set once the game has started a goroutine, whose work its thread's clock would miss.
 var delegates atomic.Bool
 
-// A stopwatch times a part of a frame, in a run that is for timing.
+// A stopwatch times a part of a frame.
 type stopwatch struct {
 	clock   func() int64 // nil while it stands
 	started int64
@@ -27,6 +27,8 @@ type stopwatch struct {
 
 func (w *stopwatch) start() {
 	if config.Mode != wire.Time {
+		// A rough time will do, and needs no system call.
+		w.clock, w.started = pin.RealNow, pin.RealNow()
 		return
 	}
 	runtime.LockOSThread()
@@ -39,11 +41,9 @@ func (w *stopwatch) start() {
 }
 
 func (w *stopwatch) stop() time.Duration {
-	if w.clock == nil {
-		return 0
-	}
 	elapsed := w.clock() - w.started
-	w.clock = nil
-	runtime.UnlockOSThread()
+	if w.clock = nil; config.Mode == wire.Time {
+		runtime.UnlockOSThread()
+	}
 	return time.Duration(elapsed)
 }

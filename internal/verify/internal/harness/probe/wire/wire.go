@@ -78,13 +78,14 @@ const ThoroughEvery = 32
 
 // A Command goes from molt to the probe.
 type Command struct {
-	Op      Op
-	Input   Input             // for Step
-	Effort  Effort            // for Step
-	Hurry   bool              // for Step, when timing or exploring: spend no work on what is drawn
-	Renamed map[string]string // for Rehash; see [state.Walker.Use]
-	Layouts []state.Layout    // for Rehash
-	Ignored []string          // for Rehash
+	Op       Op
+	Input    Input             // for Step
+	Effort   Effort            // for Step
+	Hurry    bool              // for Step, when timing or exploring: spend no work on what is drawn
+	SkipDraw bool              // for Step, when exploring
+	Renamed  map[string]string // for Rehash; see [state.Walker.Use]
+	Layouts  []state.Layout    // for Rehash
+	Ignored  []string          // for Rehash
 }
 
 // A Reply goes from the probe to molt. It has the field that was asked for.
