@@ -2,8 +2,6 @@ package verify
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
@@ -18,7 +16,7 @@ const confirmations = 4
 // confirm plays both versions again, to learn whether the trial's differences can be the original's own doing.
 func (t *trial) confirm(ctx context.Context) (err error) {
 	rounds := 1
-	if len(t.suspects()) > 0 {
+	if t.startsGoroutines() || t.rangesByAddress() {
 		rounds = confirmations
 	}
 	for round := 0; round < rounds && err == nil && t.isPortsFault(); round++ {
@@ -35,7 +33,7 @@ func (t *trial) repeat(ctx context.Context, round, rounds int) (err error) {
 	var games cast
 	defer games.close(&err)
 	// Go leaves a map's order open, so a port may differ wherever another order would.
-	reversed := round%2 == 1 && len(sighted(t.before, pin.AddressOrder)) > 0
+	reversed := round%2 == 1 && t.rangesByAddress()
 	before, after, err := t.startBoth(ctx, &games, reversed)
 	for frame, last := 1, t.Tape.Frames; frame <= last && err == nil && ctx.Err() == nil; frame++ {
 		tell(t.Progress, "confirming", round*last+frame, rounds*last)
@@ -74,27 +72,24 @@ func (t *trial) needsRetry() bool { return t.needsOneThread() || t.needsUnordere
 
 func (t *trial) needsOneThread() bool {
 	noisy := t.unrepeated != nil && !t.byMapOrder || t.fleeting
-	return noisy && !t.oneThread && len(sighted(t.before, pin.Goroutine)) > 0
+	return noisy && !t.oneThread && t.startsGoroutines()
 }
 
 func (t *trial) needsUnordered() bool {
 	return t.unrepeated != nil && isDrawOrder(t.differences) && t.unordered == ""
 }
 
-// suspects lists what the original has done that need not repeat.
-func (t *trial) suspects() (suspects []string) {
-	for what, event := range map[string]pin.Event{"ranges over a pointer-keyed map": pin.AddressOrder, "starts goroutines": pin.Goroutine} {
-		if places := sighted(t.before, event); len(places) > 0 {
-			suspects = append(suspects, what+at(places))
-		}
-	}
-	slices.Sort(suspects)
-	return suspects
-}
+func (t *trial) startsGoroutines() bool { return len(sighted(t.before, pin.Goroutine)) > 0 }
 
+func (t *trial) rangesByAddress() bool { return len(sighted(t.before, pin.AddressOrder)) > 0 }
+
+// suspicion says why the original has not repeated.
 func (t *trial) suspicion() string {
-	if suspects := t.suspects(); len(suspects) > 0 {
-		return "it " + strings.Join(suspects, " and ")
+	switch {
+	case t.byMapOrder:
+		return "it ranges over a pointer-keyed map" + at(sighted(t.before, pin.AddressOrder))
+	case t.startsGoroutines():
+		return "it starts goroutines" + at(sighted(t.before, pin.Goroutine))
 	}
-	return "it depends on something that is not pinned, such as an address, the process id or a library's goroutines"
+	return "it depends on something that is not pinned, such as an address or the process id"
 }

@@ -16,7 +16,7 @@ const (
 	// ahead is how many frames of a replay are sent before their reports are read.
 	ahead = 25
 	// If Draw does not steer the game, it runs in one frame of so many: often enough to find its own code, and a menu's buttons.
-	drawEvery = 4
+	drawEvery = 8
 )
 
 // An attempt replays the beginning of a tape, and lets a generator go on.
@@ -70,7 +70,7 @@ func (s *searcher) nextStep(a *attempt, last wire.Frame) wire.Command {
 	// Only a player who points needs to see the screen.
 	every, points := drawEvery, last.Asked.Cursor || last.Asked.Touch
 	if !points {
-		every *= 4
+		every *= 2
 	}
 	skip := s.drawsPurely && a.Tape.Frames%every != 1
 	return wire.Command{Input: a.Tape.At(a.Tape.Frames), Hurry: skip || !points, SkipDraw: skip}

@@ -58,6 +58,9 @@ func nextFrame(tps int) wire.Input {
 // finishFrame adds to the frame what has been collected elsewhere.
 func finishFrame() wire.Frame {
 	frame.RandCalls, frame.RandSum = pin.Tally()
+	if config.Mode != wire.Explore {
+		noteLibraryGoroutines()
+	}
 	frame.Sightings = takeSightings()
 	frame.Asked, frame.Milestones = takeAsked(), takeMilestones()
 	screen.describe(&frame)

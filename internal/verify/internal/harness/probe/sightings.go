@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +32,29 @@ var sightings struct {
 func Go() {
 	delegates.Store(true)
 	note(pin.Goroutine)
+}
+
+// enginesGoroutines is at most how many the engine and the runtime start after the set-up.
+const enginesGoroutines = 8
+
+var (
+	created       = []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
+	createdBefore uint64 // the first frame
+)
+
+// noteLibraryGoroutines notices those that no go statement of the game's has started.
+func noteLibraryGoroutines() {
+	if delegates.Load() || config.Display {
+		return
+	}
+	if metrics.Read(created); played.Load() == 0 {
+		createdBefore = created[0].Value.Uint64()
+	} else if created[0].Value.Uint64() > createdBefore+enginesGoroutines {
+		delegates.Store(true)
+		sightings.Lock()
+		defer sightings.Unlock()
+		sightings.all = append(sightings.all, wire.Sighting{Event: pin.Goroutine})
+	}
 }
 
 // note remembers an event, once for each line of the game that causes it. It
