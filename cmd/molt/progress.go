@@ -19,10 +19,11 @@ import (
 func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) {
 	out := cmd.ErrOrStderr()
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		last := time.Now()
+		var task string
+		var last time.Time
 		return func(p verify.Progress) {
-			if p.Done == 0 {
-				last = time.Now()
+			if p.Task != task {
+				task, last = p.Task, time.Now()
 			} else if p.Total > 0 && time.Since(last) > 10*time.Second {
 				fmt.Fprintf(out, "%s: %s %d of %d\n", p.Task, p.Unit, p.Done, p.Total)
 				last = time.Now()
@@ -31,7 +32,7 @@ func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) 
 	}
 	var (
 		bar  *progressbar.ProgressBar
-		task string
+		last verify.Progress
 	)
 	done = func() {
 		if bar != nil {
@@ -39,14 +40,15 @@ func showProgress(cmd *cobra.Command) (show func(verify.Progress), done func()) 
 		}
 	}
 	return func(p verify.Progress) {
-		if p.Task != task || p.Done == 0 {
+		if p.Task != last.Task || p.Total != last.Total || p.Done < last.Done {
 			done()
-			task, bar = p.Task, progressbar.NewOptions(cmp.Or(p.Total, -1),
+			bar = progressbar.NewOptions(cmp.Or(p.Total, -1),
 				progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(p.Task),
 				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
 				progressbar.OptionSetRenderBlankState(true),
 			)
 		}
+		last = p
 		_ = bar.Set(p.Done)
 	}, done
 }
