@@ -37,19 +37,12 @@ func (s *session) judge() *Report {
 	doubts := shown.doubts()
 	if c := r.Change; len(doubts) == 0 && 2*c.Ran < c.Statements {
 		r.unplayed = true
-		doubts = append(doubts, fmt.Sprintf("under half of the change ran (%s)", s.howToPlayFurther()))
+		doubts = append(doubts, "under half of the change ran (play further with a longer --search, or with --input from molt record)")
 	}
 	if r.Cause = strings.Join(doubts, "; "); r.Cause != "" {
 		r.Verdict = Unknown
 	}
 	return r
-}
-
-func (s *session) howToPlayFurther() string {
-	if !s.games[diff.Before].Engine {
-		return "play further with --frames"
-	}
-	return "play further with a longer --search, or with --input from molt record"
 }
 
 // doubts lists what keeps a trial in which the port was not found at fault from being proof.

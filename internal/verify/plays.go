@@ -103,7 +103,7 @@ func (s *session) playGenerated(ctx context.Context) error {
 // playFound searches for input that runs the rest of the change, and compares it.
 func (s *session) playFound(ctx context.Context) error {
 	goals, main := s.tracker.Goals(), s.trials[0]
-	if s.last().parted() || len(goals) == 0 || s.searchBudget() <= 0 || !s.games[diff.Before].Engine || main.Tape.Frames == 0 {
+	if s.last().parted() || len(goals) == 0 || s.searchBudget() <= 0 || main.Tape.Frames == 0 || main.before.Ending != nil && !main.Listens {
 		return nil
 	}
 	ran, changed := s.tracker.Count()

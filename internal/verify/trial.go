@@ -84,7 +84,7 @@ func (t *trial) playAll(ctx context.Context) (err error) {
 			return nil
 		}
 		t.noteWhatRan()
-		t.RandSum += t.after.Frame.RandSum
+		t.RandSum, t.Listens = t.RandSum+t.after.Frame.RandSum, t.Listens || t.after.Frame.Asked.Any()
 		t.updating += min(t.before.Frame.Update, t.after.Frame.Update)
 		t.differences, err = t.differ(t.before, t.after, diff.After)
 		t.survey.Add(t.before.Frame.Survey)

@@ -2,6 +2,7 @@
 package verify_test
 
 import (
+	"flag"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,6 +15,13 @@ import (
 )
 
 const examples = "github.com/hajimehoshi/ebiten/v2/examples/"
+
+func TestMain(m *testing.M) {
+	// Each of these tests compiles games.
+	if flag.Parse(); !testing.Short() {
+		m.Run()
+	}
+}
 
 // game makes a module of a game in testdata, with pairs of old and new text replaced.
 func game(t *testing.T, name string, edits ...string) string {

@@ -41,6 +41,12 @@ Never ran
 `, report.String())
 }
 
+func TestAProgramThatTakesNoInputIsPlayedForLonger(t *testing.T) {
+	t.Parallel()
+	options := verify.Options{Before: game(t, "orbit"), After: orbit(t, "", "", "if frame == 40 { g.moons = nil }"), Frames: 5}
+	assert.Equal(t, 40, run(t, verify.Different, options).Frame)
+}
+
 func TestNoFrameIsNoProof(t *testing.T) {
 	t.Parallel()
 	idle := orbit(t, "", "if len(g.moons) > 0 { return }", "")

@@ -247,7 +247,7 @@ func TestErrorsAreReadAndWhatIsNotIsNamed(t *testing.T) {
 	}
 	changes, _ := compare(t, watch(&outcome{err: fmt.Errorf("level: %w", io.EOF)}), watch(&outcome{err: fmt.Errorf("level: %w", io.ErrNoProgress)}))
 	assert.Equal(t, []string{`g.err: "level: EOF", "level: multiple Read calls return no data or error"`}, changes)
-	before := watch(&outcome{})
+	before := watch(&outcome{onHit: nil, events: nil, cache: sync.Map{}, lock: sync.Mutex{}})
 	before.Hash(true)
 	assert.Equal(t, []string{
 		"diff_test.outcome.onHit (a closure's variables)", "diff_test.outcome.events (a channel's contents)", "diff_test.outcome.cache (a sync.Map)",

@@ -62,7 +62,7 @@ func (b *builder) goBuild(ctx context.Context, overlay patch.Overlay) error {
 		return err
 	}
 	var env []string
-	if l := b.listing; !l.cgo && !(b.Display && l.engineCgo) {
+	if needsC := b.listing.cgo || b.Display && b.listing.engineCgo; !needsC {
 		env = []string{"CGO_ENABLED=0"}
 	}
 	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.

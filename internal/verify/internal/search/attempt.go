@@ -36,7 +36,7 @@ func (s *searcher) play(ctx context.Context, a *attempt) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.Close(), ctx.Err()) }()
-	frame := -1 // the last that has been reported
+	frame, goals := -1, s.goalsOn(a.side) // frame is the last that has been reported
 	for ; p.Ending == nil && frame < a.until && time.Now().Before(s.deadline); frame++ {
 		for frame >= 0 && p.Played < min(a.Tape.Frames, frame+ahead) {
 			p.Step(wire.Command{Input: a.Tape.At(p.Played + 1), Hurry: true, SkipDraw: s.drawsPurely})
@@ -47,12 +47,18 @@ func (s *searcher) play(ctx context.Context, a *attempt) (err error) {
 		if err := p.Await(); err != nil {
 			return err
 		}
-		a.RandSum += p.Frame.RandSum
+		a.RandSum, a.Listens = a.RandSum+p.Frame.RandSum, a.Listens || p.Frame.Asked.Any()
 		for _, m := range p.Frame.Milestones {
 			block := cover.Block{Side: a.side, Number: m.Block}
 			a.Milestones = append(a.Milestones, Milestone{block, frame + 1, m.Frames})
-			if s.counts[block] == 0 && a.player != nil {
-				a.until = max(a.until, frame+sequel)
+			if m.Frames > 1 || s.counts[block] > 0 || a.player == nil {
+				continue
+			}
+			if s.open[block] > 0 {
+				goals--
+			}
+			if a.until = max(a.until, frame+sequel); goals == 0 {
+				a.until = frame + sequel
 			}
 		}
 	}

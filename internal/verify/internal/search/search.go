@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/molt/molt/internal/verify/internal/cover"
+	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/input"
 	"github.com/molt/molt/internal/verify/internal/live"
 )
@@ -42,6 +43,7 @@ type Play struct {
 	Tape       input.Tape
 	Milestones []Milestone
 	RandSum    uint64 // of all the random numbers that the port drew
+	Listens    bool   // the game has asked about input
 	ending     *live.Ending
 }
 
@@ -87,6 +89,7 @@ type searcher struct {
 	finds       []Play
 	endings     map[string]input.Tape
 	drawsPurely bool // see tryWithoutDraw
+	listens     bool // the game has asked about input in some play
 	lastNew     int  // Frames when a block was last reached for the first time
 }
 
@@ -96,11 +99,16 @@ func Run(ctx context.Context, options Options, known Play) (Result, error) {
 		Options: options, rand: rand.New(rand.NewPCG(options.Seed, 2)), deadline: time.Now().Add(options.Budget),
 		starts: []*start{{merit: 8, spent: startCost}}, counts: map[cover.Block]int{}, open: maps.Clone(options.Goals), endings: map[string]input.Tape{},
 	}
+	s.Progress(0)
 	if err := s.tryWithoutDraw(ctx, known); err != nil {
 		return Result{}, err
 	}
-	s.learn(known)
-	for len(s.open) > 0 && time.Now().Before(s.deadline) && s.Frames-s.lastNew < s.Patience {
+	if s.learn(known); !s.listens {
+		if err := s.wait(ctx, known); err != nil {
+			return Result{}, err
+		}
+	}
+	for s.listens && len(s.open) > 0 && time.Now().Before(s.deadline) && s.Frames-s.lastNew < s.Patience {
 		s.Progress(worth(s.Goals) - worth(s.open))
 		if err := s.playRound(ctx); err != nil {
 			return Result{}, err
@@ -134,12 +142,38 @@ func (s *searcher) playRound(ctx context.Context) error {
 		return err
 	}
 	for _, a := range attempts {
-		s.Plays, s.Frames = s.Plays+1, s.Frames+a.Tape.Frames
-		if s.learn(a.Play) {
+		if s.count(a); s.learn(a.Play) {
 			a.from.spent /= 2
 		}
 	}
 	return nil
+}
+
+func (s *searcher) count(a *attempt) { s.Plays, s.Frames = s.Plays+1, s.Frames+a.Tape.Frames }
+
+// wait plays a game that takes no input for longer, which is all that can be tried.
+func (s *searcher) wait(ctx context.Context, known Play) error {
+	for _, side := range []int{diff.After, diff.Before} {
+		if s.goalsOn(side) == 0 {
+			continue
+		}
+		a := &attempt{Play: Play{Tape: known.Tape.Cut(known.Tape.Frames)}, player: input.NewGenerator(s.Seed, s.Taboos), side: side, until: s.Patience}
+		if err := s.play(ctx, a); err != nil {
+			return err
+		}
+		s.count(a)
+		s.learn(a.Play)
+	}
+	return nil
+}
+
+func (s *searcher) goalsOn(side int) (n int) {
+	for goal := range s.open {
+		if goal.Side == side {
+			n++
+		}
+	}
+	return n
 }
 
 // plan chooses where the next play starts, how it goes on, and on which side.
@@ -166,6 +200,7 @@ func (s *searcher) plan() *attempt {
 
 // learn keeps what is new in a play, and reports whether that includes a block.
 func (s *searcher) learn(p Play) (newBlock bool) {
+	s.listens = s.listens || p.Listens
 	merits, found := map[int]int{}, false
 	for _, m := range p.Milestones {
 		if m.Count <= s.counts[m.Block] {

@@ -14,9 +14,6 @@ import (
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 )
 
-// absent is the value of a file that is not there.
-const absent = "(no file)"
-
 // defaults holds what the engine's settings are until the game sets them.
 var defaults = map[string]string{
 	"TPS": "60", "WindowSize": "640 480", "WindowTitle": "", "WindowSizeLimits": "-1 -1 -1 -1",

@@ -20,6 +20,9 @@ import (
 // From largeFile on, that waits for a frame that is read thoroughly.
 const textLimit, largeFile = 64 << 10, 1 << 20
 
+// What stands for the content of a file that is not there, and of a folder.
+const absent, folder = "(no file)", "(a folder)"
+
 var files = struct {
 	sync.Mutex
 	own   []os.FileInfo     // those that the run has made or copied
@@ -57,7 +60,9 @@ func mayChange(name string, how pin.Change) bool {
 		return slices.Contains([]string{os.DevNull, "/dev/stdout", "/dev/stderr"}, name)
 	}
 	start := absent
-	if info, err := os.Stat(file); err == nil && !info.IsDir() {
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		start = folder
+	} else if err == nil {
 		start = "(as it was)"
 	}
 	effects.assume(wire.File, shortName(file), start)
@@ -123,7 +128,9 @@ func describeFiles(thorough bool) {
 	defer files.Unlock()
 	for file := range files.dirty {
 		content := absent
-		if info, err := os.Stat(file); err == nil && info.Size() >= largeFile && !thorough {
+		if info, err := os.Stat(file); err == nil && info.IsDir() {
+			content = folder
+		} else if err == nil && info.Size() >= largeFile && !thorough {
 			continue
 		} else if data, err := os.ReadFile(file); err == nil && len(data) > textLimit {
 			content = fmt.Sprintf("%d bytes #%x", len(data), mix.Bytes(data))

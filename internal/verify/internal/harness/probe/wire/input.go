@@ -36,3 +36,8 @@ type Asked struct {
 	Controls                              []string // keys and buttons
 	Cursor, Wheel, Text, Touch, Pad, Axes bool
 }
+
+// Any reports whether the game has asked anything.
+func (a Asked) Any() bool {
+	return len(a.Controls) > 0 || a.Cursor || a.Wheel || a.Text || a.Touch || a.Pad
+}
