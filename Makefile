@@ -15,7 +15,7 @@ test: packages
 	$(WITH_DISPLAY) go test -vet=off -race $(RACED)
 	$(WITH_DISPLAY) go test -vet=off -timeout 14m $$(go list ./... | grep -vxF "$$(go list $(RACED))")
 
-# The tests that compile no programs, for use while working.
+# The quicker tests, for use while working.
 short: packages
 	$(WITH_DISPLAY) go test -short ./...
 

@@ -186,6 +186,9 @@ go 1.22
 }
 
 func TestPortNeedsOnlyGo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the command")
+	}
 	binary, err := moltBinary()
 	require.NoError(t, err)
 	goRoot := strings.TrimSpace(fixture.Run(t, ".", "go", "env", "GOROOT"))
