@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func useLibrary(t *testing.T, w *workspace.Workspace, pkg string) {
 	t.Helper()
 	require.NoError(t, w.RequireMolt())
 	fixture.Write(t, filepath.Join(w.Dir(), pkg+".go"), "package main\n\nimport _ \""+library+"/"+pkg+"\"\n")
-	require.NoError(t, w.Finish(t.Context()))
+	require.NoError(t, w.TrimMolt())
 }
 
 // exportAndApply checks that both ways of publishing give a game that builds,
@@ -53,8 +54,11 @@ func TestTheGameGetsOnlyThePackagesThatItImports(t *testing.T) {
 	exportAndApply(t, w)
 
 	assert.FileExists(t, filepath.Join(dir, "third_party/molt/LICENSE"))
+	imported := strings.Fields(fixture.Run(t, dir, "go", "list", "-deps", "."))
 	for name := range fixture.Files(t, filepath.Join(dir, "third_party/molt")) {
-		assert.Regexp(t, `^(LICENSE|go\.mod|molt\.sum|internal/plane/.*|gameobject/(internal/.*|\w+\.go))$`, name)
+		if folder := path.Dir(name); folder != "." {
+			assert.Contains(t, imported, library+"/"+folder)
+		}
 		assert.NotContains(t, name, "_test.go")
 	}
 

@@ -34,7 +34,7 @@ func TestStateWithNoCounterpartIsUnknown(t *testing.T) {
 
 func TestMoltsOwnWrappersHideNoState(t *testing.T) {
 	t.Parallel()
-	inspected := []string{"game := ebitengame.New(b, 64, 48)", "game := inspector.Attach(ebitengame.New(b, 64, 48), b)", "// imports", `"github.com/molt/molt/bridge/inspector"`}
+	inspected := []string{"game := ebitengame.New(b, 64, 48)", "game := inspector.Attach(ebitengame.New(b, 64, 48), b, inspector.View(func() (m ebiten.GeoM) { return m }))", "// imports", `"github.com/molt/molt/bridge/inspector"`}
 	after := game(t, "hybrid", append(inspected, "c.ticks++", "c.ticks += 1 + c.ticks/6")...)
 	report := run(t, verify.Different, verify.Options{Before: game(t, "hybrid"), After: after})
 	assert.Equal(t, 7, report.Frame)

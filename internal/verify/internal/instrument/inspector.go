@@ -15,11 +15,16 @@ const inspector = load.Bridge + "/inspector"
 // part of the game, and would hide its state.
 func (f *file) detachInspector() {
 	const engine = "_moltEngine"
+	standIns := map[string]string{
+		"Attach": fmt.Sprintf("func(game %[1]s.Game, _ ...interface{}) %[1]s.Game { return game }", engine),
+		"View":   fmt.Sprintf("func(func() %s.GeoM) interface{} { return nil }", engine),
+	}
 	var edits []patch.Edit
 	for node := range ast.Preorder(f.File) {
-		if call, ok := node.(*ast.CallExpr); ok && f.imported(call.Fun, inspector) == "Attach" {
-			detached := fmt.Sprintf("func(game %[1]s.Game, _ interface{}) %[1]s.Game { return game }", engine)
-			edits = append(edits, patch.Edit{Start: call.Fun.Pos(), End: call.Fun.End(), Text: detached})
+		if call, ok := node.(*ast.CallExpr); ok {
+			if standIn, ok := standIns[f.imported(call.Fun, inspector)]; ok {
+				edits = append(edits, patch.Edit{Start: call.Fun.Pos(), End: call.Fun.End(), Text: standIn})
+			}
 		}
 	}
 	for _, spec := range f.Imports {
