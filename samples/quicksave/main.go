@@ -12,6 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/molt/molt/bridge/ebitengame"
+	"github.com/molt/molt/bridge/inspector"
 	"github.com/molt/molt/convert/hybrid"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/physics"
@@ -75,7 +76,7 @@ func main() {
 	}
 	ebiten.SetWindowTitle("molt: quicksave")
 	ebiten.SetWindowSize(width, height)
-	if err := ebiten.RunGame(g); err != nil {
+	if err := ebiten.RunGame(inspector.Attach(g, g.Bridge)); err != nil {
 		log.Fatal(err)
 	}
 }
