@@ -1,5 +1,5 @@
-// Package convert bakes objects into entities while a game runs. The packages
-// beneath it convert source code instead.
+// Package convert bakes objects into entities while a game runs. Package hybrid
+// sets it up together with scene files and physics.
 //
 // By task:
 //

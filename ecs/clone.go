@@ -11,7 +11,7 @@ import (
 // have the same handles. A schedule goes on in the clone as it would in w.
 //
 // What components, resources and events refer to is copied too, but for
-// functions, channels, errors, the values of [Shared] components and fields
+// functions, channels, errors, images and files, the values of [Shared] components and fields
 // tagged `ecs:"shared"`. Fields tagged `ecs:"-"` are zero in the clone.
 func (w *World) Clone() *World {
 	w.settle("Clone")

@@ -52,7 +52,7 @@ func (c *Copier) detach(p *Plan, at unsafe.Pointer) {
 	case reflect.Map:
 		c.detachMap(p, at)
 	case reflect.Pointer:
-		if c.FollowPointers {
+		if c.FollowPointers && (!p.elem.foreign || p.elem.kind == machineryKind) {
 			c.detachPointer(p, (*unsafe.Pointer)(at))
 		}
 	case reflect.Interface:

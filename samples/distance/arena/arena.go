@@ -8,10 +8,10 @@ import (
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/convert"
+	"github.com/molt/molt/convert/hybrid"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/transform"
 	"github.com/molt/molt/gameobject"
-	"github.com/molt/molt/gameobject/scene"
 )
 
 // The size of the arena.
@@ -37,41 +37,30 @@ type Input struct {
 
 // Arena is a running game.
 type Arena struct {
-	*bridge.Bridge
+	*hybrid.Game
 	Scene *gameobject.Scene
 	Input Input
-
-	converter *convert.Converter
 }
 
 // New loads the named scene.
 func New(files fs.FS, name string) (*Arena, error) {
-	b := bridge.New(transform.Integrate(), ecs.Update2(bounce), ecs.NewSystem("measure", measure), ecs.NewSystem("blast", blast))
+	g := hybrid.New(files, ecs.Update2(bounce), ecs.NewSystem("measure", measure), ecs.NewSystem("blast", blast))
+	hybrid.Register[Player](g)
+	hybrid.Register[Enemy](g, transform.Velocity{}, Range{})
+	hybrid.Register[Spawner](g)
+	hybrid.Register[Tint](g)
+	hybrid.Register[Dot](g)
+	hybrid.Asset[Palette](g)
 
-	converter := convert.New(b)
-	convert.Split[Enemy](converter, transform.Velocity{}, Range{})
+	bridge.ToObject(g.Bridge, func(r *Range) *float64 { return &r.Distance }, func(e *Enemy) *float64 { return &e.Distance })
+	bridge.TransformToObject[Enemy](g.Bridge, bridge.Position)
+	bridge.TransformToEntity[Player](g.Bridge)
 
-	bridge.ToObject(b, func(r *Range) *float64 { return &r.Distance }, func(e *Enemy) *float64 { return &e.Distance })
-	bridge.TransformToObject[Enemy](b, bridge.Position)
-	bridge.TransformToEntity[Player](b)
-
-	a := &Arena{Bridge: b, converter: converter}
-	b.Tree().Provide(&a.Input)
+	a := &Arena{Game: g}
+	g.Tree().Provide(&a.Input)
 	var err error
-	a.Scene, err = b.Tree().Load(newRegistry().File(files, name))
+	a.Scene, err = g.Load(name)
 	return a, err
-}
-
-func newRegistry() *scene.Registry {
-	r := scene.NewRegistry()
-	scene.Register[convert.Marker](r, "Convert")
-	scene.Register[Player](r, "Player")
-	scene.Register[Enemy](r, "Enemy")
-	scene.Register[Spawner](r, "Spawner")
-	scene.Register[Tint](r, "Tint")
-	scene.Register[Dot](r, "Dot")
-	scene.RegisterAsset[Palette](r, "Palette")
-	return r
 }
 
 // Counts is how much there is on each side.
@@ -81,7 +70,7 @@ type Counts struct{ Objects, Entities, Links int }
 func (a *Arena) Counts() Counts { return Counts{a.Tree().Len(), a.World().Len(), a.LinkCount()} }
 
 // Form returns the side on which enemies do their work.
-func (a *Arena) Form() convert.Form { return convert.FormOf[Enemy](a.converter) }
+func (a *Arena) Form() convert.Form { return convert.FormOf[Enemy](a.Converter) }
 
 // SwitchForm moves the enemies' work to the other side.
 func (a *Arena) SwitchForm() error {
@@ -89,5 +78,5 @@ func (a *Arena) SwitchForm() error {
 	if a.Form() == form {
 		form = convert.EntityForm
 	}
-	return convert.SetForm[Enemy](a.converter, form)
+	return convert.SetForm[Enemy](a.Converter, form)
 }
