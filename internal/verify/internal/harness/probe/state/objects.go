@@ -16,6 +16,7 @@ const (
 var objectFields = map[string][]string{
 	"ebitengame.game":   {"bridge"},
 	"bridge.Bridge":     {"tree"},
+	"hybrid.Game":       {"Bridge"},
 	"gameobject.Tree":   {"root"},
 	"gameobject.Prefab": {"Root"},
 	"gameobject.Object": {"Transform", "Name", "Tag", "Layer", "inactive", "destroyed", "first", "next"},
