@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	sizes = rapid.OneOf(fraction(0, 6), fraction(0, 40), rapid.SampledFrom([]float64{0, 1, 2, -3, 2 / math.Pi, 162.9, 163.1}))
+	sizes = rapid.OneOf(fraction(0, 6), fraction(0, 40), rapid.SampledFrom([]float64{0, 1, 2, -3, 2 / math.Pi, 162.9, 163.1, 325.9, 326}))
 	// The colours are translucent, so that the order shows, and a pixel that is covered twice.
 	colors = rapid.Map(rapid.Uint32(), func(n uint32) color.Color {
 		n *= 2654435761

@@ -37,7 +37,7 @@ func (b *Batch) StrokeCircle(dst *ebiten.Image, cx, cy, r, strokeWidth float32, 
 	outer, inner := r+strokeWidth/2, r-strokeWidth/2
 	rim := b.rim(dst, outer, antialias)
 	// The releases differ on when a thick stroke becomes a disc.
-	if thin := 0 < strokeWidth && strokeWidth < r; rim == nil || !thin {
+	if thin := 0 < strokeWidth && strokeWidth < r; rim == nil || !thin || 2*len(rim) > maxCorners {
 		b.Flush()
 		vector.StrokeCircle(dst, cx, cy, r, strokeWidth, clr, antialias)
 		return
@@ -57,8 +57,8 @@ func (b *Batch) StrokeCircle(dst *ebiten.Image, cx, cy, r, strokeWidth float32, 
 // A direction points from a circle's centre to one corner of its rim.
 type direction struct{ cos, sin float32 }
 
-// maxCorners lets a ring fit in one call. It is reached at a radius of 163.
-const maxCorners = queue.MaxVertices / 2
+// maxCorners lets a disc fit in one call. It is reached at a radius of 326, and by a ring at half that.
+const maxCorners = queue.MaxVertices
 
 // rims holds the directions for each number of corners, since the sines are most of a circle's cost.
 var rims [maxCorners + 1]atomic.Pointer[[]direction]
