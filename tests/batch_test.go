@@ -17,8 +17,10 @@ func TestBatchedDrawingVerifiesAsTheSame(t *testing.T) {
 	fixture.Module(t, game, "drawloops", repository)
 	fixture.Write(t, filepath.Join(game, "main.go"), fixture.Read(t, "testdata/drawloops/main.go"))
 
-	summary := mustMolt(t, game, "port", "--batch", "--out", out, ".")
+	summary := mustMolt(t, game, "port", "--batch-only", "--out", out, ".")
 	require.Equal(t, 3, strings.Count(summary, ": batched\n"), summary)
+	assert.NotContains(t, summary, "--frame", "no type was looked for")
+	assert.Contains(t, fixture.Read(t, out, "main.go"), "spriteBatch.FillCircle(screen")
 	assert.Contains(t, mustMolt(t, game, "verify", "--frames", "60", ".", out), "same: ")
 
 	// The game is a fair test only if a missing flush shows.

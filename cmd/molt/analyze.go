@@ -16,7 +16,7 @@ func newAnalyzeCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "analyze [flags] TARGET",
-		Short: "Say what to port first, and whether it is worth it",
+		Short: "Say where a frame goes, what would cure that, and what to port first",
 		Long: `Analyze reports what a port would do to each type and what holds it back, and
 runs a scratch copy of the game, with no display, to see where a frame's time goes.
 It changes nothing.

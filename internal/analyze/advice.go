@@ -59,9 +59,12 @@ func (r *Result) advise() {
 	}
 }
 
-// isMinor reports whether the profile shows that porting a type would save little.
+// isMinor reports whether porting a type was measured to save little. Without a profile, that shows only if all of Update is little.
 func (r *Result) isMinor(t Type) bool {
-	return r.Frame != nil && r.Frame.Samples >= leastSamples && r.Frame.share(t.Time) < minorShare
+	if r.Frame != nil && r.Frame.Samples < leastSamples {
+		return r.Frame.share(r.Frame.Update) < minorShare
+	}
+	return r.Frame != nil && r.Frame.share(t.Time) < minorShare
 }
 
 // adviseOnSpeed says where the frame goes. It reports whether the batch is worth it, and whether another cure was named.

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"context"
+	"time"
 
 	"github.com/molt/molt/internal/port"
 	"github.com/molt/molt/internal/verify"
@@ -45,8 +46,21 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 	return r, ctx.Err()
 }
 
+const (
+	// enoughPlay is the time in frames that gives a profile 100 samples.
+	enoughPlay = time.Second
+	mostFrames = 10_000
+)
+
 func (r *Result) measure(ctx context.Context, opts Options, ws *workspace.Workspace) error {
-	m, err := verify.Measure(ctx, verify.MeasureOptions{Target: opts.Target, FrameFunc: opts.Frame, Progress: opts.Progress})
+	run := verify.MeasureOptions{Target: opts.Target, FrameFunc: opts.Frame, Progress: opts.Progress}
+	m, err := verify.Measure(ctx, run)
+	if err == nil {
+		// On a busy machine, the first run's seconds hold too few frames for a profile.
+		if run.Frames = int(enoughPlay / max(m.Update+m.Draw, 1)); 2*m.Frames < run.Frames && run.Frames <= mostFrames {
+			m, err = verify.Measure(ctx, run)
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ var batchGain = map[Kind]time.Duration{Sprites: 5, Shapes: 4, Recolors: 10}
 type Cause struct {
 	Kind Kind          `json:"kind"`
 	Time time.Duration `json:"timeNs"`
-	// Position is the line that has the most of the time. For Images it is where the image is made,
+	// Position is the line that has the most of the time. For Images and Fonts it is where one is made,
 	// and for Pairs the inner loop.
 	Position report.Position `json:"position"`
 	// Saving is the time that --batch can be expected to save.
@@ -46,17 +46,14 @@ type Cause struct {
 	Blocker *report.Blocker `json:"blocker,omitempty"`
 }
 
-// signs lists how the names of functions start that give a sample its kind. The first that
-// is on the stack decides, since text is drawn with DrawImage, for example.
+// signs lists how the names of functions start that give a sample its kind; $ is a name's end. The
+// first that is on the stack decides, since text is drawn with DrawImage, for example.
 var signs = []struct {
 	kind     Kind
 	prefixes []string
 }{
 	{Paths, []string{engine + "/vector.FillPath", engine + "/vector.StrokePath", engine + "/vector.(*fillPathsState)", engine + "/vector.(*Path)"}},
-	{Fonts, []string{
-		"golang.org/x/image/font/opentype.Parse", "golang.org/x/image/font/opentype.NewFace",
-		"golang.org/x/image/font/opentype.(*Face).Glyph$", engine + "/text/v2.NewGoTextFaceSource",
-	}},
+	{Fonts, []string{opentype + ".Parse", opentype + ".NewFace", engine + "/text/v2.NewGo"}},
 	{Text, []string{engine + "/text", engine + "/ebitenutil.DebugPrint"}},
 	{Images, []string{
 		engine + ".NewImage", engine + "/ebitenutil.NewImage", "image.Decode", "image/png.Decode", "image/jpeg.Decode",
@@ -69,15 +66,23 @@ var signs = []struct {
 	{Sprites, []string{engine + ".(*Image).DrawImage"}},
 }
 
-const engine = load.Ebitengine
+const (
+	engine   = load.Ebitengine
+	opentype = "golang.org/x/image/font/opentype"
+)
 
 // kind returns what the code that the game has called is doing, or "".
 func (s sample) kind() Kind {
+	runs := func(prefix string) bool {
+		return slices.ContainsFunc(s.stack[:s.own], func(c call) bool { return strings.HasPrefix(c.function+"$", prefix) })
+	}
 	for _, sign := range signs {
-		for _, prefix := range sign.prefixes {
-			if slices.ContainsFunc(s.stack[:s.own], func(c call) bool { return strings.HasPrefix(c.function+"$", prefix) }) {
-				return sign.kind
-			}
+		switch {
+		case !slices.ContainsFunc(sign.prefixes, runs):
+		case sign.kind == Text && (runs(opentype) || runs(engine+".NewImage")): // the engine has not seen this face or glyph before
+			return Fonts
+		default:
+			return sign.kind
 		}
 	}
 	return ""
@@ -109,8 +114,8 @@ func (t *tally) add(s sample, cost time.Duration) Kind {
 			return ""
 		}
 		g.kind, g.pair, line = Pairs, inner.start, inner.start
-	case Images:
-		line = cmp.Or(t.imageMaker(s.stack), line)
+	case Images, Fonts:
+		line = cmp.Or(t.maker(g.kind, s.stack), line)
 	case Paths:
 		if !s.calls(engine + "/vector.") {
 			t.paths += cost
@@ -130,7 +135,21 @@ func (t *tally) add(s sample, cost time.Duration) Kind {
 
 // causes returns the costliest first.
 func (t *tally) causes() (causes []Cause) {
+	paths := t.lines[causeKey{kind: Paths}]
 	for g, lines := range t.lines {
+		if g.kind == Shapes { // an anti-aliased shape spends some time before it becomes a path
+			maps.DeleteFunc(lines, func(line report.Position, cost time.Duration) bool {
+				if paths[line] > 0 {
+					paths[line] += cost
+				}
+				return paths[line] > 0
+			})
+		}
+	}
+	for g, lines := range t.lines {
+		if len(lines) == 0 {
+			continue
+		}
 		c := Cause{Kind: g.kind, Blocker: g.blocker}
 		c.Position = slices.MaxFunc(slices.Collect(maps.Keys(lines)), func(a, b report.Position) int {
 			return cmp.Or(cmp.Compare(lines[a], lines[b]), cmp.Compare(b.String(), a.String()))

@@ -21,6 +21,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 )
 
@@ -78,6 +79,8 @@ func (g *Game) Draw(screen *ebiten.Image) {
 	}
 	vector.FillCircle(screen, 0, 0, 9, color.White, true) // sun
 	screen.DrawImage(blank(), nil) // frame
+	face := text.NewGoXFace(nil) // face
+	text.Draw(screen, "aviary", face, nil) // title
 }
 
 func main() {}
@@ -115,15 +118,19 @@ func TestCauses(t *testing.T) {
 		"an image in every frame": {
 			[][]call{{engineCall("/internal/atlas.(*Image).allocate"), engineCall(".(*Image).Fill"), draw("fill")}}, Images, "make", "Make each image once",
 		},
+		"a face in every frame": {
+			[][]call{{engineCall(".NewImageFromImage"), engineCall("/text/v2.Draw"), draw("title")}}, Fonts, "face", "Make each face once",
+		},
 		"a path that is filled later": {[][]call{
 			{engineCall("/vector.FillPath"), engineCall("/vector.FillCircle"), draw("sun")},
+			{engineCall("/vector.FillCircle"), draw("sun")},
 			{engineCall("/vector.(*fillPathsState).fillPaths"), drawImage, draw("frame")},
 		}, Paths, "sun", "anti-aliasing"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var p profiler
 			for _, stack := range c.stacks {
-				p.add(50, stack...)
+				p.add(int64(60/len(c.stacks)), stack...)
 			}
 			r := &Result{}
 			require.NoError(t, r.attribute(Frame{Update: 10 * time.Millisecond}, p.encode(t), module, text))
@@ -135,7 +142,7 @@ func TestCauses(t *testing.T) {
 			cause := r.Frame.Causes[0]
 			assert.Equal(t, c.kind, cause.Kind)
 			assert.Equal(t, at(line(c.line)), cause.Position)
-			assert.Equal(t, 10*time.Millisecond, cause.Time)
+			assert.InEpsilon(t, 10*time.Millisecond, cause.Time, 1e-6)
 			assert.Contains(t, r.Advice[1], c.cure)
 		})
 	}

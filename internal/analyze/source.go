@@ -36,8 +36,8 @@ func (s span) holds(c call) bool {
 type function struct {
 	span
 	callees []*function
-	// makes is the first line on which it makes an image.
-	makes report.Position
+	// makes has the first line on which it makes Images, and Fonts.
+	makes map[Kind]report.Position
 }
 
 func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
@@ -56,7 +56,7 @@ func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
 	declared := map[types.Object]*function{}
 	functionOf := func(object types.Object) *function {
 		if declared[object] == nil {
-			declared[object] = &function{}
+			declared[object] = &function{makes: map[Kind]report.Position{}}
 		}
 		return declared[object]
 	}
@@ -70,13 +70,13 @@ func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
 					f.span, s.functions = spanOf(node), append(s.functions, f)
 				case *ast.GenDecl:
 					if node.Tok == token.VAR && slices.Contains(file.Decls, ast.Decl(node)) {
-						f = &function{} // it runs once
+						f = nil // it runs once
 					}
 				case *ast.CallExpr:
 					if callee := typeutil.StaticCallee(pkg.TypesInfo, node); callee != nil && f != nil {
 						f.callees = append(f.callees, functionOf(callee))
-						if f.makes.Line == 0 && makesImage(callee) {
-							f.makes = prog.Position(node.Pos())
+						if kind := madeBy(callee); kind != "" && f.makes[kind].Line == 0 {
+							f.makes[kind] = prog.Position(node.Pos())
 						}
 					}
 				case *ast.ForStmt, *ast.RangeStmt:
@@ -90,8 +90,14 @@ func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
 	return s, nil
 }
 
-func makesImage(f *types.Func) bool {
-	return f.Pkg() != nil && load.IsEngine(f.Pkg().Path()) && strings.HasPrefix(f.Name(), "NewImage")
+func madeBy(f *types.Func) Kind {
+	switch name := f.FullName(); {
+	case strings.HasPrefix(name, engine+".NewImage"), strings.HasPrefix(name, engine+"/ebitenutil.NewImage"):
+		return Images
+	case name == opentype+".NewFace", strings.HasPrefix(name, engine+"/text/v2.NewGo"):
+		return Fonts
+	}
+	return ""
 }
 
 // drawLoop returns the draw loop around a stack that says the most: one that is batched, or else the innermost.
@@ -106,14 +112,14 @@ func (s *source) drawLoop(stack []call) (found *report.DrawLoop) {
 	return found
 }
 
-// imageMaker returns the line that makes an image nearest to a stack: in the innermost function that
-// has one, or that calls one which has. The engine finds room for an image only where it is first used.
-func (s *source) imageMaker(stack []call) report.Position {
+// maker returns the line nearest to a stack that makes an image or a font: in the innermost function
+// that has one, or that calls one which has. Most of the cost comes later, where it is first used.
+func (s *source) maker(kind Kind, stack []call) report.Position {
 	for _, c := range stack {
 		if i := slices.IndexFunc(s.functions, func(f *function) bool { return f.holds(c) }); i >= 0 {
 			for _, f := range append([]*function{s.functions[i]}, s.functions[i].callees...) {
-				if f.makes.Line > 0 {
-					return f.makes
+				if line, ok := f.makes[kind]; ok {
+					return line
 				}
 			}
 		}

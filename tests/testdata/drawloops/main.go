@@ -8,6 +8,8 @@ import (
 	"log"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/colorm"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 )
 
@@ -40,10 +42,25 @@ func (layered) draw(screen *ebiten.Image, op *ebiten.DrawImageOptions) {
 	screen.DrawImage(scratch, op)
 }
 
+type figure struct{}
+
+func (figure) draw(screen *ebiten.Image, op *ebiten.DrawImageOptions) {
+	x64, y64 := op.GeoM.Apply(3, 3)
+	x, y, size, green := float32(x64), float32(y64), float32(op.GeoM.Element(0, 0)*9), color.NRGBA{30, 200, 70, 150}
+	vector.FillCircle(screen, x, y, size, green, false)
+	vector.StrokeCircle(screen, x, y, size, 1.3, color.White, false)
+	vector.FillRect(screen, x, y, size, 2.1, green, false)
+	vector.StrokeRect(screen, x, y, size, 7.7, 0.9, green, false)
+	ebitenutil.DrawLine(screen, x64, y64, 5, 9, green)
+	var hue colorm.ColorM
+	hue.RotateHue(float64(int(x) / 40))
+	colorm.DrawImage(screen, sheet.SubImage(image.Rect(3, 3, 20, 9)).(*ebiten.Image), hue, &colorm.DrawImageOptions{GeoM: op.GeoM})
+}
+
 type game struct{ frame int }
 
 func (g *game) place(i int) *ebiten.DrawImageOptions {
-	op := &ebiten.DrawImageOptions{Filter: ebiten.Filter(i / 7 % 2)}
+	op := &ebiten.DrawImageOptions{Filter: ebiten.Filter(i / 7 % 3)}
 	op.GeoM.Scale(0.3+float64(i%5)/3, 0.3+float64(i%5)/3)
 	op.GeoM.Rotate(float64(i+g.frame) / 9)
 	op.GeoM.Translate(float64(i*37%side), float64(i*g.frame%side)+0.4)
@@ -55,7 +72,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	sheet.Fill(color.RGBA{200, 40, 40, 255})
 	vector.DrawFilledCircle(sheet, 20, 8, 7, color.RGBA{40, 40, 200, 255}, false)
 
-	drawers := []drawer{tile(0), tile(1), ring{}, tile(1), layered{}, layered{}}
+	drawers := []drawer{tile(0), tile(1), ring{}, tile(1), layered{}, layered{}, figure{}}
 	for i := range 60 {
 		drawers[i%len(drawers)].draw(screen, g.place(i))
 	}
