@@ -138,7 +138,11 @@ func (b *Bridge) atRest(f func() error) error {
 	return nil
 }
 
-func (b insider) Checkpoint() (restart func() error, err error) {
+func (b insider) BeforeNextStep(f func()) {
+	b.restartQueue = append(b.restartQueue, func() error { f(); return nil })
+}
+
+func (b insider) Checkpoint() (restart func() error) {
 	var kept []any
 	save, err := b.save(func(value any) *deep.Key {
 		kept = append(kept, value)
@@ -151,7 +155,7 @@ func (b insider) Checkpoint() (restart func() error, err error) {
 		return kept[key.Numbers[0]], nil
 	}
 	if err != nil {
-		return nil, err
+		return func() error { return fmt.Errorf("bridge: cannot restart, since the set-up could not be kept: %w", err) }
 	}
 	return func() error {
 		return b.atRest(func() error {
@@ -165,5 +169,5 @@ func (b insider) Checkpoint() (restart func() error, err error) {
 			}
 			return err
 		})
-	}, nil
+	}
 }

@@ -11,10 +11,10 @@ type transformCopier struct {
 	places                 *placements
 	all, changed, children *ecs.Query
 
-	ends            []transformEnd // by the entity's index
-	nested, pushing int            // how many ends are so
-	anyFresh        bool
-	audited         int
+	ends                      []transformEnd // by the entity's index
+	attached, nested, pushing int            // how many ends are so
+	anyFresh                  bool
+	audited                   int
 }
 
 type transformEnd struct {
@@ -40,6 +40,7 @@ func (c *transformCopier) detach(p *pair) {
 }
 
 func (c *transformCopier) count(end transformEnd, n int) {
+	c.attached += n
 	if end.nested {
 		c.nested += n
 	}
@@ -80,6 +81,9 @@ func (c *transformCopier) check(index int, target *gameobject.Transform) {
 }
 
 func (c *transformCopier) pull() {
+	if c.attached == c.pushing {
+		return
+	}
 	query := c.changed
 	// A parent's move changes a child's values without touching its chunk.
 	if c.anyFresh || c.nested > 0 || c.children.Count() > 0 {

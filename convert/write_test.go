@@ -228,3 +228,22 @@ func TestRestoringTheWorldAloneLinksNothingWrongly(t *testing.T) {
 		assert.True(t, g.World().Alive(crateEntity) && !ecs.LookupOf[bridge.HasObject](g.World()).Has(crateEntity))
 	}
 }
+
+func TestASaveWaitsForADelayedSimulation(t *testing.T) {
+	newDelayed := func() game {
+		g := newGame(t)
+		g.syncCount().Delayed()
+		return g
+	}
+	g, fresh := newDelayed(), newDelayed()
+	g.Tree().Add(gameobject.New("o", &Counter{}, &convert.Marker{}))
+	g.step(3)
+	data, err := g.Save()
+	require.NoError(t, err)
+	require.NoError(t, fresh.Restore(data))
+	for _, g := range []game{g, fresh} {
+		g.step(2)
+		assert.Equal(t, 4, gameobject.Get[*Counter](g.Tree().Find("o")).Frames)
+	}
+	assert.Equal(t, g.Hash(), fresh.Hash())
+}

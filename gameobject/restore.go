@@ -156,7 +156,7 @@ func (s *stagedTree) readObjects() {
 		} else if saved.Scene > 0 && inTree {
 			o.scene = s.scenes[saved.Scene-1]
 		}
-		s.Require(!(inTree && o.destroyed) && (o.parent == nil || s.inTree[o.parent] == inTree), "an object is both in and out of the tree")
+		s.Require((!inTree || !o.destroyed) && (o.parent == nil || s.inTree[o.parent] == inTree), "an object is both in and out of the tree")
 		o.inherit(nil)
 		for n := saved.Components; n > 0 && s.Err == nil; n-- {
 			s.readComponent(o, inTree)

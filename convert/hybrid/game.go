@@ -1,7 +1,6 @@
 package hybrid
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"reflect"
@@ -28,7 +27,7 @@ type Game struct {
 	Types *scene.Registry
 
 	files   fs.FS
-	restart func() error // nil until the first Load
+	restart func() error // nil until the set-up ends
 }
 
 // New returns a game that reads its scene files from files, which may be nil.
@@ -56,6 +55,7 @@ func New(files fs.FS, systems ...ecs.System) *Game {
 	}
 	g.registerBuiltIns()
 	b.Tree().Provide(g)
+	friend.BridgeOf(b).BeforeNextStep(g.endSetUp)
 	friend.BridgeOf(b).ProvideOnDemand(func(name string) any {
 		if file, ok := strings.CutPrefix(name, filePrefix); ok && files != nil {
 			return g.source(file)
@@ -104,41 +104,41 @@ func (g *Game) source(name string) gameobject.Source {
 }
 
 // Load adds a scene beside any others: the provided source of that name, or else
-// the file. The first Load ends the game's set-up, which [Game.Restart] goes back to.
+// the file.
 func (g *Game) Load(name string) (*gameobject.Scene, error) {
 	source := g.source(name)
 	if source == nil {
 		return nil, fmt.Errorf("hybrid: no scene %q is provided, and the game has no files", name)
 	}
-	if err := g.endSetUp(); err != nil {
-		return nil, err
-	}
+	g.endSetUp()
 	return g.Tree().Load(source)
 }
 
-func (g *Game) endSetUp() (err error) {
+func (g *Game) endSetUp() {
 	if g.restart == nil {
-		g.restart, err = friend.BridgeOf(g.Bridge).Checkpoint()
+		g.restart = friend.BridgeOf(g.Bridge).Checkpoint()
 	}
-	return err
 }
 
-// Restore is [bridge.Bridge.Restore]. In place of a first [Game.Load] it ends the game's set-up.
+// Restore is [bridge.Bridge.Restore].
 func (g *Game) Restore(save []byte) error {
-	if err := g.endSetUp(); err != nil {
-		return err
-	}
+	g.endSetUp()
 	return g.Bridge.Restore(save)
 }
 
-// Restart puts the game back as it was before its first [Game.Load], and loads
-// the scenes that it has now again. Objects, entities, resources, services, events
-// and systems all start afresh, and a pause ends. Fields tagged `ecs:"setting"` keep their values.
+// Rollback is [bridge.Bridge.Rollback].
+func (g *Game) Rollback(save []byte) error {
+	g.endSetUp()
+	return g.Bridge.Rollback(save)
+}
+
+// Restart puts the game back as it was set up, before its first Load, Restore or
+// Step, and loads the scenes that it has now again. Objects, entities, resources,
+// services, events and systems all start afresh, and a pause ends. Fields tagged
+// `ecs:"setting"` keep their values.
 //
 // On an error nothing has changed. In a frame it takes effect before the next, whose Step returns any error.
 func (g *Game) Restart() error {
-	if g.restart == nil {
-		return errors.New("hybrid: there is nothing to restart; call Game.Load first")
-	}
+	g.endSetUp()
 	return g.restart()
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/molt/molt/convert"
 	"github.com/molt/molt/convert/hybrid"
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/physics"
@@ -220,7 +221,9 @@ func checkRestore(t *testing.T, g *hybrid.Game, data []byte) {
 		return
 	}
 	_, _ = g.Save()
-	require.NoError(t, g.Restart())
+	_ = g.Restart() // it may name a file that there is not
+	_ = g.Close()
+	require.Zero(t, g.Tree().Len())
 }
 
 func FuzzRestore(f *testing.F) {
@@ -238,3 +241,25 @@ func TestChangedBytesBehindAGoodChecksum(t *testing.T) {
 }
 
 var every = flag.Int("every", 101, "change one byte of a save in so many")
+
+func TestAGameMadeInCodeRestartsToo(t *testing.T) {
+	g, presses := newGame(options{}), 0
+	g.Tree().Add(gameobject.New("menu", &Fuse{Left: 1}, &convert.Marker{}, &keys{func() { presses++ }}))
+	start := g.Hash()
+	play(t, g, 0, 5)
+	require.Zero(t, g.Tree().Len())
+	require.NoError(t, g.Restart())
+	assert.Equal(t, start, g.Hash())
+	play(t, g, 0, 5)
+	assert.Equal(t, 4, presses, "a function that has no name is kept as it is")
+}
+
+func TestOnlyARollbackHandsOutTheSameHandles(t *testing.T) {
+	g := started(t, options{})
+	data := save(t, g)
+	arrow := g.World().Spawn()
+	require.NoError(t, g.Restore(data))
+	assert.NotEqual(t, arrow, g.World().Spawn())
+	require.NoError(t, g.Rollback(data))
+	assert.Equal(t, arrow, g.World().Spawn())
+}

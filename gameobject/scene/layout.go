@@ -91,7 +91,7 @@ func (l *layout) collect(t reflect.Type, goPath string, index []int, former keyS
 		case name == "-":
 		case f.Anonymous && f.Type.Kind() == reflect.Pointer && name == "", flat && !isStruct:
 			panic(fmt.Sprintf("scene: the keys of %s cannot be flat, since it is not a struct: give the field a name, or tag it `scene:\"-\"`", next.goPath))
-		case !f.IsExported() && !(f.Anonymous && isStruct):
+		case !f.IsExported() && (!f.Anonymous || !isStruct):
 		case flat || f.Anonymous && isStruct && name == "":
 			l.collect(f.Type, next.goPath, next.index, former)
 		case slices.Contains(options, "remain"):

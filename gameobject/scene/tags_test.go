@@ -1,7 +1,6 @@
 package scene_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -74,7 +73,7 @@ func TestASyntaxErrorNamesItsOwnLine(t *testing.T) {
 	} {
 		for _, text := range []string{start + fault + end, start + fault, strings.ReplaceAll(start+fault+end, "\n", "\r\n")} {
 			_, err := load("a.yaml", text)
-			assert.ErrorContains(t, err, "a.yaml:7: not valid YAML", fmt.Sprintf("%q", text))
+			assert.ErrorContains(t, err, "a.yaml:7: not valid YAML", "%q", text)
 		}
 	}
 }

@@ -24,7 +24,9 @@ type Bridge interface {
 	ProvideOnDemand(find func(name string) any)
 	// Checkpoint remembers the game as it is, with whatever a save could not hold.
 	// The result goes back to that, and loads the scenes that are loaded by then again.
-	Checkpoint() (restart func() error, err error)
+	Checkpoint() (restart func() error)
+	// BeforeNextStep calls f once, between frames, when Step is next called.
+	BeforeNextStep(f func())
 }
 
 // Converter is what a bridge asks of its converter.
