@@ -175,9 +175,7 @@ func (b *Bridge) mayOverlap() bool {
 // means that no frame does it twice or not at all.
 func (b *Bridge) Between(f func()) {
 	b.betweenQueue = append(b.betweenQueue, f)
-	if !b.stepping && !b.World().Locked() {
-		b.collect()
-	}
+	insider{b}.Rest()
 }
 
 // Report adds err to what the current or next [Bridge.Step] returns.

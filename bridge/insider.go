@@ -22,6 +22,14 @@ func (b *Bridge) review(at friend.Moment) {
 	}
 }
 
+func (b insider) Rest() bool {
+	between := !b.stepping && !b.World().Locked()
+	if between {
+		b.collect()
+	}
+	return between
+}
+
 func (b insider) syncsOf(object any) []*Sync {
 	if p := b.links.byObject(object.(*gameobject.Object)); p != nil {
 		return p.syncs

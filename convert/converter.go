@@ -85,6 +85,13 @@ func (c *Converter) request(o *gameobject.Object, how Marker) error {
 	if o.Destroyed() || o.Tree() != c.bridge.Tree() {
 		return fmt.Errorf("convert: cannot convert %q: it is destroyed, or not in the bridge's tree", o)
 	}
+	if c.inside.Rest() && !o.Destroyed() {
+		targets := choose(c.spareTargets, o, how)
+		c.spareTargets = nil
+		err := c.convert(targets)
+		c.spareTargets = emptied(targets)
+		return err
+	}
 	if err := c.check(choose(nil, o, how)); err != nil {
 		return err
 	}

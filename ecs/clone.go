@@ -90,6 +90,9 @@ func (w *World) copyTable(source *table, copier *deep.Copier) {
 	}
 	t := w.tableFor(parts)
 	for _, from := range source.segments {
+		if copier == nil && t.tail.len == segmentRows && len(t.spare) == 0 {
+			t.spare = append(t.spare, segmentOver(t.archetype, from))
+		}
 		s := w.makeRoom(t, from.len)
 		s.len, s.arrived = from.len, from.arrived
 		for row, e := range from.entities[:from.len] {
@@ -97,7 +100,9 @@ func (w *World) copyTable(source *table, copier *deep.Copier) {
 			w.records[e.Index()].at = s.first + location(row)
 		}
 		for i, c := range s.columns {
-			c.CopyN(c.base, from.columns[i].base, s.len)
+			if c.base != from.columns[i].base {
+				c.CopyN(c.base, from.columns[i].base, s.len)
+			}
 			copier.Detach(c.plan, c.base, s.len)
 		}
 		for i := range parts {
@@ -106,6 +111,17 @@ func (w *World) copyTable(source *table, copier *deep.Copier) {
 			}
 		}
 	}
+}
+
+// segmentOver returns an empty segment that takes over the memory of another world's.
+func segmentOver(a *archetype, from *segment) *segment {
+	s := &segment{archetype: a, entities: from.entities, changed: make([]chunkTicks, len(a.components))}
+	for _, c := range a.components {
+		if c.stride != 0 {
+			s.columns = append(s.columns, c.columnAt(from.columns[len(s.columns)].base))
+		}
+	}
+	return s
 }
 
 // copyMarks changes marks in place, since systems that are set up hold them.

@@ -13,6 +13,8 @@ var BridgeOf func(bridge any) Bridge
 type Bridge interface {
 	// SetConverter makes the converter part of the frame and of saves.
 	SetConverter(c Converter)
+	// Rest finishes the last frame if that can be done now, as Between does, and reports whether it could.
+	Rest() bool
 	// SyncedParts returns the bridge.TransformParts of a *gameobject.Object that syncs copy, either way.
 	SyncedParts(object any) uint8
 	// CopySynced copies the fields that syncs read or write from an object's component to another of its type.
