@@ -71,7 +71,7 @@ func (r *Result) isMinor(t Type) bool {
 func (r *Result) adviseOnSpeed() (batches, cured bool) {
 	f := r.Frame
 	if used := float64(f.Total()) / float64(budget); used < idleShare {
-		r.say("A frame takes %s, %s of what 60 frames a second allow. A player will see no gain, but one makes room for more objects and slower machines.", duration(f.Total()), percent(used))
+		r.say("A frame takes %s, %s of what 60 frames a second allow. No player would notice a faster one, but it would make room for more objects and slower machines.", duration(f.Total()), percent(used))
 	} else {
 		r.say("A frame takes %s, %s of what 60 frames a second allow.", duration(f.Total()), percent(used))
 	}
@@ -117,7 +117,7 @@ func (r *Result) adviseOnCauses() (batches, cured bool) {
 		cure := words.cure
 		switch {
 		case c.Saving > 0:
-			cure = fmt.Sprintf("The batch draws the same pixels in less time: expect a frame up to %.1f times as fast.", 1/(1-f.share(c.Saving)))
+			cure = fmt.Sprintf("The batch draws the same pixels in less time: expect a frame about %.1f times as fast.", 1/(1-f.share(c.Saving)))
 		case c.Blocker != nil:
 			cure = fmt.Sprintf("The batch leaves its loop alone: at %s, %s.", c.Blocker.Position, c.Blocker.Reason)
 			if c.Blocker.Remedy != "" {

@@ -122,7 +122,7 @@ func TestAdvice(t *testing.T) {
 		counts     samples
 		says, next string
 	}{
-		"an idle game":         {100 * time.Microsecond, samples{bullets: 100}, "A player will see no gain", portBullet},
+		"an idle game":         {100 * time.Microsecond, samples{bullets: 100}, "No player would notice", portBullet},
 		"a busy update":        {10 * time.Millisecond, samples{bullets: 80, text: 20}, "are 80% of the frame", portBullet},
 		"a blocked type":       {10 * time.Millisecond, samples{enemies: 100}, "main.go:12 holds it at split", portBullet},
 		"busy elsewhere":       {10 * time.Millisecond, samples{bullets: 5, text: 95}, "Look at hud.Draw first: it takes 95%", portBullet},
@@ -130,7 +130,7 @@ func TestAdvice(t *testing.T) {
 		"a short run, drawing": {10 * time.Millisecond, samples{bullets: 1, text: 9}, "for its structure", portBullet},
 		"busy drawing": {
 			10 * time.Millisecond, samples{bullets: 2, drawImage: 98},
-			"Drawing sprites takes 98% of the frame, most of all at main.go:31. The batch draws the same pixels in less time: expect a frame up to 4.6 times as fast.",
+			"Drawing sprites takes 98% of the frame, most of all at main.go:31. The batch draws the same pixels in less time: expect a frame about 4.6 times as fast.",
 			"molt port --diff --batch-only 'my game'",
 		},
 		"busy with both": {

@@ -111,7 +111,7 @@ func TestCauses(t *testing.T) {
 		"a flock behind a pointer": {[][]call{{in("follow"), update("update")}}, Pairs, "through the game", "near.Index"},
 		"two types":                {[][]call{{update("eat")}}, Pairs, "another type", "near.Index"},
 		"an object's own parts":    {stacks: [][]call{{in("ruffle"), update("update")}, {in("smooth"), in("preen"), update("update")}}},
-		"shapes":                   {[][]call{{engineCall("/vector.FillCircle"), draw("dot")}}, Shapes, "dot", "up to 4.0 times as fast"},
+		"shapes":                   {[][]call{{engineCall("/vector.FillCircle"), draw("dot")}}, Shapes, "dot", "about 4.0 times as fast"},
 		"shapes between labels":    {[][]call{{drawImage, engineCall("/vector.FillRect"), draw("bar")}}, Shapes, "bar", "a loop of its own"},
 		"text":                     {[][]call{{drawImage, engineCall("/ebitenutil.DebugPrint"), draw("label")}}, Text, "label", "once, on an image"},
 		"a sprite outside a loop":  {[][]call{{drawImage, draw("frame")}}, Sprites, "frame", "No loop"},
