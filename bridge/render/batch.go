@@ -25,6 +25,10 @@ func (b *Batch) Begin() { b.queue().Begin() }
 // End flushes, and undoes one Begin.
 func (b *Batch) End() { b.queue().End() }
 
+// Leave is End for a pair that may lie inside another. There it does not flush,
+// so that a short inner loop does not cut the outer one's batch into pieces.
+func (b *Batch) Leave() { b.queue().Leave() }
+
 // Flush submits the draws that are held back.
 func (b *Batch) Flush() { b.queue().Flush() }
 

@@ -238,7 +238,19 @@ func TestBatchHoldsDrawsOnlyBetweenBeginAndEnd(t *testing.T) {
 		batch.End()
 		assert.True(t, drawn(), "after End")
 
-		assert.PanicsWithValue(t, "render: Batch.End without a Batch.Begin before it", batch.End)
+		batch.Begin()
+		batch.Begin()
+		batch.DrawImage(screen, src, nil)
+		batch.Leave()
+		assert.False(t, drawn(), "after an inner Leave")
+		batch.Begin()
+		batch.End()
+		assert.True(t, drawn(), "after an inner End")
+		batch.DrawImage(screen, src, nil)
+		batch.Leave()
+		assert.True(t, drawn(), "after the outer Leave")
+
+		assert.PanicsWithValue(t, "render: Batch.End or Leave without a Batch.Begin before it", batch.End)
 	})
 }
 

@@ -104,16 +104,15 @@ func (l loop) whyNoDraws() *refusal {
 	return &refusal{c.at.Node().Pos(), c.name + " does not name the engine's function that it draws with", "call that function from the game's own code"}
 }
 
-// isBatched reports whether a batch is begun just before the loop.
+// isBatched reports whether a batch is begun before the loop, in the same block, and not ended since.
 func (l loop) isBatched(g *graph) bool {
-	before, ok := statementOf(l.at).PrevSibling()
-	if !ok {
-		return false
-	}
-	if stmt, ok := before.Node().(*ast.ExprStmt); ok {
-		if expr, ok := stmt.X.(*ast.CallExpr); ok {
-			callee := g.callee(expr)
-			return callee != nil && callee.FullName() == "(*"+Render+".Batch).Begin"
+	for before, ok := statementOf(l.at).PrevSibling(); ok; before, ok = before.PrevSibling() {
+		if stmt, ok := before.Node().(*ast.ExprStmt); ok {
+			if expr, ok := stmt.X.(*ast.CallExpr); ok && g.callee(expr) != nil {
+				if method, ok := strings.CutPrefix(g.callee(expr).FullName(), "(*"+Render+".Batch)."); ok && isAmong(method, "Begin", "End", "Leave") {
+					return method == "Begin"
+				}
+			}
 		}
 	}
 	return false

@@ -5,27 +5,24 @@ import (
 	"go/token"
 	"slices"
 
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/molt/molt/internal/edit"
 	"github.com/molt/molt/internal/load"
 )
 
 func write(prog *program, plans []*plan) (map[string][]byte, error) {
 	var calls []*call
-	var loops, flushes, exits []ast.Node
+	var flushes []ast.Node
 	var places []token.Pos
 	for _, p := range plans {
-		loops, exits = append(loops, statementOf(p.loop.at).Node()), append(exits, p.loop.exits(prog.Info)...)
+		places = append(places, p.loop.at.Node().Pos())
 		for _, draw := range p.draws {
 			calls, places = appendNew(calls, draw), append(places, draw.at.Node().Pos())
 		}
 		for _, flush := range p.flushes {
-			flushes = appendNew(flushes, flush)
+			flushes, places = appendNew(flushes, flush), append(places, flush.Pos())
 		}
-	}
-	// End flushes too.
-	flushes = slices.DeleteFunc(flushes, func(n ast.Node) bool { return slices.Contains(exits, n) })
-	for _, node := range slices.Concat(loops, flushes) {
-		places = append(places, node.Pos())
 	}
 	b := edit.NewBuffer(prog.Program)
 	if len(places) == 0 {
@@ -36,17 +33,30 @@ func write(prog *program, plans []*plan) (map[string][]byte, error) {
 		library = Shapes
 	}
 	batch := declare(prog.Program, b, library, places)
-	for _, loop := range loops {
-		b.Insert(loop.End(), "\n"+batch(loop.Pos())+".End()")
+	before := func(node ast.Node, method string) { b.Insert(node.Pos(), batch(node.Pos())+"."+method+"()\n") }
+	// Neighbouring loops share one pair.
+	isPlanned := func(statement inspector.Cursor, ok bool) bool {
+		return ok && slices.ContainsFunc(plans, func(p *plan) bool { return statementOf(p.loop.at) == statement })
 	}
-	before := func(nodes []ast.Node, method string) {
-		for _, node := range nodes {
-			b.Insert(node.Pos(), batch(node.Pos())+"."+method+"()\n")
+	for _, p := range plans {
+		if statement := statementOf(p.loop.at); !isPlanned(statement.NextSibling()) {
+			b.Insert(statement.Node().End(), "\n"+batch(statement.Node().Pos())+"."+p.closer(plans)+"()")
 		}
 	}
-	before(flushes, "Flush")
-	before(exits, "End")
-	before(loops, "Begin")
+	for _, flush := range flushes {
+		ends := func(p *plan) bool { return p.closer(plans) == "End" && slices.Contains(p.loop.exits(prog.Info), flush) }
+		if !slices.ContainsFunc(plans, ends) { // End flushes too
+			before(flush, "Flush")
+		}
+	}
+	for _, p := range plans {
+		for _, exit := range p.loop.exits(prog.Info) {
+			before(exit, p.closer(plans))
+		}
+		if statement := statementOf(p.loop.at); !isPlanned(statement.PrevSibling()) {
+			before(statement.Node(), "Begin")
+		}
+	}
 	for _, c := range calls {
 		call := c.at.Node().(*ast.CallExpr)
 		standIn := batch(call.Pos()) + "." + standIns[c.engine]
@@ -60,6 +70,17 @@ func write(prog *program, plans []*plan) (map[string][]byte, error) {
 	}
 	keepEbitenutil(prog, b, calls)
 	return b.Files()
+}
+
+// closer returns the method that undoes the loop's Begin. If a plan runs the loop's function, that
+// has flushes of its own throughout, and an End would only cut the outer batch short.
+func (p *plan) closer(plans []*plan) string {
+	for _, outer := range plans {
+		if _, entered := outer.gathers[p.loop.in]; entered {
+			return "Leave"
+		}
+	}
+	return "End"
 }
 
 // keepEbitenutil leaves a blank import where a package loses its last use of ebitenutil. Importing

@@ -63,11 +63,18 @@ func (q *Queue) Begin() { q.depth++ }
 
 // End flushes, and undoes one Begin.
 func (q *Queue) End() {
-	if q.depth == 0 {
-		panic("render: Batch.End without a Batch.Begin before it")
-	}
-	q.depth--
+	q.Leave()
 	q.Flush()
+}
+
+// Leave undoes one Begin, and flushes if that was the last.
+func (q *Queue) Leave() {
+	if q.depth == 0 {
+		panic("render: Batch.End or Leave without a Batch.Begin before it")
+	}
+	if q.depth--; q.depth == 0 {
+		q.Flush()
+	}
 }
 
 // Open reports whether the queue is between Begin and End.
