@@ -90,3 +90,12 @@ func mirrorOf(object, component reflect.Type) *part {
 
 // Ptr returns a pointer to a copy of a component, for the literal of an object that holds a view of it.
 func Ptr[C any](component C) *C { return &component }
+
+// Ptrs returns a pointer to each of the views, for [List.Add].
+func Ptrs[T any](views []T) []*T {
+	pointers := make([]*T, len(views))
+	for i := range views {
+		pointers[i] = &views[i]
+	}
+	return pointers
+}

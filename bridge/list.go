@@ -82,6 +82,20 @@ func (l *List[T]) All() iter.Seq2[int, *T] {
 	}
 }
 
+// Set gives the entity at an index the values of the components that a view points to.
+func (l *List[T]) Set(i int, view *T) {
+	to := unsafe.Pointer(l.At(i))
+	for _, p := range viewBinding[T]().parts {
+		p.read(unsafe.Pointer(view), *p.view(to))
+	}
+}
+
+// Same reports whether two views are of one entity, or are both nil.
+func Same[T any](a, b *T) bool {
+	// A view begins with a pointer to its first component.
+	return a == b || a != nil && b != nil && *(*unsafe.Pointer)(unsafe.Pointer(a)) == *(*unsafe.Pointer)(unsafe.Pointer(b))
+}
+
 // Despawn despawns the entities from index i up to j.
 func (l *List[T]) Despawn(i, j int) {
 	order := l.settled()

@@ -12,7 +12,7 @@ import (
 // one type in a container. It holds no state, so any number of worlds may share it.
 type Systems struct {
 	*program
-	resource any
+	resources []any
 }
 
 type program struct {
@@ -56,16 +56,16 @@ func (s Systems) Mirror(components ...any) Systems {
 	return s
 }
 
-// With returns the systems with a resource that is set before they run.
-func (s Systems) With(resource any) Systems {
-	s.resource = resource
+// With returns the systems with resources that are set before they run.
+func (s Systems) With(resources ...any) Systems {
+	s.resources = resources
 	return s
 }
 
 // runOn runs the systems on the entities that share a tag.
 func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
-	if s.resource != nil {
-		world.SetResource(s.resource)
+	for _, resource := range s.resources {
+		world.SetResource(resource)
 	}
 	schedule, ok := s.narrowed.Load(tag)
 	if !ok {

@@ -67,7 +67,7 @@ func (s source) flat(element reflect.Type) (first unsafe.Pointer, n int, ok bool
 
 func (s source) length(v reflect.Value) int {
 	if s.limit >= 0 {
-		return min(s.limit, v.Len())
+		return min(s.limit, v.Cap())
 	}
 	return v.Len()
 }
@@ -77,6 +77,9 @@ func (s source) each(keep func(reflect.Value) bool) {
 	v := s.value
 	if s.limit >= 0 {
 		v = reflect.Indirect(v)
+		if v.Kind() == reflect.Slice {
+			v = v.Slice(0, s.length(v))
+		}
 		for i := range s.length(v) {
 			walk(v.Index(i), keep)
 		}

@@ -68,7 +68,6 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags := cmd.Flags()
 	flags.StringArrayVar(&req.Types, "type", nil, "port only the type `T`; repeat it for more (default all that can be ported)")
 	flags.StringVar(&stage, "stage", "hybrid", "how far to go: the `STAGE` split, hybrid or full")
-	flags.BoolVar(&req.Link, "link", false, "put a type in the ECS even if nothing of it can be lifted")
 	flags.BoolVar(&req.Batch, "batch", false, "draw each loop's sprites and shapes as one batch")
 	flags.BoolVar(&req.BatchOnly, "batch-only", false, "do only that, and port no type")
 	flags.StringToStringVar(&req.Names, "name", nil, "rename what the port generates, as `OLD=NEW`; repeat it for more")
@@ -81,7 +80,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 	flags.StringVar(&play.Input, "input", "", "verify, and replay the recording in `FILE`")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	flags.Lookup("name").DefValue = "" // or the help says "(default [])"
-	for _, aboutTypes := range []string{"type", "stage", "link", "name"} {
+	for _, aboutTypes := range []string{"type", "stage", "name"} {
 		cmd.MarkFlagsMutuallyExclusive("batch-only", aboutTypes)
 	}
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/molt/molt/internal/load"
@@ -31,11 +32,12 @@ func Of(node ast.Node, text string) Edit { return Edit{node.Pos(), node.End(), t
 // Buffer collects edits to a program's files. Make inner edits first: an edit that covers earlier
 // ones replaces them, and Text lets it carry them along.
 type Buffer struct {
-	prog    *load.Program
-	edits   map[*token.File][]Edit
-	imports map[*token.File][]imported
-	created map[string]string
-	err     error
+	prog       *load.Program
+	edits      map[*token.File][]Edit
+	imports    map[*token.File][]imported
+	created    map[string]string
+	appendices []*Appendix
+	err        error
 }
 
 // NewBuffer returns a buffer with no edits.
@@ -45,7 +47,11 @@ func NewBuffer(prog *load.Program) *Buffer {
 
 // Clone returns a copy, for edits that may be given up.
 func (b *Buffer) Clone() *Buffer {
-	return &Buffer{prog: b.prog, edits: maps.Clone(b.edits), imports: maps.Clone(b.imports), created: maps.Clone(b.created), err: b.err}
+	edits := map[*token.File][]Edit{}
+	for file, list := range b.edits {
+		edits[file] = slices.Clone(list)
+	}
+	return &Buffer{prog: b.prog, edits: edits, imports: maps.Clone(b.imports), created: maps.Clone(b.created), err: b.err}
 }
 
 // Err returns ErrOverlap if an edit could not be made.
@@ -64,6 +70,38 @@ func (b *Buffer) Replace(start, end token.Pos, text string) {
 // Insert adds text at pos, after whatever was inserted there before.
 func (b *Buffer) Insert(pos token.Pos, text string) { b.Replace(pos, pos, text) }
 
+// Lines returns the stretch that holds a node with the comment beside it and, if nothing else stands on them,
+// its whole lines and the comments just above.
+func (b *Buffer) Lines(node ast.Node) (start, end token.Pos) {
+	file := b.prog.Fset.File(node.Pos())
+	source := b.prog.Source(file.Name())
+	from, to := file.Offset(node.Pos()), file.Offset(b.LineEnd(node.End()))
+	lineStart := func(at int) int { return bytes.LastIndexByte(source[:at], '\n') + 1 }
+	rest := bytes.TrimLeft(source[to:], " \t\r")
+	if len(bytes.TrimSpace(source[lineStart(from):from])) > 0 || len(rest) > 0 && rest[0] != '\n' {
+		if after, ok := bytes.CutPrefix(rest, []byte(";")); ok {
+			to = len(source) - len(after)
+		}
+		return node.Pos(), file.Pos(to)
+	}
+	for from = lineStart(from); from > 0 && bytes.HasPrefix(bytes.TrimSpace(source[lineStart(from-1):from]), []byte("//")); {
+		from = lineStart(from - 1)
+	}
+	return file.Pos(from), file.Pos(min(len(source)-len(rest)+1, len(source)))
+}
+
+// RemoveElement takes an element out of a literal, with its comma, and keeps its comments.
+func (b *Buffer) RemoveElement(element ast.Node) {
+	file := b.prog.Fset.File(element.Pos())
+	rest := b.prog.Source(file.Name())[file.Offset(element.End()):]
+	whole := Edit{Start: element.Pos(), End: element.End()}
+	if after, ok := bytes.CutPrefix(bytes.TrimLeft(rest, " \t"), []byte(",")); ok {
+		whole.End += token.Pos(len(rest) - len(after))
+	}
+	start, end := b.Lines(&ast.BadExpr{From: whole.Start, To: whole.End})
+	b.Replace(start, end, b.Lost(start, end))
+}
+
 // LineEnd returns the end of the line if only a comment follows pos there, and otherwise pos.
 func (b *Buffer) LineEnd(pos token.Pos) token.Pos {
 	file := b.prog.Fset.File(pos)
@@ -78,35 +116,29 @@ func (b *Buffer) LineEnd(pos token.Pos) token.Pos {
 // Create adds a file, by absolute path.
 func (b *Buffer) Create(name, text string) { b.created[name] = text }
 
-// merge returns a new sorted list with e, less the edits that e covers.
+// merge returns the sorted list with e, less the edits that e covers.
 func merge(edits []Edit, e Edit) ([]Edit, bool) {
-	var before, after []Edit
-	for _, old := range edits {
-		switch {
-		case old.End <= e.Start:
-			before = append(before, old)
-		case old.Start >= e.End:
-			after = append(after, old)
-		case old.Start < e.Start || old.End > e.End:
-			return edits, false
-		}
+	from, to := overlapping(edits, e.Start, e.End)
+	if from < to && (edits[from].Start < e.Start || edits[to-1].End > e.End) {
+		return edits, false
 	}
-	return slices.Concat(before, []Edit{e}, after), true
+	return slices.Replace(edits, from, to, e), true
+}
+
+// overlapping returns the stretch of a sorted list that lies neither before start nor after end.
+func overlapping(edits []Edit, start, end token.Pos) (from, to int) {
+	from = sort.Search(len(edits), func(i int) bool { return edits[i].End > start })
+	return from, from + sort.Search(len(edits)-from, func(i int) bool { return edits[from+i].Start >= end })
 }
 
 // Text returns the source from start to end with Unix line ends, as changed by the buffer's edits
 // inside it and by the extra ones, which are not kept. Extra edits outside the range are ignored.
 func (b *Buffer) Text(start, end token.Pos, extra ...Edit) string {
 	file := b.prog.Fset.File(start)
-	var edits []Edit
-	for _, e := range b.edits[file] {
-		switch {
-		case e.End <= start || e.Start >= end:
-		case e.Start < start || e.End > end:
-			b.err = fmt.Errorf("%s: %w", b.prog.Position(start), ErrOverlap)
-		default:
-			edits = append(edits, e)
-		}
+	from, to := overlapping(b.edits[file], start, end)
+	edits := slices.Clone(b.edits[file][from:to])
+	if from < to && (edits[0].Start < start || edits[len(edits)-1].End > end) {
+		b.err, edits = fmt.Errorf("%s: %w", b.prog.Position(start), ErrOverlap), nil
 	}
 	for _, e := range extra {
 		if e.Start < start || e.End > end {

@@ -11,12 +11,19 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/packages"
 )
 
 // imported is an import that the edits may need.
 type imported struct{ name, declared, path string }
+
+// needsName reports whether a reader could not tell the package's name from its path.
+func (m imported) needsName() bool {
+	unversioned, _, _ := module.SplitPathVersion(m.path)
+	return m.name != m.declared || m.name != path.Base(unversioned)
+}
 
 // File returns the game's package and file that hold pos, or nils.
 func (b *Buffer) File(pos token.Pos) (*packages.Package, *ast.File) {
@@ -102,7 +109,7 @@ func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 	for _, m := range b.imports[tokens] {
 		switch {
 		case !used[m.name]:
-		case m.name == m.declared && m.name == path.Base(m.path):
+		case !m.needsName():
 			added = append(added, strconv.Quote(m.path))
 		default:
 			added = append(added, m.name+" "+strconv.Quote(m.path))

@@ -1,156 +1,334 @@
-// Package effects works out what a statement may read and write, through every call it makes: which
-// fields of the loop's own element, which fields of other objects, and which outside state. Where it
-// cannot tell, it assumes the worst.
 package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+	"sync"
 
-	"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/ssa"
 
-	"github.com/molt/molt/internal/port/index"
+	"github.com/molt/molt/internal/syntax"
 )
 
-// Analysis answers questions about one program, and remembers each function's summary.
-type Analysis struct {
-	*index.Index
-	types      typeutil.Map
-	canonicals map[types.Type]types.Type
-	names      map[types.Type]string
-	summaries  map[work]*Set
-	// While a summary is being made, stack holds the unfinished ones, isOpen those that recursion may
-	// still add to, users who has read each of those, and stale the ones to work out again.
-	stack, stale    []work
-	isOpen, isStale map[work]bool
-	users           map[work][]work
-	kept            map[*types.Package][]handed
-	owning          map[*types.Var]bool
-	// IsCopied reports whether the game may copy a struct of the type. Until it is set, no pointer
-	// counts as owned.
-	IsCopied func(*types.Named) bool
-	making   map[*index.Func]bool
+// An Access is a read or a write of memory.
+type Access struct {
+	Place *Place
+	// Array is set for the elements of a slice. Those of two different Arrays do not overlap.
+	Array *Array
+	Write bool
+	// Appends marks the writes of x = append(x, ...).
+	Appends bool
+	// Own marks the memory of the scope's element.
+	Own bool
+	Pos token.Pos
 }
 
-// New returns the analysis of an indexed program.
-func New(ix *index.Index) *Analysis {
-	return &Analysis{
-		Index: ix, names: map[types.Type]string{}, summaries: map[work]*Set{}, canonicals: map[types.Type]types.Type{},
-		owning: map[*types.Var]bool{}, IsCopied: func(*types.Named) bool { return true },
-		isOpen: map[work]bool{}, isStale: map[work]bool{}, users: map[work][]work{}, making: map[*index.Func]bool{},
+// String says what the access does.
+func (a Access) String() string {
+	what := a.Place.String()
+	switch root := a.Place.At(0); {
+	case root.variable != nil || root.name != "" || syntax.Is[*types.Struct](root.Type):
+	case a.Array != nil:
+		what = "an element of a []" + what
+	default:
+		what = "what a *" + what + " points to"
+	}
+	if a.Write {
+		return "writes " + what
+	}
+	return "reads " + what
+}
+
+// A Cause is a line, and what it does. The zero Cause is none.
+type Cause struct {
+	Pos  token.Pos
+	What string
+}
+
+// Found reports whether there is a cause.
+func (c Cause) Found() bool { return c.What != "" }
+
+func (c *Cause) set(to Cause) {
+	if !c.Found() {
+		*c = to
 	}
 }
 
-// Scope tells the analysis which expressions stand for the loop's element.
+// Effects is all that a piece of code may do, through every call. Each position is in the game's own source.
+type Effects struct {
+	Accesses []Access
+	// Ordered is something whose order matters although it is no access, such as I/O or drawing a random number.
+	Ordered Cause
+	// Unknown is something that may do anything.
+	Unknown  Cause
+	Exits    Cause
+	MayPanic bool
+	// Visible is set if it prints, or draws random numbers.
+	Visible bool
+	// Draws is set if it calls an engine for more than a calculation.
+	Draws bool
+
+	known map[Access]bool
+}
+
+// A Scope is the code around the statements whose effects are asked for.
 type Scope struct {
-	// Body is the loop's or the method's body. Variables declared in it belong to one element's turn.
-	Body ast.Node
-	// Element is the element's struct type, and Via the slice that holds it by value, if any.
-	Element types.Type
-	Via     *types.Var
-	// Absent are types that the element, if it is an interface, does not hold.
-	Absent []types.Type
-	// IsOwn reports whether e is the element, a pointer to it, or an interface that holds it.
-	IsOwn func(e ast.Expr) bool
-	// Skip reports whether a statement or call is accounted for elsewhere. A skipped call's arguments
-	// still count, and so do the other types that a call on an interface may reach.
-	Skip func(ast.Node) bool
-	// InLoop is set where a deferred call runs only after the loop has ended.
-	InLoop bool
+	// Private holds the declarations of the variables that do not count.
+	Private ast.Node
+	// Elements are the expressions that stand for one object. Working them out does not count.
+	Elements []ast.Expr
+	// Ignored is code that does not count.
+	Ignored []ast.Node
+	// KeepLater leaves out what is deferred to the end of the function.
+	KeepLater bool
 }
 
-// Of returns the effects of statements or expressions.
-func (a *Analysis) Of(scope Scope, nodes ...ast.Node) *Set {
-	w := a.walker(scope)
+// Of returns the effects of some code.
+func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
+	own := map[ssa.Value]bool{}
+	for _, e := range scope.Elements {
+		for _, v := range p.valuesOf(e) {
+			if _, isSlot := v.(*ssa.IndexAddr); !isSlot || syntax.Is[*types.Struct](syntax.Deref(v.Type())) && !syntax.Is[*types.Pointer](p.TypeOf(e)) || isAddressOf(e) {
+				base, _ := p.locate(v)
+				own[base] = true
+			}
+		}
+	}
+	all := &Effects{}
+	seen := map[edge]bool{}
 	for _, node := range nodes {
-		w.node(node)
-	}
-	return w.set
-}
-
-// Locate returns the place that e names.
-func (a *Analysis) Locate(scope Scope, e ast.Expr) Place { return a.walker(scope).place(e) }
-
-// OwnPlace returns the place of a whole element.
-func (a *Analysis) OwnPlace(scope Scope) Place {
-	return Place{Base: Own, Type: a.canonical(scope.Element), Via: scope.Via}
-}
-
-func (a *Analysis) walker(scope Scope) *walker {
-	if scope.IsOwn == nil {
-		scope.IsOwn = func(ast.Expr) bool { return false }
-	}
-	if scope.Skip == nil {
-		scope.Skip = func(ast.Node) bool { return false }
-	}
-	return &walker{Analysis: a, Scope: scope, set: &Set{}}
-}
-
-// work is something that has a summary: a function, or all that a library may do with a value of a type.
-type work struct {
-	fn   *index.Func
-	t    types.Type
-	mode Mode
-}
-
-// mostEffects bounds a summary. One that says more might as well say "anything", which costs nothing
-// to keep, and so the analysis stays about linear in the size of the game.
-const mostEffects = 1500
-
-// Summary returns what a call of fn may do. What it does through a pointer parameter has the base
-// Pointee; if Unknown is set, those are the only effects that it is sure to list.
-func (a *Analysis) Summary(fn *index.Func) *Set { return a.summary(work{fn: fn}) }
-
-func (a *Analysis) summary(key work) *Set {
-	set, known := a.summaries[key]
-	if !known {
-		set = &Set{}
-		a.summaries[key], a.isOpen[key] = set, true
-		a.extend(key)
-	}
-	if n := len(a.stack); n > 0 && a.isOpen[key] && !slices.Contains(a.users[key], a.stack[n-1]) {
-		a.users[key] = append(a.users[key], a.stack[n-1])
-	}
-	if !known && len(a.stack) == 0 { // settle what recursion left unfinished
-		for len(a.stale) > 0 {
-			next := a.stale[0]
-			a.stale = a.stale[1:]
-			delete(a.isStale, next)
-			a.extend(next)
+		if !p.Knows(node) {
+			all.Unknown.set(Cause{node.Pos(), "is in a function that molt cannot read"})
 		}
-		clear(a.isOpen)
-		clear(a.users)
-	}
-	return set
-}
-
-// extend works out a summary again. If it grows, those that have used it become stale.
-func (a *Analysis) extend(key work) {
-	a.stack = append(a.stack, key)
-	w := a.walker(Scope{})
-	if fn := key.fn; fn != nil {
-		w.Body, w.summarising, w.inLibrary = fn.Node, true, a.Own(fn.Package.Types) == nil
-		w.node(fn.Body)
-		if fn.Object != nil {
-			w.checkOtherPlatforms(fn.Object, fn.Node.Pos())
+		for _, in := range p.instructionsIn(node) {
+			covers := func(n ast.Node) bool { return syntax.Within(n, in.pos) }
+			if _, isDeferred := in.Instruction.(*ssa.Defer); isDeferred && scope.KeepLater || slices.ContainsFunc(scope.Ignored, covers) {
+				continue
+			}
+			pos := firstValid(in.pos, node.Pos())
+			inElement := slices.ContainsFunc(scope.Elements, func(e ast.Expr) bool { return covers(e) })
+			u := &unit{}
+			reader{p, u, func(base ssa.Value, a Access) {
+				if a.Own = own[base]; a.Own && a.Place.At(0).variable != nil { // a copy that stands for the element
+					a.Place = a.Place.onto(p.anywhere(a.Place.At(0).Type))
+				}
+				if a.Own || !inElement && !p.isPrivate(base, scope.Private, in.pos) {
+					u.accesses = append(u.accesses, a)
+				}
+			}}.read(in.Instruction, pos)
+			if inElement {
+				u.mayPanic = false
+			}
+			p.gather(all, edge{to: u}, pos, seen, p.isConcurrent(node))
 		}
-		if len(w.set.Effects) > mostEffects {
-			w.set.giveUp(fn.Node.Pos(), "calls "+a.ProfileName(fn)+", which reaches too much to follow")
-		}
-	} else {
-		w.touchParts(key.t, key.mode)
 	}
-	a.stack = a.stack[:len(a.stack)-1]
-	summary := a.summaries[key]
-	before := summary.size()
-	summary.Merge(w.set, func(e Effect) bool {
-		local := e.Base == Variable && key.fn != nil && index.Within(key.fn.Node, e.Var.Pos()) && !a.Captured(e.Var)
-		return !local && (w.set.Unknown == nil || e.Base == Pointee || e.Owned)
+	// A closure's accesses to the variables of a call that begins and ends within the code do not count either.
+	reaching := sync.OnceValue(func() map[*unit]bool { return p.reaching(nodes...) })
+	all.Accesses = slices.DeleteFunc(all.Accesses, func(a Access) bool {
+		cell, ok := a.Place.At(0).variable.(*ssa.Alloc)
+		if !ok || p.escapingVariables[cell] {
+			return false
+		}
+		home := p.units[cell.Parent()]
+		isCalled := (seen[edge{to: home}] || seen[edge{to: home, blind: true}]) && !reaching()[home]
+		return strings.HasPrefix(cell.Comment, "jump$") || (isCalled || p.isPrivate(cell, scope.Private, a.Pos)) && !p.isKept(cell, map[ssa.Value]bool{})
 	})
-	for _, user := range a.users[key] {
-		if summary.size() > before && !a.isStale[user] {
-			a.stale, a.isStale[user] = append(a.stale, user), true
+	return all
+}
+
+func isAddressOf(e ast.Expr) bool {
+	unary, ok := ast.Unparen(e).(*ast.UnaryExpr)
+	return ok && unary.Op == token.AND
+}
+
+// isPrivate reports whether base leads to memory that is allocated inside the code.
+func (p *Program) isPrivate(base ssa.Value, code ast.Node, at token.Pos) bool {
+	if base == nil {
+		return false
+	}
+	if _, isVariable := base.(*ssa.Alloc); isVariable && !at.IsValid() {
+		return true // a function's own bookkeeping
+	}
+	inside := code != nil
+	return p.allocations(base, map[ssa.Value]bool{}, func(made ssa.Value) {
+		inside = inside && (!made.Pos().IsValid() || syntax.Within(code, made.Pos()))
+	}) && inside
+}
+
+// gather adds what a unit and its callees do. What lies outside the game is put down to the line at via.
+func (p *Program) gather(all *Effects, first edge, via token.Pos, seen map[edge]bool, onGoroutine bool) {
+	if all.known == nil {
+		all.known = map[Access]bool{}
+	}
+	type visit struct {
+		edge
+		via token.Pos
+	}
+	for work := []visit{{first, via}}; len(work) > 0; work = work[1:] {
+		u, via := work[0].to, work[0].via
+		inGame := func(pos token.Pos) token.Pos {
+			if p.PackageAt(pos) == nil && !p.isUnseen(pos) {
+				return via
+			}
+			return pos
+		}
+		add := func(a Access) {
+			key := a
+			if key.Pos = token.NoPos; !all.known[key] {
+				a.Pos = inGame(a.Pos)
+				all.known[key], all.Accesses = true, append(all.Accesses, a)
+			}
+		}
+		for _, a := range u.accesses {
+			add(a)
+		}
+		if work[0].blind {
+			for _, a := range u.rooted {
+				add(a.Access)
+			}
+		}
+		for _, cause := range [][2]*Cause{{&all.Ordered, &u.ordered}, {&all.Unknown, &u.unknown}, {&all.Exits, &u.exits}} {
+			if !cause[0].Found() && cause[1].Found() {
+				*cause[0] = Cause{inGame(cause[1].Pos), cause[1].What}
+			}
+		}
+		all.MayPanic, all.Visible, all.Draws = all.MayPanic || u.mayPanic, all.Visible || u.visible, all.Draws || u.draws
+		next := u.edges
+		if u.synchronises.Found() { // other goroutines may then take their turns
+			if onGoroutine {
+				all.Unknown.set(Cause{inGame(u.synchronises.Pos), u.synchronises.What})
+			}
+			next = append(slices.Clip(next), edge{to: p.goroutines})
+		}
+		if u.fn != nil {
+			via = inGame(u.fn.Pos())
+		}
+		for _, e := range next {
+			if e.started = token.NoPos; !seen[e] {
+				seen[e], work = true, append(work, visit{e, via})
+			}
 		}
 	}
+}
+
+func (p *Program) isUnseen(pos token.Pos) bool {
+	for _, u := range p.Unseen {
+		if u.Syntax.FileStart <= pos && pos <= u.Syntax.FileEnd {
+			return true
+		}
+	}
+	return false
+}
+
+// Meet reports whether the order of two accesses may matter, if they are made for the same element.
+func (p *Program) Meet(a, b Access) bool {
+	return (a.Write || b.Write) && (a.Array == nil || b.Array == nil || a.Array == b.Array) && p.Overlap(a.Place, b.Place)
+}
+
+// Conflict returns accesses of a and b whose order may matter. If the two run for different elements,
+// what each does to its own does not count.
+func (p *Program) Conflict(a, b *Effects, sameElement bool) (x, y Access, found bool) {
+	for _, x := range a.Accesses {
+		for _, y := range b.Accesses {
+			if !x.Write && !y.Write {
+				continue
+			}
+			apart := x.Own && y.Own && !sameElement && (x.Place.At(0) == y.Place.At(0) || !p.Overlap(x.Place.At(0), y.Place.At(0)))
+			if !apart && p.Meet(x, y) {
+				return x, y, true
+			}
+		}
+	}
+	return x, y, false
+}
+
+// Find returns the first access that matches.
+func (e *Effects) Find(matches func(Access) bool) (Access, bool) {
+	if i := slices.IndexFunc(e.Accesses, matches); i >= 0 {
+		return e.Accesses[i], true
+	}
+	return Access{}, false
+}
+
+// Pure reports whether the code only computes: it writes nothing, and its order does not matter.
+func (e *Effects) Pure() bool {
+	_, writes := e.Find(func(a Access) bool { return a.Write })
+	return !writes && !e.Ordered.Found() && !e.Unknown.Found()
+}
+
+// OfStart returns the effects of initialising a package, less those of the packages that it imports.
+func (p *Program) OfStart(pkg *types.Package) *Effects {
+	all, u := &Effects{}, *p.units[p.ssa.Package(pkg).Func("init")]
+	u.edges = slices.DeleteFunc(slices.Clone(u.edges), func(e edge) bool {
+		return e.to.fn != nil && (e.to.fn.Synthetic == "package initializer" || e.to.fn.Pos().IsValid() && p.PackageAt(e.to.fn.Pos()) != nil && p.InTest(e.to.fn.Pos()))
+	})
+	p.gather(all, edge{to: &u}, token.NoPos, map[edge]bool{}, false)
+	return all
+}
+
+// Contents returns reads of the elements that a container has.
+func (p *Program) Contents(container ast.Expr) (reads []Access) {
+	switch t := syntax.Deref(p.TypeOf(container)).Underlying().(type) {
+	case *types.Slice:
+		return []Access{{Place: p.anywhere(t.Elem()), Array: p.ArrayOf(container)}}
+	case *types.Array:
+		return []Access{{Place: p.anywhere(t.Elem())}}
+	case *types.Map:
+		return []Access{{Place: p.entries(t)}}
+	case *types.Struct: // a list
+		for _, place := range p.reachOf(p.TypeOf(container), false, false).memory {
+			reads = append(reads, Access{Place: place})
+		}
+		return append(reads, Access{Place: p.anywhere(syntax.Deref(p.TypeOf(container)))}, Access{Place: p.anywhere(t.Field(0).Type())})
+	}
+	return nil
+}
+
+// Covers reports whether a place may be a field or a package variable, or include it.
+func (p *Program) Covers(place *Place, v *types.Var) bool {
+	if global, ok := place.At(0).variable.(*ssa.Global); ok && global.Object() == v {
+		return true
+	}
+	for at := place; at != nil; at = at.Parent {
+		if at.Field != nil && at.Field.Origin() == v {
+			return true
+		}
+	}
+	if root := place.At(0); root.variable == nil && place == root && types.Identical(root.Type, v.Type()) {
+		return p.exposed[v].IsValid() || !v.IsField() && p.escapingVariables[p.ssa.Package(v.Pkg()).Var(v.Name())]
+	}
+	return syntax.Holds(place.Type, func(t types.Type) bool {
+		return slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool { return field.Origin() == v })
+	})
+}
+
+// AlwaysNil reports whether the only result of a call is always nil.
+func (p *Program) AlwaysNil(call *ast.CallExpr) bool {
+	seen := map[ssa.Value]bool{}
+	var isAlwaysNil func(v ssa.Value) bool
+	isAlwaysNil = func(v ssa.Value) bool {
+		site, ok := v.(*ssa.Call)
+		if ok && seen[v] {
+			return true
+		}
+		if seen[v] = true; !ok || len(p.targets[site]) == 0 || len(p.libraryCalls[site])+len(p.otherTargets(site)) > 0 {
+			return isNil(v)
+		}
+		for _, target := range p.targets[site] {
+			for instr := range instructions(target) {
+				if ret, ok := instr.(*ssa.Return); ok && !isAlwaysNil(ret.Results[0]) {
+					return false
+				}
+			}
+			if target.Blocks == nil {
+				return false
+			}
+		}
+		return true
+	}
+	values := p.valuesOf(call)
+	return len(values) > 0 && isAlwaysNil(values[0])
 }

@@ -1,57 +1,178 @@
 package effects
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/internal/port/index"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
-// behind returns the place that the pointer stored at holder points to.
-func (w *walker) behind(holder Place, elem types.Type) Place {
-	p := w.heap(elem)
-	if (holder.Base == Own || holder.Base == Pointee) && len([]rune(holder.Path)) == 1 {
-		named, _ := holder.Type.(*types.Named)
-		if _, field := step(holder.Type, []rune(holder.Path)[0]); named != nil && field != nil && w.owns(named, field) {
-			p.Owned, p.Var = true, holder.Var
+// findOwned finds the pointer fields that are only ever set to a new object that nothing else keeps, and whose
+// value goes nowhere. What such a field leads to is as much a part of its struct as the field is.
+func (p *Program) findOwned() {
+	owned, copied := map[*types.Var]bool{}, typeSet{}
+	holders := map[*types.Var]types.Type{}
+	for _, fn := range p.funcs {
+		for instr := range instructions(fn) {
+			switch v := instr.(type) {
+			case *ssa.FieldAddr:
+				field := fieldOf(v)
+				if _, seen := owned[field]; (!seen || owned[field]) && syntax.Is[*types.Pointer](field.Type()) && p.Own(field.Pkg()) != nil {
+					owned[field], holders[field] = p.keepsToItself(v), syntax.Deref(v.X.Type())
+				}
+			case *ssa.UnOp:
+				if literal, ok := v.X.(*ssa.Alloc); !ok || literal.Comment != "complit" {
+					copied.add(v.Type())
+				}
+			case *ssa.Lookup, *ssa.Field, *ssa.Index, *ssa.Extract, *ssa.Phi, *ssa.MakeInterface, *ssa.TypeAssert:
+				copied.add(v.(ssa.Value).Type())
+			case *ssa.Slice, *ssa.MakeSlice: // append and copy copy elements
+				if slice, ok := v.(ssa.Value).Type().Underlying().(*types.Slice); ok {
+					copied.add(slice.Elem())
+				}
+			}
 		}
+		for _, param := range fn.Params {
+			copied.add(param.Type())
+		}
+		copied.add(fn.Signature.Results())
 	}
-	return p
+	var shared typeSet
+	for _, t := range copied.list {
+		syntax.Holds(t, func(part types.Type) bool { return shared.add(part) && false })
+	}
+	for field, holder := range holders {
+		_, inspected := p.Inspected(holder)
+		owned[field] = owned[field] && !shared.has(holder) && !inspected && !p.exposed[field].IsValid() &&
+			!p.punned.has(holder) && !p.MentionedElsewhere(field).IsValid()
+	}
+	p.owned = owned
 }
 
-// owns reports whether no two structs of the type ever share the pointer in field: it is only ever
-// set to an object made for the purpose, and the struct is never copied.
-func (a *Analysis) owns(named *types.Named, field *types.Var) bool {
-	owns, known := a.owning[field]
-	if !known {
-		owns = a.Own(field.Pkg()) != nil && named.TypeArgs().Len() == 0 && !a.Exposed(field) && !a.IsCopied(named) &&
-			!slices.ContainsFunc(a.Stored(field), func(value ast.Expr) bool { return !a.isMadeFor(value) })
-		a.owning[field] = owns
-	}
-	return owns
+func (p *Program) keepsToItself(field *ssa.FieldAddr) bool {
+	return !slices.ContainsFunc(*field.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.DebugRef:
+			return false
+		case *ssa.UnOp:
+			return p.escape(use) != nil
+		case *ssa.Store:
+			return !p.goesOnlyTo(use.Val, use, 0)
+		}
+		return true
+	})
 }
 
-// isMadeFor reports whether value is a new object that is stored in one place and no other.
-func (a *Analysis) isMadeFor(value ast.Expr) bool {
-	fn := a.Enclosing(value)
-	if value == nil || fn == nil {
+// goesOnlyTo reports whether v is a new object each time that use runs, and is not used afterwards.
+func (p *Program) goesOnlyTo(v ssa.Value, use ssa.Instruction, depth int) bool {
+	if isNil(v) {
+		return true
+	}
+	if v.Referrers() == nil || depth > maxDepth {
 		return false
 	}
-	w := a.walker(Scope{Body: fn.Node})
-	v := a.Var(value)
-	if v == nil {
-		return w.isNew(value)
-	}
-	if !index.Within(fn.Body, v.Pos()) || a.HasGoto(fn) {
-		return false
-	}
-	for node := a.Parent(value); !index.Within(node, v.Pos()); node = a.Parent(node) {
-		switch node.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
-			return false // the one object may be stored many times
+	isUse := func(instr ssa.Instruction) bool { return instr == use }
+	for _, other := range *v.Referrers() {
+		if other != use && p.escapesBy(v, other) != nil {
+			return false
 		}
 	}
-	return a.Stable(v) && w.isNew(value) && a.Initial(v) != nil && a.Var(a.Initial(v)) == nil &&
-		!slices.ContainsFunc(a.Mentions(v), func(id *ast.Ident) bool { return id != ast.Unparen(value) && a.PointerEscapes(id) })
+	if usedAfter(v, isUse, false) != nil || countOperand(use, v) > 1 {
+		return false
+	}
+	switch v := v.(type) {
+	case *ssa.Alloc:
+		return true
+	case *ssa.Parameter:
+		return p.argumentsFor(v) != nil && !slices.ContainsFunc(p.callers[v.Parent()], func(site ssa.CallInstruction) bool {
+			return !p.goesOnlyTo(argumentsOf(site.Common())[slices.Index(v.Parent().Params, v)], site, depth+1)
+		})
+	case *ssa.Call:
+		if argument := p.returnedArgument(v); argument != nil {
+			return !p.mayKeep(v, argument) && p.goesOnlyTo(argument, v, depth+1)
+		}
+		callee := v.Call.StaticCallee()
+		if callee == nil || !p.returnedBy(callee).fresh {
+			return false
+		}
+		for instr := range instructions(callee) {
+			if ret, ok := instr.(*ssa.Return); ok && !p.goesOnlyTo(ret.Results[0], ret, depth+1) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func countOperand(instr ssa.Instruction, v ssa.Value) (n int) {
+	for _, operand := range instr.Operands(nil) {
+		if *operand == v {
+			n++
+		}
+	}
+	return n
+}
+
+// usedAfter returns an instruction that uses v, or an address worked out from it, after a barrier has run and
+// before v is made again. If during is set, a barrier that takes v counts too.
+func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) ssa.Instruction {
+	uses := map[ssa.Instruction]bool{}
+	var note func(ssa.Value)
+	note = func(derived ssa.Value) {
+		for _, use := range *derived.Referrers() {
+			switch use := use.(type) {
+			case *ssa.DebugRef:
+				continue
+			case *ssa.FieldAddr, *ssa.IndexAddr:
+				note(use.(ssa.Value))
+			case *ssa.Call:
+				if !uses[use] && types.Identical(use.Type(), derived.Type()) { // it may be given back
+					uses[use] = true
+					note(use)
+				}
+			}
+			uses[use] = true
+		}
+	}
+	note(v)
+	type state struct {
+		block *ssa.BasicBlock
+		after bool
+	}
+	definition, _ := v.(ssa.Instruction)
+	seen := map[state]bool{}
+	var walk func(state, int) ssa.Instruction
+	walk = func(s state, from int) ssa.Instruction {
+		for _, instr := range s.block.Instrs[from:] {
+			_, isPhi := instr.(*ssa.Phi)
+			switch {
+			case uses[instr] && !isPhi && (s.after || during && isBarrier(instr)):
+				return instr
+			case instr == definition:
+				return nil
+			}
+			s.after = s.after || isBarrier(instr)
+		}
+		for _, next := range s.block.Succs {
+			for _, instr := range next.Instrs {
+				if phi, ok := instr.(*ssa.Phi); ok && s.after && uses[phi] && phi.Edges[slices.Index(next.Preds, s.block)] == v {
+					return phi
+				}
+			}
+			if following := (state{next, s.after}); !seen[following] {
+				seen[following] = true
+				if found := walk(following, 0); found != nil {
+					return found
+				}
+			}
+		}
+		return nil
+	}
+	if definition == nil {
+		return walk(state{block: v.Parent().Blocks[0]}, 0)
+	}
+	return walk(state{block: definition.Block()}, slices.Index(definition.Block().Instrs, definition)+1)
 }

@@ -2,169 +2,275 @@ package effects
 
 import (
 	"go/types"
-	"strings"
+	"slices"
 
-	"github.com/molt/molt/internal/port/index"
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
-// Base says how a place is reached.
-type Base uint8
-
-// The bases.
-const (
-	Nowhere  Base = iota // a temporary, or an object made by the code under analysis
-	Own                  // the element that the loop is at
-	Variable             // a local or package variable
-	Pointee              // what a parameter points to; only in summaries
-	Heap                 // any object of a type, through a pointer or a slice
-	Entries              // the entries of any map of a type
-	Links                // the links of any container/list
-	Settings             // what Ebitengine's getters return
-)
-
-// Place is a part of memory.
+// A Place is memory, named by a path of fields from a root. The root is one variable, or any value of a type.
+// Equal places are the same pointer.
 type Place struct {
-	Base Base
-	Var  *types.Var // the variable or parameter
-	Via  *types.Var // the slice variable or field that holds the object, if known
-	Type types.Type // of the whole object, in a form that == can compare
-	Path Path
-	// New is set for an object that this turn of the loop has made. It may have been stored where
-	// other statements of the turn reach it.
-	New bool
-	// Owned is set for an object that a field of the element points to, and that no other element's
-	// does. In a summary, Var is then the parameter that points to the element.
-	Owned bool
+	Parent *Place
+	Field  *types.Var // nil at a root, for an array's elements, and for what an owned pointer leads to
+	Type   types.Type
+
+	step     int
+	depth    int
+	variable ssa.Value // of a root that is one
+	name     string    // of a root that no pointer can lead to
+	children map[int]*Place
+	ofType   *Place
+	isPunned bool // set on the root of a type
+	// exposing holds the roots of the types that a pointer may lead to inside a value of this one.
+	exposing   []*Place
+	isExplored bool
 }
 
-// Path leads from an object to a part of it, with a rune for each field or array index.
-type Path string
+// The steps that are not fields.
+const (
+	element = -1
+	pointee = -2
+)
 
-const anyIndex = '\uFFFF'
-
-// FieldPath returns the path to a struct's i'th field.
-func FieldPath(i int) Path { return Path(rune(i + 1)) }
-
-// First returns the index of the field that the path starts with, or -1 for the whole object.
-func (p Path) First() int {
-	for _, step := range p {
-		return int(step) - 1
-	}
-	return -1
+type places struct {
+	byType, byMap typeutil.Map
+	byVariable    map[ssa.Value]*Place
+	settings      *Place
 }
 
-// Meets reports whether one path leads into the other.
-func (p Path) Meets(q Path) bool {
-	return strings.HasPrefix(string(p), string(q)) || strings.HasPrefix(string(q), string(p))
+func rootIn(roots *typeutil.Map, t types.Type, root Place) *Place {
+	found, ok := roots.At(t).(*Place)
+	if !ok {
+		found = &root
+		roots.Set(t, found)
+	}
+	return found
 }
 
-// IsOwn reports whether the place belongs to the loop's element alone.
-func (p Place) IsOwn() bool { return p.Base == Own || p.Owned }
+// anywhere returns the place of whatever a pointer to t, or a slice of t, may lead to.
+func (p *Program) anywhere(t types.Type) *Place { return rootIn(&p.byType, t, Place{Type: t}) }
 
-func (p Place) then(path Path) Place {
-	p.Path += path
-	return p
+func (p *Program) entries(m types.Type) *Place {
+	return rootIn(&p.byMap, m.Underlying(), Place{Type: types.Typ[types.Invalid], name: "a " + syntax.Short(m.Underlying())})
 }
 
-// step returns the type that one step leads to from t, and the field if it is one. The type is nil
-// where a type parameter hides it.
-func step(t types.Type, s rune) (types.Type, *types.Var) {
-	switch u := t.Underlying().(type) {
-	case *types.Struct:
-		if int(s) <= u.NumFields() {
-			return u.Field(int(s) - 1).Type(), u.Field(int(s) - 1)
-		}
-	case *types.Array:
-		return u.Elem(), nil
+func (p *Program) variablePlace(v ssa.Value) *Place {
+	if p.byVariable[v] == nil {
+		p.byVariable[v] = &Place{Type: syntax.Deref(v.Type()), variable: v}
 	}
-	return nil, nil
+	return p.byVariable[v]
 }
 
-// PartType returns the type of the part that p names, or nil if it is not known.
-func (p Place) PartType() types.Type {
-	t := p.Type
-	for _, s := range p.Path {
-		if t != nil {
-			t, _ = step(t, s)
-		}
-	}
-	return t
+// FieldPlace returns the place of a field of any value of a struct type.
+func (p *Program) FieldPlace(t types.Type, field *types.Var) *Place {
+	return p.anywhere(t).child(slices.Index(slices.Collect(syntax.Struct(t).Fields()), field))
 }
 
-// Field returns the field that p ends in, or nil.
-func (p Place) Field() (field *types.Var) {
-	t := p.Type
-	for _, s := range p.Path {
-		if t == nil {
-			return nil
-		}
-		t, field = step(t, s)
-	}
-	if field == nil {
-		return nil
-	}
-	return field.Origin()
-}
+// TypePlace returns the place of any value of a type.
+func (p *Program) TypePlace(t types.Type) *Place { return p.anywhere(t) }
 
-// Describe names a place for a message.
-func (a *Analysis) Describe(p Place) string {
-	var name string
-	switch p.Base {
-	case Variable:
-		name = p.Var.Name()
-	case Entries:
-		return "a " + a.names[p.Type]
-	case Links:
-		return "a list"
-	case Settings:
-		return "the engine's settings"
-	default:
-		name = a.names[p.Type]
-		if p.Via != nil && p.Via.Name() != "" && p.Base != Own {
-			name = p.Via.Name() + "[…]"
-		}
-	}
-	t := p.Type
-	for _, s := range p.Path {
-		var field *types.Var
-		if t, field = step(t, s); field != nil {
-			name += "." + field.Name()
-		}
-		if t == nil {
-			break
-		}
-	}
-	return name
-}
-
-// canonical returns one value for all types between which pointers convert.
-func (a *Analysis) canonical(t types.Type) types.Type {
-	if a.canonicals[t] == nil {
-		a.canonicals[t] = a.intern(t)
-	}
-	return a.canonicals[t]
-}
-
-func (a *Analysis) intern(t types.Type) types.Type {
-	key := t.Underlying()
-	named, _ := types.Unalias(t).(*types.Named)
-	if index.IsParameter(t) || index.Is[*types.Struct](t) && (named != nil && named.TypeParams().Len() > 0 || index.IsGeneric(t) || !a.IsConverted(t)) {
-		key = types.Unalias(t)
-	}
-	if found, ok := a.types.At(key).(types.Type); ok {
+func (place *Place) child(step int) *Place {
+	if found := place.children[step]; found != nil {
 		return found
 	}
-	a.types.Set(key, key)
-	a.names[key] = types.TypeString(t, func(*types.Package) string { return "" })
-	return key
+	child := &Place{Parent: place, step: step, depth: place.depth + 1}
+	if step >= 0 {
+		child.Field = syntax.Struct(place.Type).Field(step)
+		child.Type = child.Field.Type()
+	} else {
+		child.Type = syntax.Parts(place.Type.Underlying())[0]
+	}
+	if place.children == nil {
+		place.children = map[int]*Place{}
+	}
+	place.children[step] = child
+	return child
 }
 
-func (a *Analysis) heap(t types.Type) Place { return Place{Base: Heap, Type: a.canonical(t)} }
-
-// Elements returns the place of the elements of type t in slices held by via, which may be nil.
-func (a *Analysis) Elements(t types.Type, via *types.Var) Place {
-	return Place{Base: Heap, Type: a.canonical(t), Via: via}
+// At returns the place on the path to this one that is so many steps from the root, or nil.
+func (place *Place) At(depth int) *Place {
+	for place != nil && place.depth != depth {
+		place = place.Parent
+	}
+	return place
 }
 
-// EntriesOf returns the place of the entries of maps of type t.
-func (a *Analysis) EntriesOf(t types.Type) Place { return Place{Base: Entries, Type: a.canonical(t)} }
+// onto returns the place that has this one's path, from another start.
+func (place *Place) onto(start *Place) *Place {
+	if place.Parent == nil {
+		return start
+	}
+	return place.Parent.onto(start).child(place.step)
+}
+
+// String names the place as the game's author would.
+func (place *Place) String() string {
+	switch {
+	case place.Field != nil:
+		return place.Parent.String() + "." + place.Field.Name()
+	case place.Parent != nil:
+		return place.Parent.String()
+	case place.name != "":
+		return place.name
+	}
+	switch v := place.variable.(type) {
+	case *ssa.Global:
+		return v.Name()
+	case *ssa.Alloc:
+		if !slices.Contains([]string{"complit", "new", "slicelit", "makeslice"}, v.Comment) {
+			return v.Comment
+		}
+	}
+	return syntax.Short(place.Type)
+}
+
+// Overlap reports whether two places may share memory.
+func (p *Program) Overlap(a, b *Place) bool {
+	if a.At(0) == b.At(0) && samePath(a, b, 0) {
+		return true
+	}
+	return p.mayLeadInto(b, a) || p.mayLeadInto(a, b)
+}
+
+// typeOf returns the root of a place's type. Equal types have the same one.
+func (p *Program) typeOf(place *Place) *Place {
+	if place.ofType == nil {
+		place.ofType = p.anywhere(place.Type)
+		place.ofType.isPunned = p.punned.has(place.Type)
+	}
+	return place.ofType
+}
+
+// samePath reports whether one of the paths begins with the other, once a's first steps are skipped.
+func samePath(a, b *Place, skipped int) bool {
+	depth := min(a.depth-skipped, b.depth)
+	// A pointer is not part of what it leads to.
+	for _, longer := range []*Place{a.At(skipped + depth + 1), b.At(depth + 1)} {
+		if longer != nil && longer.step == pointee {
+			return false
+		}
+	}
+	for a, b = a.At(skipped+depth), b.At(depth); b.Parent != nil; a, b = a.Parent, b.Parent {
+		if a.step != b.step {
+			return false
+		}
+	}
+	return true
+}
+
+// mayLeadInto reports whether the pointer that inner was reached by may point at outer, around it, or into it.
+func (p *Program) mayLeadInto(inner, outer *Place) bool {
+	root := inner.At(0)
+	if root.variable != nil || root.name != "" || outer.At(0).name != "" {
+		return false
+	}
+	is := func(t *Place) bool { return t == root || t.isPunned && p.typeOf(root).isPunned }
+	for at := outer; at != nil; at = at.Parent {
+		if t := p.typeOf(at); is(t) && (t != root || p.isExposed(at) && samePath(outer, inner, at.depth)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.exposedIn(p.typeOf(outer)), is)
+}
+
+func (p *Program) isExposed(place *Place) bool {
+	switch {
+	case place.Field != nil:
+		return p.exposed[place.Field.Origin()].IsValid()
+	case place.variable != nil:
+		return p.escapingVariables[place.variable]
+	}
+	return place.step != pointee
+}
+
+func (p *Program) exposedIn(whole *Place) []*Place {
+	if whole.isExplored {
+		return whole.exposing
+	}
+	whole.isExplored = true
+	add := func(part *Place) {
+		if p.isExposed(part) {
+			whole.exposing = append(whole.exposing, p.typeOf(part))
+		}
+		whole.exposing = append(whole.exposing, p.exposedIn(p.typeOf(part))...)
+	}
+	switch u := whole.Type.Underlying().(type) {
+	case *types.Array:
+		add(whole.child(element))
+	case *types.Struct:
+		for i := range u.NumFields() {
+			add(whole.child(i))
+		}
+	}
+	return whole.exposing
+}
+
+// maxDepth bounds a path through owned pointers, which may be a list's.
+const maxDepth = 8
+
+// locate returns the place that a pointer leads to, and the value that it was worked out from.
+func (p *Program) locate(address ssa.Value) (base ssa.Value, place *Place) {
+	switch v := address.(type) {
+	case *ssa.FieldAddr:
+		base, place = p.locate(v.X)
+		return base, place.child(v.Field)
+	case *ssa.IndexAddr:
+		if syntax.Is[*types.Pointer](v.X.Type()) {
+			base, place = p.locate(v.X)
+			return base, place.child(element)
+		}
+	case *ssa.Alloc, *ssa.Global:
+		return v, p.variablePlace(v)
+	case *ssa.FreeVar:
+		if cell := p.captured[v]; cell != nil {
+			return v, p.variablePlace(cell)
+		}
+	case *ssa.Call:
+		if argument := p.returnedArgument(v); argument != nil {
+			return p.locate(argument)
+		}
+	case *ssa.MakeInterface:
+		if syntax.Is[*types.Pointer](v.X.Type()) {
+			return p.locate(v.X)
+		}
+	case *ssa.ChangeInterface:
+		return p.locate(v.X)
+	case *ssa.Extract:
+		if assertion, ok := v.Tuple.(*ssa.TypeAssert); ok && v.Index == 0 {
+			return p.locate(assertion)
+		}
+	case *ssa.TypeAssert:
+		if base, _ = p.locate(v.X); types.IsInterface(base.Type()) {
+			return base, p.anywhere(syntax.Deref(v.AssertedType))
+		}
+	case *ssa.UnOp:
+		if field, ok := v.X.(*ssa.FieldAddr); ok && p.owned[fieldOf(field)] {
+			base, place = p.locate(field)
+			if isFresh := p.isFresh(base); place.depth < maxDepth && !isFresh {
+				return base, place.child(pointee)
+			}
+			// It has to meet the paths through its owner.
+			return v, p.anywhere(syntax.Deref(field.X.Type())).child(field.Field).child(pointee)
+		}
+	}
+	return address, p.anywhere(syntax.Deref(address.Type()))
+}
+
+func fieldOf(address *ssa.FieldAddr) *types.Var {
+	return syntax.Struct(address.X.Type()).Field(address.Field).Origin()
+}
+
+// IsGames reports whether a place is one of the game's own variables, or has one of its types.
+func (p *Program) IsGames(place *Place) bool {
+	root := place.At(0)
+	if global, ok := root.variable.(*ssa.Global); ok {
+		return p.isRead(global.Pkg.Pkg)
+	}
+	return root.name != "" && root != p.settings || syntax.Spells(root.Type, func(t types.Type) bool {
+		named, ok := t.(*types.Named)
+		return ok && p.isRead(named.Obj().Pkg()) || syntax.Is[*types.Signature](t) || types.Identical(t, types.Typ[types.String])
+	})
+}

@@ -105,6 +105,9 @@ func (c *checker) checkAll() {
 			c.checkOwn(&ownPackage{path: o.path + "_test", dir: o.dir, files: o.xtest, goVersion: o.goVersion})
 		}
 	}
+	for _, path := range slices.Sorted(maps.Keys(p.listing.strays)) {
+		c.addUnseen(path, p.listing.strays[path])
+	}
 	if p.overlay == nil {
 		c.setAsideBroken(needed)
 	}
@@ -142,7 +145,7 @@ func (p *Program) ownPackages() map[string]*ownPackage {
 		dir := filepath.Dir(name)
 		o := byDir[dir]
 		if o == nil {
-			o = &ownPackage{path: path.Join(p.Module, p.relative(dir)), dir: dir, goVersion: own[p.listing.target].goVersion}
+			o = &ownPackage{path: path.Join(p.Module, p.Relative(dir)), dir: dir, goVersion: own[p.listing.target].goVersion}
 			own[o.path], byDir[dir] = o, o
 		}
 		if _, err := os.Stat(name); err != nil || !slices.Contains(slices.Concat(o.files, o.tests, o.xtest, o.ignored), name) && len(o.files) == 0 {
@@ -206,12 +209,12 @@ func (c *checker) describe(err error) []string {
 	case errors.As(err, &syntax):
 		var faults []string
 		for _, e := range syntax {
-			faults = append(faults, fmt.Sprintf("%s:%d:%d: %s", c.prog.relative(e.Pos.Filename), e.Pos.Line, e.Pos.Column, e.Msg))
+			faults = append(faults, fmt.Sprintf("%s:%d:%d: %s", c.prog.Relative(e.Pos.Filename), e.Pos.Line, e.Pos.Column, e.Msg))
 		}
 		return faults
 	case errors.As(err, &typed):
 		at := typed.Fset.PositionFor(typed.Pos, false)
-		return []string{fmt.Sprintf("%s:%d:%d: %s", c.prog.relative(at.Filename), at.Line, at.Column, typed.Msg)}
+		return []string{fmt.Sprintf("%s:%d:%d: %s", c.prog.Relative(at.Filename), at.Line, at.Column, typed.Msg)}
 	}
 	return []string{err.Error()}
 }

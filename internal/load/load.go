@@ -23,6 +23,7 @@ const (
 	Molt       = "github.com/molt/molt"
 	ECS        = Molt + "/ecs"
 	Bridge     = Molt + "/bridge"
+	GameObject = Molt + "/gameobject"
 	Ebitengine = "github.com/hajimehoshi/ebiten/v2"
 )
 
@@ -31,6 +32,7 @@ type Config struct {
 	Dir     string   // the module's root
 	Package string   // import path of the package that was asked for
 	Env     []string // environment for the go command; nil means this process's
+	Others  []string // folders of other modules that may import the game, besides those beneath Dir
 	Extra   []string // packages that edited files may come to import
 }
 
@@ -65,6 +67,8 @@ type listing struct {
 	byPath  map[string]*packages.Package
 	own     []*ownPackage
 	checked map[string]*packages.Package
+	// strays are the Go files that no package of this build lists, by the import path of their folder.
+	strays map[string][]string
 }
 
 // ownPackage is one of the game's packages, as files.
@@ -123,6 +127,7 @@ func listGame(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, fmt.Errorf("%s holds no Go package for this platform%s", cfg.Package, listErrors(target, cfg.Dir))
 	}
 	list.findOwn(roots, target.Module)
+	list.findStrays(target.Module, cfg.Others)
 	goEnv := exec.CommandContext(ctx, "go", "env", "GOAMD64")
 	goEnv.Dir, goEnv.Env = cfg.Dir, env
 	level, err := goEnv.Output()
@@ -217,7 +222,8 @@ func (p *Program) Source(file string) []byte { return p.sources[file] }
 // Filename returns the file that holds pos, whatever //line directives say.
 func (p *Program) Filename(pos token.Pos) string { return p.Fset.File(pos).Name() }
 
-func (p *Program) relative(file string) string {
+// Relative returns a file's name from the module's root, with forward slashes.
+func (p *Program) Relative(file string) string {
 	if rel, err := filepath.Rel(p.Dir, file); err == nil && filepath.IsLocal(rel) {
 		file = rel
 	}

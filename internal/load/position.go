@@ -15,7 +15,7 @@ func (p *Program) Position(pos token.Pos) report.Position {
 	if origins := p.originsOf(at.Filename); at.Line > 0 && at.Line <= len(origins) {
 		at.Line = origins[at.Line-1]
 	}
-	return report.Position{File: p.relative(at.Filename), Line: at.Line}
+	return report.Position{File: p.Relative(at.Filename), Line: at.Line}
 }
 
 func (p *Program) originsOf(file string) []int {

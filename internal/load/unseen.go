@@ -2,14 +2,22 @@ package load
 
 import (
 	"go/ast"
+	"go/parser"
 	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // Unseen is a file of the game that was parsed but not type-checked, such as one for another
 // platform. Only its names are known, and a port has to keep it working all the same.
 type Unseen struct {
-	Package string // import path of the folder that holds it
+	Package string // import path of the folder that holds it, or "" in another module
 	Syntax  *ast.File
 	// Mentions holds every identifier in the file, and Declares its package-level names and methods.
 	Mentions, Declares map[string]token.Pos
@@ -24,7 +32,13 @@ func (c *checker) addUnseen(pkg string, names []string) {
 		if file == nil {
 			continue
 		}
-		u := Unseen{Package: pkg, Syntax: file, Mentions: map[string]token.Pos{}, Declares: map[string]token.Pos{}}
+		path := pkg
+		if own := c.done[pkg]; own != nil && own.Name != file.Name.Name { // a tool, or an external test
+			if path = ""; !importsAny(file, c.prog.Module, c.prog.Module+"/") {
+				continue
+			}
+		}
+		u := Unseen{Package: path, Syntax: file, Mentions: map[string]token.Pos{}, Declares: map[string]token.Pos{}}
 		for node := range ast.Preorder(file) {
 			switch n := node.(type) {
 			case *ast.Ident:
@@ -37,4 +51,66 @@ func (c *checker) addUnseen(pkg string, names []string) {
 		}
 		c.prog.Unseen = append(c.prog.Unseen, u)
 	}
+}
+
+// Imports reports whether the file imports one of the paths. One that ends in a slash is a prefix.
+func (u *Unseen) Imports(paths ...string) bool { return importsAny(u.Syntax, paths...) }
+
+func importsAny(file *ast.File, paths ...string) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		imported := strings.Trim(spec.Path.Value, "\"`")
+		return slices.ContainsFunc(paths, func(p string) bool {
+			return imported == p || strings.HasSuffix(p, "/") && strings.HasPrefix(imported, p)
+		})
+	})
+}
+
+// findStrays finds the packages that only another build has, and those of other modules that import the game.
+func (l *listing) findStrays(module *packages.Module, others []string) {
+	l.strays = map[string][]string{}
+	if module.Path == Molt {
+		return
+	}
+	listed := map[string]bool{}
+	for _, o := range l.own {
+		listed[o.dir] = true
+	}
+	for _, root := range append([]string{module.Dir}, others...) {
+		foreign := map[string]bool{root: root != module.Dir}
+		// What cannot be read cannot be built either.
+		_ = filepath.WalkDir(root, func(dir string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() {
+				return nil
+			}
+			if name := entry.Name(); dir != root && (name == "vendor" || name == "testdata" || strings.HasPrefix(name, ".")) {
+				return fs.SkipDir
+			}
+			if _, err := os.Stat(filepath.Join(dir, "go.mod")); dir != root {
+				foreign[dir] = err == nil || foreign[filepath.Dir(dir)]
+			}
+			if files := goFilesIn(dir); !listed[dir] && slices.ContainsFunc(files, func(name string) bool { return importsModule(name, module.Path) }) {
+				key := ""
+				if rel, err := filepath.Rel(root, dir); err == nil && !foreign[dir] {
+					key = path.Join(module.Path, filepath.ToSlash(rel))
+				}
+				l.strays[key] = append(l.strays[key], files...)
+			}
+			return nil
+		})
+	}
+}
+
+func goFilesIn(dir string) (files []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".go") {
+			files = append(files, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return files
+}
+
+func importsModule(name, module string) bool {
+	file, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+	return file != nil && importsAny(file, module, module+"/")
 }

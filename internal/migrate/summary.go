@@ -29,7 +29,7 @@ func (r *Result) String() string {
 	}
 	columns.Flush()
 	if len(r.Types) == 0 && !r.request.BatchOnly {
-		text.WriteString("No per-frame loop updates many objects of one type; a type at the full stage has none left. If molt has missed the frame's entry, name it with --frame.\n\n")
+		text.WriteString("No frame goes over many objects of one type. If molt has missed the frame's entry, name it with --frame.\n\n")
 	}
 	if (r.request.Batch || r.request.BatchOnly) && len(r.DrawLoops) == 0 {
 		text.WriteString("No loop draws, so there is nothing to batch.\n\n")
@@ -76,13 +76,13 @@ func describe(t report.Type) string {
 		text += fmt.Sprintf("  layout\t%s, not views: %s: %s\n", t.Layout, t.NoViews.Position, t.NoViews.Reason)
 	}
 	for _, query := range t.Queries {
-		text += fmt.Sprintf("  query\t%s\n", query)
+		text += fmt.Sprintf("  entities\t%s\n", query)
 	}
 	for _, b := range t.Blockers {
 		text += describeBlocker(b)
 	}
-	if t.NoFull != nil {
-		text += describeBlocker(*t.NoFull)
+	for _, b := range t.FullBlockers {
+		text += describeBlocker(b)
 	}
 	return text
 }
@@ -102,6 +102,9 @@ func describeBlocker(b report.Blocker) string {
 	text := fmt.Sprintf("  blocker\t%s: %s\n", b.Position, b.Reason)
 	if b.Remedy != "" {
 		text += fmt.Sprintf("  \tTo change that: %s\n", b.Remedy)
+	}
+	for line := range strings.Lines(b.Edit) {
+		text += "  \t" + strings.ReplaceAll(line, "\t", "    ")
 	}
 	return text
 }

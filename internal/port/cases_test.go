@@ -27,7 +27,7 @@ var update = flag.Bool("update", false, "rewrite the ported/ files in testdata")
 func TestOutcomes(t *testing.T) {
 	for _, c := range readCases(t) {
 		t.Run(c.name, func(t *testing.T) {
-			_, r := c.game.port(t, Options{})
+			_, r := c.game.port(t, Options{Types: c.types()})
 			var want, got []string
 			for line := range strings.Lines(string(c.archive.Comment)) {
 				expectation, ok := strings.CutPrefix(strings.TrimSpace(line), "want ")
@@ -60,7 +60,7 @@ func TestWrittenCode(t *testing.T) {
 			if !golden {
 				continue
 			}
-			ported, _ := c.game.port(t, Options{})
+			ported, _ := c.game.port(t, Options{Types: c.types()})
 			if *update {
 				c.archive.Files[i].Data = []byte(ported[name])
 				require.NoError(t, os.WriteFile(c.file, txtar.Format(c.archive), 0o666))
@@ -72,7 +72,7 @@ func TestWrittenCode(t *testing.T) {
 
 func TestPortingAgainChangesNothing(t *testing.T) {
 	for _, c := range readCases(t) {
-		for _, opts := range []Options{{}, {Stage: Split}, {Link: true}} {
+		for _, opts := range []Options{{Types: c.types()}, {Stage: Split, Types: c.types()}} {
 			once, first := c.game.port(t, opts)
 			twice, second := once.port(t, opts)
 			assert.Equal(t, once, twice, "%s with %+v", c.name, opts)
@@ -97,7 +97,7 @@ func TestEveryCommentIsKept(t *testing.T) {
 		for name, text := range c.game {
 			var out strings.Builder
 			for i, line := range strings.Split(text, "\n") {
-				if strings.Contains(line, "//") || line == "" {
+				if strings.Contains(line, "//") || line == "" || strings.HasPrefix(line, "\t\"") { // an import may go
 					fmt.Fprintln(&out, line)
 				} else {
 					fmt.Fprintf(&out, "// above %d\n%s // beside %d\n", i, line, i)
@@ -106,11 +106,16 @@ func TestEveryCommentIsKept(t *testing.T) {
 			commented[name] = out.String()
 		}
 		for _, stage := range []Stage{Split, Hybrid} {
-			ported, _ := commented.port(t, Options{Stage: stage})
-			for name, text := range commented {
-				assert.Subset(t, comments(t, ported[name]), slices.DeleteFunc(comments(t, text), func(comment string) bool {
-					return !strings.HasPrefix(comment, "// above") && !strings.HasPrefix(comment, "// beside")
-				}), "%s at stage %s", c.name, stage)
+			ported, _ := commented.port(t, Options{Stage: stage, Types: c.types()})
+			var kept []string
+			for _, text := range ported {
+				kept = append(kept, comments(t, text)...)
+			}
+			for _, text := range commented {
+				lost := slices.DeleteFunc(comments(t, text), func(comment string) bool {
+					return !strings.HasPrefix(comment, "// above") && !strings.HasPrefix(comment, "// beside") || slices.Contains(kept, comment)
+				})
+				assert.Empty(t, lost, "%s at stage %s", c.name, stage)
 			}
 		}
 	}
@@ -134,17 +139,14 @@ func TestPortsPrintTheSame(t *testing.T) {
 	require.NoError(t, err)
 	forms := map[string]game{}
 	for _, c := range readCases(t) {
-		split, _ := c.game.port(t, Options{Stage: Split})
-		hybrid, _ := c.game.port(t, Options{})
-		stepwise, _ := split.port(t, Options{})
-		all := []game{c.game, split, hybrid, stepwise}
-		for i, name := range []string{"original", "split", "hybrid", "stepwise"} {
+		split, _ := c.game.port(t, Options{Stage: Split, Types: c.types()})
+		hybrid, _ := c.game.port(t, Options{Types: c.types()})
+		stepwise, _ := split.port(t, Options{Types: c.types()})
+		all := []game{c.game, hybrid, stepwise}
+		for i, name := range []string{"original", "hybrid", "stepwise"} {
 			if !slices.ContainsFunc(all[:i], func(other game) bool { return maps.Equal(other, all[i]) }) {
 				forms[c.name+"/"+name] = all[i]
 			}
-		}
-		if slices.Contains([]string{"neighbours", "values_rewound", "evaluated_early"}, c.name) {
-			forms[c.name+"/linked"], _ = c.game.port(t, Options{Link: true})
 		}
 	}
 	root := t.TempDir()

@@ -35,8 +35,6 @@ import (
 
 	_ "example.com/library"
 )
-
-func main() {}
 `
 
 const baseModule = `module example.com/game
@@ -70,7 +68,7 @@ var baseWorkspace = sync.OnceValues(func() (ws *workspace.Workspace, err error) 
 		return nil, err
 	}
 	for name, text := range map[string]string{
-		"go.mod": baseModule, "main.go": baseGame,
+		"go.mod": baseModule, "imports.go": baseGame,
 		"library/go.mod": "module example.com/library\n\ngo 1.24\n", "library/library.go": library,
 	} {
 		if err := os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666); err != nil {
@@ -163,4 +161,14 @@ func readCases(t *testing.T) (cases []testCase) {
 		cases = append(cases, c)
 	}
 	return cases
+}
+
+// types lists those that the case has expectations for. Some have only one object, and so have to be named.
+func (c testCase) types() (names []string) {
+	for line := range strings.Lines(string(c.archive.Comment)) {
+		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "want" {
+			names = append(names, fields[1])
+		}
+	}
+	return names
 }

@@ -1,9 +1,11 @@
-// Package port ports a game's source to molt, one type at a time.
+// Package port ports a game's source to molt. It is four passes over one analysis, each right by itself:
 //
-// A port goes through the packages beneath this one in turn: workspace makes a scratch copy, load
-// type-checks it, passes finds the per-frame loops, effects summarises their statements, plan decides
-// what may move, and rewrite makes the edits; full then removes the objects. The result is type-checked
-// before anything is written.
+//   - represent: a struct's fields become components
+//   - steps: a loop's statements become pure functions, and those that no dependence holds back become systems
+//   - owner and write: the struct that owns a container gets a world, which runs the systems
+//   - finish: a container becomes a list of entities, and the objects go
+//
+// The result is type-checked before anything is written.
 package port
 
 import (
@@ -11,9 +13,11 @@ import (
 	"fmt"
 
 	"github.com/molt/molt/internal/batch"
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/oldgo"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/syntax"
 	"github.com/molt/molt/internal/workspace"
 )
 
@@ -34,8 +38,6 @@ type Options struct {
 	Stage Stage
 	// Frame names the function that runs each frame, where it cannot be found.
 	Frame string
-	// Link puts a type in the ECS even if nothing of it can be lifted.
-	Link bool
 	// Batch rewrites the loops that draw each object to use a sprite batch.
 	Batch bool
 	// BatchOnly does that, and ports no type.
@@ -46,11 +48,7 @@ type Options struct {
 
 func (o Options) check() error {
 	switch o.Stage {
-	case "", Hybrid, Full:
-	case Split:
-		if o.Link {
-			return fmt.Errorf("--link puts a type in the ECS, and --stage %s stops before that", Split)
-		}
+	case "", Hybrid, Full, Split:
 	default:
 		return fmt.Errorf("unknown stage %q: it is %s, %s or %s", o.Stage, Split, Hybrid, Full)
 	}
@@ -82,7 +80,7 @@ func Analyze(ctx context.Context, ws *workspace.Workspace, opts Options) (*repor
 	if err != nil {
 		return nil, err
 	}
-	addUses(p.first, p.report)
+	p.first.addUses(p.report)
 	return p.report, ws.TrimMolt()
 }
 
@@ -97,7 +95,7 @@ func run(ctx context.Context, ws *workspace.Workspace, opts Options) (*porter, e
 	if opts.Batch {
 		extra = append(extra, batch.Render, batch.Shapes)
 	}
-	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: extra})
+	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Others: ws.Siblings(), Extra: extra})
 	if err != nil {
 		return nil, err
 	}
@@ -111,4 +109,28 @@ func run(ctx context.Context, ws *workspace.Workspace, opts Options) (*porter, e
 		}
 	}
 	return port(ctx, prog, opts)
+}
+
+// batchDrawing rewrites the loops that draw.
+func (p *porter) batchDrawing() error {
+	analysis := effects.New(syntax.New(p.prog))
+	files, loops, err := batch.Rewrite(p.prog)
+	if p.report.DrawLoops = loops; err != nil || len(files) == 0 {
+		return err
+	}
+	edited, err := p.prog.With(files)
+	if err != nil {
+		return err
+	}
+	why := checkStart(analysis, edited)
+	if why == nil {
+		p.prog, p.changed = edited, true
+		return nil
+	}
+	for i, loop := range loops {
+		if loop.Blocker == nil && !loop.Earlier {
+			loops[i].Blocker = &report.Blocker{Position: loop.Position, Reason: why.Reason, Remedy: why.Remedy}
+		}
+	}
+	return nil
 }

@@ -3,102 +3,175 @@ package port
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
-	"github.com/molt/molt/internal/port/passes"
-	"github.com/molt/molt/internal/port/plan"
+	"github.com/molt/molt/internal/port/finish"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/port/naming"
+	"github.com/molt/molt/internal/port/owner"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/port/represent"
 	"github.com/molt/molt/internal/suggest"
+	"github.com/molt/molt/internal/syntax"
 )
 
-// survey is one version of the game, analysed.
+// A survey is one version of the game, analysed.
 type survey struct {
-	*plan.Planner
-	passes map[*types.Named][]*passes.Pass
-	// structs holds the struct types that have passes or stand at package level.
-	structs map[typeKey]*types.Named
+	owner.Finder
+	loops []*loops.Loop
+	over  map[*types.Named][]*loops.Loop
+	// structs lists the game's struct types, in source order.
+	structs []*types.Named
+	// earlier holds the types that are in the ECS already, with their systems.
+	earlier map[*types.Named][]ast.Expr
+	hybrid  func() *finish.Game
 }
 
-// typeKey names a type in every version of the game.
-type typeKey struct{ path, name string }
-
-func keyOf(named *types.Named) typeKey { return typeKey{named.Obj().Pkg().Path(), named.Obj().Name()} }
-
 func newSurvey(prog *load.Program, frameName string) (*survey, error) {
-	analysis := effects.New(index.New(prog))
-	frame, err := passes.Frame(analysis.Index, frameName)
+	p := effects.New(syntax.New(prog))
+	frame, err := loops.Frame(p, frameName)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Planner: plan.New(analysis), passes: map[*types.Named][]*passes.Pass{}, structs: map[typeKey]*types.Named{}}
-	for _, pass := range passes.Find(analysis, frame) {
-		named := pass.Type.Origin()
-		s.passes[named], s.structs[keyOf(named)] = append(s.passes[named], pass), named
+	s := &survey{Finder: owner.Finder{Survey: represent.NewSurvey(p), Depth: p.Depths(frame)}, over: map[*types.Named][]*loops.Loop{}, earlier: map[*types.Named][]ast.Expr{}}
+	s.loops = loops.Find(p, s.Depth)
+	for _, l := range s.loops {
+		for _, t := range l.Objects() {
+			s.over[t.Origin()] = append(s.over[t.Origin()], l)
+		}
 	}
-	for _, pkg := range prog.Packages {
-		for _, name := range pkg.Types.Scope().Names() {
-			obj, _ := pkg.Types.Scope().Lookup(name).(*types.TypeName)
-			if obj != nil && !obj.IsAlias() && index.Is[*types.Struct](obj.Type()) && !s.InTest(obj.Pos()) {
-				s.structs[typeKey{pkg.PkgPath, name}] = obj.Type().(*types.Named)
+	for _, obj := range p.Defs {
+		if name, ok := obj.(*types.TypeName); ok && !name.IsAlias() && syntax.Is[*types.Struct](name.Type()) && !p.InTest(name.Pos()) {
+			if t, ok := name.Type().(*types.Named); ok && (syntax.IsGlobal(name) || len(s.over[t]) > 0) {
+				s.structs = append(s.structs, t)
 			}
 		}
 	}
+	slices.SortFunc(s.structs, func(a, b *types.Named) int {
+		x, y := p.Fset.Position(a.Obj().Pos()), p.Fset.Position(b.Obj().Pos())
+		return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
+	})
+	s.findEarlier()
+	s.hybrid = sync.OnceValue(func() *finish.Game { return finish.Read(s.Survey) })
 	return s, nil
 }
 
-func (s *survey) lookup(key typeKey) *types.Named { return s.structs[key] }
-
-func nameOf(named *types.Named) string { return named.Obj().Pkg().Name() + "." + named.Obj().Name() }
-
-// selectTypes returns the types that are named, or else all that a pass updates or that are ported.
-func (s *survey) selectTypes(names []string) ([]typeKey, error) {
-	var all, chosen []*types.Named
-	for _, named := range s.structs {
-		all = append(all, named)
+func (s *survey) findEarlier() {
+	for id, instance := range s.Instances {
+		if syntax.PathOf(s.Uses[id]) != load.Bridge || id.Name != "NewSystems" && id.Name != "Bind" {
+			continue
+		}
+		if t, ok := types.Unalias(instance.TypeArgs.At(0)).(*types.Named); ok {
+			if call := syntax.Around[*ast.CallExpr](s.Index, id); call != nil {
+				s.earlier[t] = append(s.earlier[t], call.Args...)
+			}
+		}
 	}
-	slices.SortFunc(all, func(a, b *types.Named) int {
-		x, y := s.Fset.Position(a.Obj().Pos()), s.Fset.Position(b.Obj().Pos())
-		return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
-	})
+}
+
+func nameOf(t *types.Named) string { return t.Obj().Pkg().Name() + "." + t.Obj().Name() }
+
+func pathOf(t *types.Named) string { return t.Obj().Pkg().Path() + "." + t.Obj().Name() }
+
+// lookup returns the type of a report, which may come from another version of the game.
+func (s *survey) lookup(described *report.Type) *types.Named {
+	_, name, _ := strings.Cut(described.Name, ".")
+	return s.structs[slices.IndexFunc(s.structs, func(t *types.Named) bool { return pathOf(t) == described.Package+"."+name })]
+}
+
+// selectTypes returns the types that are named, or else all that the frame has in numbers.
+func (s *survey) selectTypes(names []string) (chosen []*types.Named, err error) {
 	if len(names) == 0 {
-		bound := s.Bound()
-		chosen = slices.DeleteFunc(all, func(named *types.Named) bool {
-			return len(s.passes[named]) == 0 && !slices.Contains(bound, named) && !s.isComponent(named)
-		})
+		return slices.DeleteFunc(slices.Clone(s.structs), func(t *types.Named) bool {
+			_, isPorted := s.earlier[t]
+			return !isPorted && !s.isInNumbers(t)
+		}), nil
 	}
 	for _, name := range names {
-		named, err := findType(all, name)
+		t, err := findType(s.structs, name)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(chosen, named) {
-			chosen = append(chosen, named)
+		if !slices.Contains(chosen, t) {
+			chosen = append(chosen, t)
 		}
 	}
-	keys := make([]typeKey, len(chosen))
-	for i, named := range chosen {
-		keys[i] = keyOf(named)
-	}
-	return keys, nil
+	return chosen, nil
 }
 
-// findType accepts Sprite, main.Sprite and example.com/game.Sprite, in another letter case too if
-// that leaves no doubt.
-func findType(all []*types.Named, name string) (*types.Named, error) {
-	spellings := func(named *types.Named) []string {
-		return []string{named.Obj().Name(), nameOf(named), named.Obj().Pkg().Path() + "." + named.Obj().Name()}
+// isInNumbers reports whether the frame updates, draws or collides with many objects of a type. The points
+// of a polygon and the rows of a table of settings are not objects.
+func (s *survey) isInNumbers(t *types.Named) bool {
+	if len(s.over[t]) == 0 {
+		return false
 	}
+	_, isInspected := s.Inspected(t)
+	isPlaced := isPlaced(t, 0)
+	return slices.ContainsFunc(s.over[t], func(l *loops.Loop) bool {
+		if types.IsInterface(l.Element) && !s.MadeOften(t) || !s.lasts(l) {
+			return false
+		}
+		all := s.Of(l.Scope(), syntax.LoopBody(l.Stmt))
+		_, changes := all.Find(func(a effects.Access) bool {
+			return a.Own && a.Write && a.Place.Parent != nil && a.Place.At(0).Type == types.Type(t)
+		})
+		if !syntax.Is[*types.Struct](l.Element) {
+			return changes || isPlaced || all.Draws && !types.IsInterface(l.Element)
+		}
+		return changes && (isPlaced || all.Draws || !s.isPart(t)) && !s.isVector(t) ||
+			!changes && !s.isPart(t) && !s.isVector(t) && !isInspected && (all.Draws || isPlaced && s.isFixed(l))
+	})
+}
+
+// lasts reports whether a loop's objects may be in a field or a variable from one frame to the next.
+func (s *survey) lasts(l *loops.Loop) bool {
+	site, _ := s.At(l.Top().Stmt, l.Top().Container)
+	return site != nil || len(s.HoldersOf(l.Element)) > 0 || !syntax.IsLocal(s.Var(l.Top().Container))
+}
+
+// isFixed reports whether a loop goes over a field or a package variable, as opposed to a copy of what one holds.
+func (s *survey) isFixed(l *loops.Loop) bool {
+	v := s.Var(l.Top().Container)
+	return v != nil && !syntax.IsLocal(v)
+}
+
+// isPlaced reports whether a struct has a position, or points to a struct that has.
+func isPlaced(t types.Type, depth int) bool {
+	return syntax.Struct(t) != nil && depth < 3 && slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
+		isBody := field.Embedded() || naming.Topic(field) == "Sprite"
+		return naming.Places(field) || isBody && isPlaced(field.Type(), depth+1)
+	})
+}
+
+// isPart reports whether a small struct is a field of another, as a colour or a rectangle is.
+func (s *survey) isPart(t *types.Named) bool {
+	return syntax.IsPlain(t) && len(syntax.Fields(t)) <= 4 && slices.ContainsFunc(s.Mentions(t.Obj()), func(id *ast.Ident) bool {
+		field, ok := s.Parent(s.Whole(id)).(*ast.Field)
+		return ok && syntax.Around[*ast.StructType](s.Index, field) != nil
+	})
+}
+
+// isVector reports whether a struct is only coordinates, and is used as a value.
+func (s *survey) isVector(t *types.Named) bool {
+	return !slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool { return naming.Family(field) != naming.Position }) &&
+		(s.isPart(t) || t.NumMethods() > 0)
+}
+
+// findType accepts Sprite, main.Sprite and example.com/game.Sprite, in another letter case too if that leaves no doubt.
+func findType(all []*types.Named, name string) (*types.Named, error) {
+	spellings := func(t *types.Named) []string { return []string{t.Obj().Name(), nameOf(t), pathOf(t)} }
 	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		var found []string
 		var match *types.Named
-		for _, named := range all {
-			if slices.ContainsFunc(spellings(named), func(spelling string) bool { return equal(spelling, strings.TrimPrefix(name, "*")) }) {
-				found, match = append(found, spellings(named)[2]), named
+		for _, t := range all {
+			if slices.ContainsFunc(spellings(t), func(spelling string) bool { return equal(spelling, strings.TrimPrefix(name, "*")) }) {
+				found, match = append(found, pathOf(t)), t
 			}
 		}
 		if len(found) > 1 {
@@ -109,46 +182,8 @@ func findType(all []*types.Named, name string) (*types.Named, error) {
 		}
 	}
 	var known []string
-	for _, named := range all {
-		known = append(known, spellings(named)[min(strings.Count(name, "."), 1)])
+	for _, t := range all {
+		known = append(known, spellings(t)[min(strings.Count(name, "."), 1)])
 	}
 	return nil, fmt.Errorf("--type: the game has no struct type %s%s", name, suggest.Hint(name, known))
-}
-
-// spansPackages reports whether the game has passes in more than one package.
-func (s *survey) spansPackages() bool {
-	packages := map[*types.Package]bool{}
-	for _, list := range s.passes {
-		for _, pass := range list {
-			packages[pass.Func.Package.Types] = true
-		}
-	}
-	for _, named := range s.structs {
-		if s.isComponent(named) {
-			packages[named.Obj().Pkg()] = true
-		}
-	}
-	return len(packages) > 1
-}
-
-// describe returns the report on a plan, less the names that the rewrite chooses.
-func (s *survey) describe(p *plan.Plan) report.Type {
-	described := report.Type{
-		Name: nameOf(p.Type), Package: p.Type.Obj().Pkg().Path(), Position: s.Position(p.Type.Obj().Pos()),
-		Outcome: p.Outcome, Earlier: p.Earlier, Layout: p.Layout, Blockers: p.Blockers,
-	}
-	if p.Outcome.InECS() {
-		described.NoViews = p.NoViews
-	}
-	for _, pass := range p.Passes {
-		out := report.Pass{
-			Position: s.Position(pass.Stmt.Pos()), EndLine: s.Position(pass.Stmt.End()).Line,
-			Function: s.ProfileName(pass.Func), Container: types.ExprString(pass.Container), Kept: pass.Kept,
-		}
-		for _, method := range pass.Calls {
-			out.Calls = append(out.Calls, s.ProfileName(method))
-		}
-		described.Passes = append(described.Passes, out)
-	}
-	return described
 }

@@ -39,6 +39,14 @@ func membersOf(work *modfile.WorkFile, file string) members {
 
 func (m members) has(dir string) bool { return slices.Contains(m, dir) }
 
+// Siblings returns the folders of the other modules in the game's go.work.
+func (w *Workspace) Siblings() []string {
+	return slices.DeleteFunc(slices.Clone(w.members), func(dir string) bool {
+		_, inside := relative(w.Origin, dir)
+		return inside
+	})
+}
+
 // leaveGoWork says in f, the game's go.mod, all that its go.work said, so that
 // Root builds the same program by itself.
 func (w *Workspace) leaveGoWork(ctx context.Context, f *modfile.File, work *modfile.WorkFile) error {

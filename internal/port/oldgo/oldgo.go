@@ -16,12 +16,14 @@ import (
 	"go/ast"
 	"go/version"
 	"maps"
+	"sync"
 
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/load"
-	"github.com/molt/molt/internal/port/index"
+	"github.com/molt/molt/internal/syntax"
 )
 
 // Keep returns the files, by absolute path, that must change for a game written
@@ -34,22 +36,23 @@ func Keep(prog *load.Program, goVersion string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ix := index.New(prog)
+	ix := syntax.New(prog)
+	analysis := sync.OnceValue(func() *effects.Program { return effects.New(ix) })
 	edits := edit.NewBuffer(prog)
 	for _, pkg := range prog.Packages {
 		for file := range inspector.New(pkg.Syntax).Root().Children() {
-			syntax := file.Node().(*ast.File)
-			if syntax.GoVersion != "" {
+			tree := file.Node().(*ast.File)
+			if tree.GoVersion != "" {
 				continue // its build line sets its language, whatever the go line says
 			}
 			attempt := edits.Clone()
-			if newHoister(attempt, pkg).hoistAll(sharedLoops(ix, file)) {
+			if newHoister(attempt, pkg).hoistAll(sharedLoops(ix, analysis, file)) {
 				edits = attempt
 				continue
 			}
-			name := prog.Filename(syntax.Package)
+			name := prog.Filename(tree.Package)
 			if held[name], err = holdAtOldLoops(prog.Source(name)); err != nil {
-				return nil, fmt.Errorf("%s: %w", prog.Position(syntax.Package).File, err)
+				return nil, fmt.Errorf("%s: %w", prog.Position(tree.Package).File, err)
 			}
 		}
 	}

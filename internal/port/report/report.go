@@ -10,12 +10,13 @@ type Outcome string
 const (
 	Lifted  Outcome = "lifted"  // its main step runs as systems over columns
 	Partial Outcome = "partial" // only something lesser does, such as a counter
+	Tracked Outcome = "tracked" // its objects have entities, and no step is a system
 	Split   Outcome = "split"   // it stops at components and pure functions
 	Refused Outcome = "refused" // untouched
 )
 
-// InECS reports whether systems update the type.
-func (o Outcome) InECS() bool { return o == Lifted || o == Partial }
+// InECS reports whether the type's objects have entities.
+func (o Outcome) InECS() bool { return o == Lifted || o == Partial || o == Tracked }
 
 // Layout says how values cross between an object and its components.
 type Layout string
@@ -41,9 +42,10 @@ type Type struct {
 	Outcome  Outcome  `json:"outcome"`
 	// Stage is the stage that the type has reached: split, hybrid or full. It is empty for a refused one.
 	Stage string `json:"stage,omitempty"`
-	// NoFull is why a type that was to go to the full stage stays at hybrid.
-	NoFull *Blocker `json:"noFull,omitempty"`
-	// Queries are the package variables that take the place of its containers at the full stage.
+	// FullBlockers are why a type that was to go to the full stage stays at hybrid, and NoFull is the first.
+	FullBlockers []Blocker `json:"fullBlockers,omitempty"`
+	NoFull       *Blocker  `json:"noFull,omitempty"`
+	// Queries are its containers at the full stage.
 	Queries []string `json:"queries,omitempty"`
 	// Earlier is set when an earlier port got the type this far, and this one left it alone.
 	Earlier bool   `json:"earlier,omitempty"`
@@ -102,6 +104,8 @@ type Blocker struct {
 	Position Position `json:"position"`
 	Reason   string   `json:"reason"`
 	Remedy   string   `json:"remedy"`
+	// Edit is the remedy as a diff, where it is mechanical. It is never applied unasked.
+	Edit string `json:"edit,omitempty"`
 }
 
 // Position is a line of the game as it was before the port.

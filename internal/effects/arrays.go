@@ -1,0 +1,351 @@
+package effects
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/molt/molt/internal/syntax"
+)
+
+// An Array stands for the arrays of all the slices that may be copies or parts of one another.
+type Array struct {
+	// Holders are the fields and package variables that hold such slices.
+	Holders []*types.Var
+	// Loose is set if they also go where they cannot be followed: into a map, an interface or another slice.
+	Loose bool
+
+	merged *Array
+	values []ssa.Value
+	stores []*ssa.Store
+}
+
+type arrays struct {
+	*Program
+	byKey  map[any]*Array // a value, a variable, a field or a result
+	byType typeutil.Map
+}
+
+type resultKey struct {
+	fn    *ssa.Function
+	index int
+}
+
+func newArrays(p *Program) *arrays {
+	a := &arrays{Program: p, byKey: map[any]*Array{}}
+	for _, fn := range p.funcs {
+		for _, param := range fn.Params {
+			if isSlice(param) && p.argumentsFor(param) == nil && !p.onlyCalledByGame(fn) {
+				a.loosen(param)
+			}
+		}
+		for instr := range instructions(fn) {
+			a.follow(instr)
+		}
+	}
+	return a
+}
+
+// onlyCalledByGame reports whether no library or other build calls fn.
+func (p *Program) onlyCalledByGame(fn *ssa.Function) bool {
+	return !p.units[fn].calledBlind.IsValid() && (fn.Object() == nil || !p.MentionedElsewhere(fn.Object()).IsValid())
+}
+
+func isSlice(v ssa.Value) bool {
+	_, isConstant := v.(*ssa.Const)
+	return v != nil && !isConstant && syntax.Is[*types.Slice](v.Type())
+}
+
+func (a *Array) root() *Array {
+	for a.merged != nil {
+		if a.merged.merged != nil {
+			a.merged = a.merged.merged
+		}
+		a = a.merged
+	}
+	return a
+}
+
+func (a *arrays) of(key any) *Array {
+	if a.byKey[key] == nil {
+		array := &Array{}
+		switch key := key.(type) {
+		case *types.Var:
+			array.Holders = []*types.Var{key}
+		case ssa.Value:
+			array.values = []ssa.Value{key}
+		}
+		a.byKey[key] = array
+	}
+	return a.byKey[key].root()
+}
+
+func merge(x, y *Array) {
+	if x, y = x.root(), y.root(); x == y {
+		return
+	}
+	if len(x.values) < len(y.values) {
+		x, y = y, x
+	}
+	x.Holders, x.values, x.stores = append(x.Holders, y.Holders...), append(x.values, y.values...), append(x.stores, y.stores...)
+	x.Loose, *y = x.Loose || y.Loose, Array{merged: x}
+}
+
+func (a *arrays) loose(slice types.Type) *Array {
+	element := slice.Underlying().(*types.Slice).Elem()
+	if a.byType.At(element) == nil {
+		a.byType.Set(element, &Array{Loose: true})
+	}
+	return a.byType.At(element).(*Array).root()
+}
+
+func (a *arrays) loosen(v ssa.Value) {
+	if isSlice(v) {
+		merge(a.of(v), a.loose(v.Type()))
+	}
+}
+
+func (a *arrays) join(v ssa.Value, key any) {
+	if other, isValue := key.(ssa.Value); isSlice(v) && (!isValue || isSlice(other)) {
+		merge(a.of(v), a.of(key))
+	}
+}
+
+// A cell is the key of a local variable's contents.
+type cell struct{ *Place }
+
+// through joins a slice with the memory that it is loaded from or stored in.
+func (a *arrays) through(v, address ssa.Value) {
+	if !isSlice(v) {
+		return
+	}
+	_, place := a.locate(address)
+	global, isGlobal := place.variable.(*ssa.Global)
+	switch {
+	case place.Field != nil:
+		a.joinField(v, place.Field.Origin())
+	case isGlobal:
+		a.join(v, global.Object())
+		if a.MentionedElsewhere(global.Object()).IsValid() || a.Own(global.Pkg.Pkg) == nil {
+			a.loosen(v)
+		}
+	case place.variable != nil:
+		a.join(v, cell{place})
+	}
+	if place.Field == nil && a.isExposed(place) {
+		a.loosen(v)
+	}
+}
+
+func (a *arrays) joinField(v ssa.Value, field *types.Var) {
+	if a.join(v, field); a.exposed[field].IsValid() || a.Own(field.Pkg()) == nil || a.MentionedElsewhere(field).IsValid() {
+		a.loosen(v)
+	}
+}
+
+func (a *arrays) follow(instr ssa.Instruction) {
+	switch v := instr.(type) {
+	case *ssa.DebugRef, *ssa.IndexAddr, *ssa.BinOp, *ssa.Convert:
+	case *ssa.MakeSlice:
+		a.of(v)
+	case *ssa.Slice:
+		if _, isLiteral := v.X.(*ssa.Alloc); syntax.Is[*types.Pointer](v.X.Type()) && (!isLiteral || isVariable(v.X)) {
+			a.loosen(v)
+		}
+		a.join(v, v.X)
+		a.of(v)
+	case *ssa.ChangeType:
+		a.join(v, v.X)
+	case *ssa.Phi:
+		for _, edge := range v.Edges {
+			a.join(v, edge)
+		}
+	case *ssa.Store:
+		if a.through(v.Val, v.Addr); isSlice(v.Val) {
+			a.of(v.Val).stores = append(a.of(v.Val).stores, v)
+		}
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			a.through(v, v.X)
+		} else {
+			a.loosen(v)
+		}
+	case *ssa.Field:
+		a.joinField(v, syntax.Struct(v.X.Type()).Field(v.Field).Origin())
+	case *ssa.Return:
+		for i, result := range v.Results {
+			if a.join(result, resultKey{v.Parent(), i}); !a.onlyCalledByGame(v.Parent()) {
+				a.loosen(result)
+			}
+		}
+	case *ssa.Extract:
+		if site, ok := v.Tuple.(*ssa.Call); ok {
+			a.result(site, v, v.Index)
+		} else {
+			a.loosen(v)
+		}
+	case *ssa.MakeInterface:
+		if !a.onlyBorrowed(v) {
+			a.loosen(v.X)
+		}
+	case ssa.CallInstruction:
+		a.call(v)
+	default:
+		for _, operand := range instr.Operands(nil) {
+			a.loosen(*operand)
+		}
+		if value, ok := instr.(ssa.Value); ok {
+			a.loosen(value)
+		}
+	}
+}
+
+func isVariable(array ssa.Value) bool {
+	return !slices.Contains([]string{"slicelit", "varargs", "makeslice"}, array.(*ssa.Alloc).Comment)
+}
+
+// onlyBorrowed reports whether an interface goes straight to a function such as sort.Slice.
+func (a *arrays) onlyBorrowed(v ssa.Value) bool {
+	return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+		_, isMark := use.(*ssa.DebugRef)
+		site, ok := use.(*ssa.Call)
+		return !isMark && (!ok || !a.isShallow(site) || !isEmptyInterface(v.Type()) || site.Call.StaticCallee().Pkg == nil || site.Call.StaticCallee().Pkg.Pkg.Path() != "sort")
+	})
+}
+
+func (p *Program) isShallow(site ssa.CallInstruction) bool {
+	calls := p.libraryCalls[site]
+	return len(calls) == 1 && calls[0].shallow && !calls[0].keeps && site.Common().StaticCallee() != nil
+}
+
+func (a *arrays) call(site ssa.CallInstruction) {
+	call := site.Common()
+	if b, ok := call.Value.(*ssa.Builtin); ok {
+		if site.Value() != nil && b.Name() == "append" {
+			a.of(site.Value())
+			a.join(site.Value(), call.Args[0])
+		} else if site.Value() != nil {
+			a.loosen(site.Value())
+		}
+		return
+	}
+	for i, argument := range argumentsOf(call) {
+		for _, target := range a.targets[site] {
+			if a.units[target] != nil && isSlice(target.Params[i]) {
+				a.join(target.Params[i], argument)
+				if call.IsInvoke() && i == 0 {
+					a.loosen(target.Params[i])
+				}
+			}
+		}
+		if a.isShallow(site) && site.Value() != nil {
+			a.join(site.Value(), argument)
+		} else if len(a.libraryCalls[site])+len(a.otherTargets(site)) > 0 {
+			a.loosen(argument)
+		}
+	}
+	if site.Value() != nil {
+		a.result(site.Value(), site.Value(), 0)
+	}
+}
+
+func (a *arrays) result(site *ssa.Call, v ssa.Value, index int) {
+	for _, target := range a.targets[site] {
+		a.join(v, resultKey{target, index})
+	}
+	if len(a.libraryCalls[site])+len(a.otherTargets(site)) > 0 && (!a.isShallow(site) || v != ssa.Value(site)) {
+		a.loosen(v)
+	}
+}
+
+// ArrayOf returns the Array of an expression whose type is a slice, or nil.
+func (p *Program) ArrayOf(e ast.Expr) *Array {
+	for _, v := range p.valuesOf(e) {
+		if isSlice(v) {
+			return p.arrays.of(v)
+		}
+	}
+	return nil
+}
+
+// SharedBetweenOwners reports whether the holders of two structs may have the same array: a slice that is stored
+// in one does not come only from that same one, or from new arrays.
+func (p *Program) SharedBetweenOwners(array *Array) bool {
+	if array.Loose || len(array.Holders) > 1 {
+		return true
+	}
+	var comesFrom func(v, address ssa.Value, seen map[ssa.Value]bool) bool
+	comesFrom = func(v, address ssa.Value, seen map[ssa.Value]bool) bool {
+		if seen[v] || p.isFresh(v) {
+			return true
+		}
+		seen[v] = true
+		var from []ssa.Value
+		switch v := v.(type) {
+		case *ssa.UnOp:
+			return sameAddress(v.X, address)
+		case *ssa.Slice:
+			from = []ssa.Value{v.X}
+		case *ssa.Phi:
+			from = v.Edges
+		case *ssa.Call:
+			if !isAppend(v) && !p.isShallow(v) {
+				return false
+			}
+			from = v.Call.Args[:1]
+		default:
+			return false
+		}
+		return !slices.ContainsFunc(from, func(v ssa.Value) bool { return !comesFrom(v, address, seen) })
+	}
+	return slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
+		_, isField := store.Addr.(*ssa.FieldAddr)
+		return isField && !comesFrom(store.Val, store.Addr, map[ssa.Value]bool{})
+	})
+}
+
+// SeesGrowth reports whether the game may tell when append moves a slice of t to a larger array: it asks for the
+// capacity, or keeps a pointer to an element, or has one array in two places.
+func (p *Program) SeesGrowth(t types.Type) bool {
+	for key := range p.arrays.byKey {
+		v, ok := key.(ssa.Value)
+		if !ok || !isSlice(v) || !syntax.Holds(v.Type().Underlying().(*types.Slice).Elem(), syntax.Identical(t)) || v.Referrers() == nil {
+			continue
+		}
+		if array := p.arrays.of(v); array.Loose || len(array.Holders) > 1 {
+			return true
+		}
+		for _, use := range *v.Referrers() {
+			switch use := use.(type) {
+			case *ssa.IndexAddr:
+				if p.escape(use) != nil || usedAfter(use, p.mayAppend, true) != nil {
+					return true
+				}
+			case *ssa.Call:
+				if b, ok := use.Call.Value.(*ssa.Builtin); ok && b.Name() == "cap" {
+					return true
+				}
+			}
+		}
+		if load, ok := v.(*ssa.UnOp); ok && usedAfter(v, func(instr ssa.Instruction) bool { return p.growsAt(instr, load.X) }, false) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Program) mayAppend(instr ssa.Instruction) bool {
+	call, ok := instr.(*ssa.Call)
+	return ok && (isAppend(call) || slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool {
+		return p.units[fn] != nil && slices.ContainsFunc(p.units[fn].accesses, func(a Access) bool { return a.Appends })
+	}))
+}
+
+func (p *Program) growsAt(instr ssa.Instruction, address ssa.Value) bool {
+	store, ok := instr.(*ssa.Store)
+	return ok && sameAddress(store.Addr, address) || !ok && p.mayAppend(instr) && !isAppend(instr.(*ssa.Call))
+}

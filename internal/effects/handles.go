@@ -1,0 +1,159 @@
+package effects
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/molt/molt/internal/syntax"
+)
+
+// byOperandType returns the instructions that make or use a value whose type names a struct.
+func (p *Program) byOperandType(t *types.Named) []ssa.Instruction {
+	if p.operands == nil {
+		p.operands = map[*types.Named][]ssa.Instruction{}
+		named := map[types.Type][]*types.Named{}
+		for _, fn := range p.funcs {
+			for instr := range instructions(fn) {
+				var of types.Type
+				switch v := instr.(type) {
+				case *ssa.MakeInterface:
+					of = v.X.Type()
+				case *ssa.Alloc, *ssa.UnOp, *ssa.MakeChan, *ssa.MakeMap, *ssa.Lookup, *ssa.Field, *ssa.Extract, *ssa.TypeAssert:
+					of = v.(ssa.Value).Type()
+				case *ssa.MakeClosure:
+					if len(v.Bindings) > 0 && v.Fn.Parent() == nil { // a method's value
+						of = v.Bindings[0].Type()
+					}
+				}
+				if of == nil {
+					continue
+				}
+				if _, known := named[of]; !known {
+					named[of] = p.structsIn(of)
+				}
+				for _, t := range named[of] {
+					p.operands[t] = append(p.operands[t], instr)
+				}
+			}
+		}
+	}
+	return p.operands[t]
+}
+
+// structsIn returns the game's structs that a type is written with, and those that they hold by value.
+func (p *Program) structsIn(t types.Type) (found []*types.Named) {
+	var seen typeSet
+	add := func(part types.Type) bool {
+		if named, ok := part.(*types.Named); ok && syntax.Is[*types.Struct](named) && p.Own(named.Obj().Pkg()) != nil && seen.add(named) {
+			found = append(found, named)
+		}
+		return false
+	}
+	syntax.Spells(t, add)
+	syntax.Holds(t, add)
+	return found
+}
+
+// Carries reports whether a value of a type is an object, a pointer to one, or a container of those.
+func Carries(t types.Type, object *types.Named) bool {
+	if types.Identical(t, object) {
+		return true
+	}
+	parts := syntax.Parts(t.Underlying())
+	switch t.Underlying().(type) {
+	case *types.Signature, *types.Interface:
+		return false
+	case *types.Struct:
+		if _, isNamed := types.Unalias(t).(*types.Named); isNamed {
+			return syntax.Spells(t, syntax.Identical(object))
+		}
+	case *types.Pointer, *types.Slice, *types.Map, *types.Array, *types.Chan:
+		if _, isNamed := types.Unalias(t).(*types.Named); isNamed { // it may be declared in terms of itself
+			return syntax.Spells(t.Underlying(), syntax.Identical(object))
+		}
+	}
+	for _, part := range parts {
+		if Carries(part, object) {
+			return true
+		}
+	}
+	return false
+}
+
+// Stashed returns where an object may go that no variable's type shows: into an interface, a channel or a closure
+// that is kept. The calls that isExempt accepts do not count.
+func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (causes []Cause) {
+	for _, instr := range p.byOperandType(object) {
+		cause := Cause{Pos: firstValid(instr.Pos(), instr.Parent().Pos(), object.Obj().Pos())}
+		switch v := instr.(type) {
+		case *ssa.MakeInterface:
+			for _, use := range *v.Referrers() {
+				cause.Pos = firstValid(use.Pos(), cause.Pos)
+			}
+			if Carries(v.X.Type(), object) && !isExempt(cause.Pos) {
+				cause.What = "goes into an interface"
+			}
+		case *ssa.MakeChan:
+			cause.What = "goes through a channel"
+		case *ssa.MakeMap:
+			if Carries(v.Type().Underlying().(*types.Map).Key(), object) {
+				cause.What = "is the key of a map"
+			}
+		case *ssa.MakeClosure:
+			if Carries(v.Bindings[0].Type(), object) && p.escape(v) != nil {
+				cause.What = "is kept in a method's value"
+			}
+		case *ssa.Alloc:
+			if v.Heap && p.isCaptured(v) && Carries(syntax.Deref(v.Type()), object) && p.isKept(v, map[ssa.Value]bool{}) && !isExempt(v.Pos()) {
+				cause.What = "is kept in a closure"
+			}
+		}
+		if cause.Found() {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+func (p *Program) isCaptured(cell *ssa.Alloc) bool {
+	for _, use := range *cell.Referrers() {
+		if _, ok := use.(*ssa.MakeClosure); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Copied returns where a struct may be copied while the original goes on being used.
+func (p *Program) Copied(t *types.Named) token.Pos {
+	for _, instr := range p.byOperandType(t) {
+		v := instr.(ssa.Value)
+		if !syntax.Holds(v.Type(), syntax.Identical(t)) || onlyMarked(v) {
+			continue
+		}
+		switch v := v.(type) {
+		case *ssa.UnOp:
+			base, _ := p.locate(v.X)
+			if p.isFresh(base) && base.Referrers() != nil && usedAfter(base, func(instr ssa.Instruction) bool { return instr == v }, false) == nil && !p.escapingVariables[base] {
+				continue
+			}
+		case *ssa.Extract:
+			if _, isResult := v.Tuple.(*ssa.Call); isResult {
+				continue
+			}
+		}
+		return firstValid(instr.Pos(), instr.Parent().Pos(), t.Obj().Pos())
+	}
+	return token.NoPos
+}
+
+func onlyMarked(v ssa.Value) bool {
+	for _, use := range *v.Referrers() {
+		if _, isMark := use.(*ssa.DebugRef); !isMark {
+			return false
+		}
+	}
+	return true
+}

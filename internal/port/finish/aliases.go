@@ -1,0 +1,185 @@
+package finish
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// An alias is a parameter, a local or a function's result that is a copy of a container. It becomes a pointer to it,
+// which comes to the same as long as the container is not changed by another name meanwhile.
+type alias struct {
+	// during is the code in which that must not happen.
+	during  ast.Node
+	holders []*types.Var
+	// transforms is set on the parameter of a function that every caller uses as c = f(c).
+	transforms bool
+}
+
+var noScope effects.Scope
+
+func (p *Plan) isAlias(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		return p.aliases[p.Callee(call)] != nil
+	}
+	return p.Var(e) != nil && p.aliases[p.Var(e)] != nil
+}
+
+// adopt makes obj an alias of the containers that e may be, and reports whether it was none before.
+func (p *Plan) adopt(obj types.Object, e ast.Expr, during ast.Node, transforms bool) (isNew bool) {
+	if isNew = p.aliases[obj] == nil; isNew {
+		p.aliases[obj], p.aliasOrder = &alias{during: during, transforms: transforms}, append(p.aliasOrder, obj)
+	}
+	if !p.isAlias(e) {
+		p.replace(e, func(buf *edit.Buffer) string { return "&" + buf.Node(e) })
+	}
+	for _, holder := range p.containers[e] {
+		if a := p.aliases[obj]; !slices.Contains(a.holders, holder) {
+			a.holders = append(a.holders, holder)
+			p.follow(obj, holder)
+		}
+	}
+	return isNew
+}
+
+// named plans a local that is set to a container.
+func (p *Plan) named(left, e ast.Expr) bool {
+	v := p.Var(left)
+	if v == nil || p.Changes(v, nil) != nil {
+		return false
+	}
+	p.adopt(v, e, syntax.Around[*ast.BlockStmt](p.Index, left), false)
+	return true
+}
+
+// canRetype reports whether every call of a function is one that can be edited.
+func (p *Plan) canRetype(fn *types.Func) bool {
+	decl := p.Decl(fn)
+	return decl != nil && p.Editable(decl.Pos()) && !syntax.IsGeneric(fn) && !p.MentionedElsewhere(fn).IsValid() && (decl.Recv == nil || !p.MayImplement(fn)) &&
+		!slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool { return p.CallAt(id) == nil })
+}
+
+// passed plans a container that is an argument of one of the game's functions.
+func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
+	fn := p.Callee(call)
+	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return ast.Unparen(argument) == e })
+	if fn == nil || at < 0 || !p.canRetype(fn) || fn.Signature().Variadic() {
+		return false
+	}
+	param := syntax.Parameters(fn)[at]
+	field, ok := p.Parent(p.Definition(param)).(*ast.Field)
+	if !ok || !types.Identical(param.Type(), p.TypeOf(e)) {
+		return false
+	}
+	p.handled = append(p.handled, field.Type)
+	if p.adopt(param, e, p.Decl(fn).Body, p.isTransformer(fn, at)) && field.Names[0] == p.Definition(param) {
+		p.replace(field.Type, func(buf *edit.Buffer) string { return "*" + p.listType(buf, field, param.Type()) })
+	}
+	return true
+}
+
+// isTransformer reports whether every call of a function is c = f(…, c, …).
+func (p *Plan) isTransformer(fn *types.Func, at int) bool {
+	results := fn.Signature().Results()
+	return results.Len() == 1 && results.At(0).Name() == "" && !slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool {
+		left, right := syntax.Single(p.Parent(p.CallAt(id)))
+		return right != p.CallAt(id) || !p.Same(left, p.Arguments(p.CallAt(id))[at])
+	})
+}
+
+// transformed plans c = f(c), which becomes f(&c).
+func (p *Plan) transformed(stmt *ast.AssignStmt, c ast.Expr) bool {
+	call, ok := ast.Unparen(stmt.Rhs[0]).(*ast.CallExpr)
+	if !ok || !p.canRetype(p.Callee(call)) {
+		return false
+	}
+	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return p.Same(argument, c) })
+	if at < 0 || !p.isTransformer(p.Callee(call), at) {
+		return false
+	}
+	if decl := p.Decl(p.Callee(call)); !p.isHandled(decl.Type.Results) {
+		p.handled = append(p.handled, decl.Type.Results)
+		p.replace(decl.Type.Results, func(*edit.Buffer) string { return "" })
+	}
+	p.transformers = append(p.transformers, p.Decl(p.Callee(call)))
+	p.replace(stmt, func(buf *edit.Buffer) string { return buf.Node(call) })
+	return true
+}
+
+// returned plans a container that a function returns: its own parameter, or a holder that it gives out.
+func (p *Plan) returned(ret *ast.ReturnStmt, e ast.Expr) bool {
+	decl, ok := p.FuncAround(ret).(*ast.FuncDecl)
+	if !ok || len(ret.Results) != 1 {
+		return false
+	}
+	if a := p.aliases[p.Var(e)]; a != nil && a.transforms {
+		p.endFunction(ret)
+		return true
+	}
+	fn := p.Func(decl)
+	if !p.canRetype(fn) || len(decl.Body.List) != 1 {
+		return false
+	}
+	result := decl.Type.Results.List[0].Type
+	if p.handled = append(p.handled, result); p.adopt(fn, e, nil, false) {
+		p.replace(result, func(buf *edit.Buffer) string { return "*" + p.listType(buf, result, p.TypeOf(e)) })
+	}
+	return true
+}
+
+// endFunction takes the result out of a transformer's return.
+func (p *Plan) endFunction(ret ast.Stmt) {
+	body := p.FuncAround(ret).(*ast.FuncDecl).Body.List
+	if p.returns = append(p.returns, ret); ret == body[len(body)-1] {
+		p.remove(ret)
+	} else {
+		p.replace(ret, func(*edit.Buffer) string { return "return" })
+	}
+}
+
+func (p *Plan) checkAliases() {
+	for _, obj := range p.aliasOrder {
+		a := p.aliases[obj]
+		if v, ok := obj.(*types.Var); ok && v.Kind() != types.LocalVar {
+			p.checkCallers(v)
+		}
+		if a.during == nil {
+			continue
+		}
+		all := p.Of(effects.Scope{Private: a.during}, a.during)
+		if access, found := all.Find(func(access effects.Access) bool {
+			return (access.Write || a.transforms) && slices.ContainsFunc(a.holders, func(holder *types.Var) bool { return p.Covers(access.Place, holder) })
+		}); found && !p.isOwnPlumbing(access.Pos) {
+			p.block(access.Pos, "use "+a.holders[0].Name()+" itself throughout", "this uses %s while %s is a copy of it, and only one of them would change", a.holders[0].Name(), obj.Name())
+		}
+		for _, o := range p.ops {
+			if syntax.Within(a.during, o.stmt.Pos()) && syntax.IsLocal(a.holders[0]) && !a.transforms && o.stmt.Pos() > obj.Pos() && slices.Contains(o.holders, a.holders[0]) {
+				p.block(o.stmt.Pos(), "use "+a.holders[0].Name()+" itself throughout", "this changes %s while %s is a copy of it", a.holders[0].Name(), obj.Name())
+			}
+		}
+	}
+	for _, decl := range p.transformers {
+		for _, ret := range p.Jumps(decl.Body) {
+			if _, ok := ret.(*ast.ReturnStmt); ok && !slices.Contains(p.returns, ret) && !p.isBlockedAt(ret.Pos()) {
+				p.block(ret.Pos(), "change the slice that it is given, and return that", "%s returns another slice than the one that it is given", decl.Name.Name)
+			}
+		}
+	}
+}
+
+// checkCallers looks for a call that gives something else than a container for a parameter.
+func (p *Plan) checkCallers(param *types.Var) {
+	fn := p.Func(syntax.Around[*ast.FuncDecl](p.Index, p.Definition(param)))
+	for _, name := range p.Parent(p.Definition(param)).(*ast.Field).Names {
+		for _, id := range p.Mentions(fn) {
+			argument := ast.Unparen(p.Arguments(p.CallAt(id))[slices.Index(syntax.Parameters(fn), p.Var(name))])
+			if p.containers[argument] == nil {
+				p.block(argument.Pos(), "give it the container itself, or write a second function for this", "%s is given the container elsewhere, and here another slice", fn.Name())
+			}
+		}
+	}
+}

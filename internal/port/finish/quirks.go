@@ -1,0 +1,108 @@
+package finish
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// explain says why a use of a container has no counterpart in a list. Taking a quirk away changes the game, so
+// that is the owner's decision.
+func (p *Plan) explain(e ast.Expr) {
+	name, stmt := types.ExprString(e), syntax.Around[ast.Stmt](p.Index, e)
+	if p.isBlockedAt(e.Pos()) {
+		return
+	}
+	if r := p.swapAround(stmt); r != nil {
+		whole := span{r.Stmts[0].Pos(), r.Stmts[len(r.Stmts)-1].End()}
+		p.handled, p.thinning = append(p.handled, whole), append(p.thinning, whole)
+		why := p.block(whole.from, "remove it in order; the objects are then updated and drawn oldest first",
+			"this moves the last element of %s into the gap, which changes the order in which they are updated and drawn", name)
+		why.Edit = p.diff(func(buf *edit.Buffer) { buf.Replace(whole.from, whole.to, p.splice(buf, r)) })
+		return
+	}
+	left, right := syntax.Single(stmt)
+	slot, _ := left.(*ast.IndexExpr)
+	call, _ := p.Parent(e).(*ast.CallExpr)
+	switch {
+	case call != nil && p.Callee(call) != nil && strings.Contains(strings.ToLower(p.Callee(call).FullName()), "sort"):
+		p.block(e.Pos(), "sort a copy where the order is needed", "this sorts %s, and entities keep the order in which they were spawned", name)
+	case slot != nil && ast.Unparen(slot.X) == e:
+		p.block(e.Pos(), "remove the old object, and append the new one", "this replaces an element of %s in its place", name)
+	case left == e && p.Var(right) != nil:
+		p.block(e.Pos(), "filter with one loop that only skips elements or ends each turn by keeping one", "%s is set to %s, which may hold its objects in another order, or others'", name, types.ExprString(right))
+	case left == e:
+		p.notNew(right)
+	default:
+		p.block(e.Pos(), "only range over it, index it, append to it and filter it", "%s is copied, sliced or compared here, which a list of entities cannot be", name)
+	}
+}
+
+func (p *Plan) swapAround(stmt ast.Stmt) *loops.Removal {
+	block, at := p.Block(stmt)
+	for _, first := range block[max(at-2, 0) : at+1] {
+		if r := loops.RemovalAt(p.Index, first); r != nil && r.Swaps && syntax.Within(span{r.Stmts[0].Pos(), r.Stmts[len(r.Stmts)-1].End()}, stmt.Pos()) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (p *Plan) splice(buf *edit.Buffer, r *loops.Removal) string {
+	c, i := buf.Node(r.Container), buf.Node(r.Index)
+	return c + " = append(" + c + "[:" + i + "], " + c + "[" + i + "+1:]...)"
+}
+
+func (p *Plan) explainDisturbance(o op, pending pendingLoop) {
+	name := pending.holders[0].Name()
+	stmt, _ := o.stmt.(ast.Stmt)
+	r := loops.RemovalAt(p.Index, stmt)
+	switch l := pending.loop; {
+	case p.isBlockedAt(o.stmt.Pos()):
+	case pending.frozen:
+		p.block(o.stmt.Pos(), "collect those, and add them after the filter", "this changes %s while the filter at %s goes over it, and the filter then undoes that", name, p.Position(pending.body.Pos()))
+	case r != nil && l.Names(r.Index, l.Key) && syntax.Within(l.Stmt, stmt.Pos()):
+		why := p.block(stmt.Pos(), "step the index back after the removal, or leave the loop; every object then has exactly one turn",
+			"this removes an element while the range goes on over the old slice: the next one loses its turn, and the last one gets two")
+		if p.loopAround(stmt) == l.Stmt && l.Copy == nil {
+			why.Edit = p.diff(func(buf *edit.Buffer) { p.stepBack(buf, l, stmt) })
+		}
+	default:
+		p.block(o.stmt.Pos(), "mark the object here, and remove it after the loop", "this moves the elements of %s while the loop at %s goes over it, so one may be skipped or visited twice", name, p.Position(l.Stmt.Pos()))
+	}
+}
+
+// stepBack makes a range into a counting loop that goes on with the right element after a removal.
+func (p *Plan) stepBack(buf *edit.Buffer, l *loops.Loop, removal ast.Stmt) {
+	i, c, body := l.Key.Name(), buf.Node(l.Container), syntax.LoopBody(l.Stmt)
+	header := "for " + i + " := 0; " + i + " < len(" + c + "); " + i + "++ {"
+	if l.Held != nil && len(l.Opening) == 0 {
+		header += "\n" + l.Held.Name() + " := " + c + "[" + i + "];"
+	}
+	buf.Replace(l.Stmt.Pos(), body.Lbrace+1, header)
+	buf.Insert(buf.LineEnd(removal.End()), "\n"+i+"--")
+}
+
+// diff returns an edit to the hybrid port as a unified diff, or "" if that would not compile.
+func (p *Plan) diff(change func(*edit.Buffer)) (text string) {
+	buf := edit.NewBuffer(p.Program.Program)
+	change(buf)
+	files, err := buf.Files()
+	if err == nil {
+		_, err = edit.Compile(p.Program.Program, files)
+	}
+	if err != nil {
+		return ""
+	}
+	for name, after := range files {
+		label := p.Relative(name)
+		text += udiff.Unified("a/"+label, "b/"+label, string(p.Source(name)), string(after))
+	}
+	return text
+}

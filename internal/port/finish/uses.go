@@ -1,0 +1,398 @@
+package finish
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// follow plans each mention of a holder, or of something that stands for one.
+func (p *Plan) follow(obj types.Object, holder *types.Var) {
+	var found []ast.Expr
+	for _, id := range p.Mentions(obj) {
+		e := p.Whole(id)
+		if call := p.CallAt(id); call != nil {
+			e = call
+		}
+		if p.containers[e] == nil {
+			found = append(found, e)
+		}
+		if !slices.Contains(p.containers[e], holder) {
+			p.containers[e] = append(p.containers[e], holder)
+		}
+	}
+	// A filter takes in several mentions.
+	for _, e := range found {
+		if l := p.loopOver(e); l != nil {
+			p.filter(l)
+		}
+	}
+	for _, e := range found {
+		if !p.isHandled(e) {
+			p.use(e)
+		}
+	}
+}
+
+func (p *Plan) isHandled(node ast.Node) bool {
+	return slices.ContainsFunc(p.handled, func(h ast.Node) bool { return syntax.Within(h, node.Pos()) })
+}
+
+func (p *Plan) isMap(e ast.Expr) bool { return syntax.Is[*types.Map](p.TypeOf(e)) }
+
+// loopOver returns the loop whose header has e as its container, or nil.
+func (p *Plan) loopOver(e ast.Expr) *loops.Loop {
+	stmt := syntax.Around[ast.Stmt](p.Index, e)
+	if loop, ok := p.Parent(stmt).(*ast.ForStmt); ok && loop.Init == stmt {
+		stmt = loop
+	}
+	if l := loops.Read(p.Program, stmt); l != nil && l.Container == e {
+		return l
+	}
+	return nil
+}
+
+// use plans one mention of a container.
+func (p *Plan) use(e ast.Expr) {
+	if l := p.loopOver(e); l != nil && p.loop(l) {
+		return
+	}
+	switch parent := p.Parent(e).(type) {
+	case *ast.IndexExpr:
+		if ast.Unparen(parent.X) == e && p.index(parent) {
+			return
+		}
+	case *ast.AssignStmt:
+		if p.assignment(parent, e) {
+			return
+		}
+	case *ast.KeyValueExpr:
+		if parent.Key == e {
+			p.initialise(parent)
+			return
+		}
+	case *ast.CallExpr:
+		if p.argument(parent, e) {
+			return
+		}
+	case *ast.UnaryExpr:
+		if call := syntax.Around[*ast.CallExpr](p.Index, parent); call != nil && p.isWorldCall(call) {
+			p.run(call)
+			return
+		}
+	case *ast.ReturnStmt:
+		if p.returned(parent, e) {
+			return
+		}
+	}
+	p.explain(e)
+}
+
+func (p *Plan) isWorldCall(call *ast.CallExpr) bool {
+	return p.isRun(call) || p.CallOf(call, load.Bridge+".First") != nil
+}
+
+// run turns Begin into Run: no entity can stand in a list twice.
+func (p *Plan) run(call *ast.CallExpr) {
+	if !p.isRun(call) {
+		call = syntax.Around[*ast.CallExpr](p.Index, call)
+	}
+	pass, _ := syntax.Single(p.Parent(call))
+	if pass == nil {
+		return
+	}
+	for _, id := range p.Mentions(p.Var(pass)) {
+		p.turns = append(p.turns, syntax.Around[ast.Stmt](p.Index, id))
+		p.remove(p.turns[len(p.turns)-1])
+	}
+	p.replace(p.Parent(call), func(buf *edit.Buffer) string {
+		return buf.Node(call, edit.Of(ast.Unparen(call.Fun).(*ast.SelectorExpr).Sel, "Run"))
+	})
+}
+
+func (p *Plan) index(e *ast.IndexExpr) bool {
+	stmt := syntax.Around[ast.Stmt](p.Index, e)
+	left, right := syntax.Single(stmt)
+	assignment, _ := p.Parent(e).(*ast.AssignStmt)
+	address, _ := p.Parent(e).(*ast.UnaryExpr)
+	method := func(name string, arguments ...ast.Expr) func(*edit.Buffer) string {
+		return func(buf *edit.Buffer) string {
+			texts := []string{buf.Node(e.Index)}
+			for _, argument := range arguments {
+				texts = append(texts, p.view(buf, argument))
+			}
+			return buf.Node(e.X) + "." + name + "(" + strings.Join(texts, ", ") + ")"
+		}
+	}
+	switch {
+	case left == e && p.isMap(e.X):
+		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)]})
+		p.replace(stmt, method("Set", right))
+	case left == e && p.byValue && p.isNewValue(right):
+		p.replace(stmt, method("Set", right))
+	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }):
+		return false
+	case p.isMap(e.X) && syntax.Is[*types.Tuple](p.TypeOf(e)):
+		p.replace(e, method("Lookup"))
+	case address != nil && address.Op == token.AND:
+		if !p.byValue {
+			return false
+		}
+		p.replace(address, method("At"))
+	default:
+		p.replace(e, func(buf *edit.Buffer) string { return p.asBefore(e, method("At")(buf)) })
+	}
+	return true
+}
+
+// argument plans a container that a call is given.
+func (p *Plan) argument(call *ast.CallExpr, e ast.Expr) bool {
+	switch {
+	case p.Builtin(call, "len") != nil:
+		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Len()" })
+	case p.Builtin(call, "delete") != nil:
+		p.ops = append(p.ops, op{stmt: call, holders: p.containers[e]})
+		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Despawn(" + buf.Node(call.Args[1]) + ")" })
+	case p.isWorldCall(call) && p.isAlias(e):
+		p.run(call)
+	default:
+		return p.passed(call, e)
+	}
+	return true
+}
+
+// assignment plans c = …, or a variable that is set to a container.
+func (p *Plan) assignment(stmt *ast.AssignStmt, e ast.Expr) bool {
+	left, right := syntax.Single(stmt)
+	if right == e && stmt.Tok == token.DEFINE {
+		return p.named(left, e)
+	}
+	if _, at := p.Block(stmt); left != e || at < 0 {
+		return false
+	}
+	if p.transformed(stmt, e) {
+		return true
+	}
+	if p.isAlias(e) && !p.aliases[p.Var(e)].transforms {
+		return false
+	}
+	text, disturbs := p.change(stmt, e, right)
+	if text == nil {
+		return false
+	}
+	p.ops = append(p.ops, op{stmt, p.containers[e], disturbs})
+	p.replace(stmt, text)
+	return true
+}
+
+// change returns the statement that takes the place of c = value, or nil.
+func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer) string, disturbs bool) {
+	method := func(name string, arguments func(*edit.Buffer) string) func(*edit.Buffer) string {
+		return func(buf *edit.Buffer) string { return buf.Node(c) + "." + name + "(" + arguments(buf) + ")" }
+	}
+	if r := loops.RemovalAt(p.Index, stmt); r != nil {
+		p.handled, p.thinning = append(p.handled, value), append(p.thinning, stmt)
+		return method("Despawn", func(buf *edit.Buffer) string { return buf.Node(r.Index) + ", " + buf.Node(r.Index) + "+1" }), true
+	}
+	if call := p.CallOf(value, "slices.DeleteFunc"); call != nil && p.Same(call.Args[0], c) {
+		return p.deleteFunc(c, call), true
+	}
+	if call := p.Builtin(value, "append"); call != nil && p.Same(call.Args[0], c) {
+		p.handled = append(p.handled, call.Args[0])
+		return p.appended(c, call), false
+	}
+	if cut, ok := value.(*ast.SliceExpr); ok && p.Same(cut.X, c) {
+		return p.cut(stmt, c, cut), true
+	}
+	if p.fill(stmt, c, value) {
+		return method("Reset", func(*edit.Buffer) string { return "" }), false
+	}
+	if elements := p.elements(value); elements != nil {
+		return method("Reset", elements), false
+	}
+	return nil, false
+}
+
+func (p *Plan) appended(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) string {
+	added := call.Args[1:]
+	if call.Ellipsis.IsValid() {
+		if p.byValue && !p.IsHandedOver(added[0]) {
+			return nil
+		}
+		return func(buf *edit.Buffer) string { return buf.Node(c) + ".Add(" + p.spread(buf, added[0]) + ")" }
+	}
+	if p.byValue && slices.ContainsFunc(added, func(e ast.Expr) bool { return !p.isNewValue(e) }) || slices.ContainsFunc(added, func(e ast.Expr) bool { return p.Types[e].IsNil() }) {
+		return nil
+	}
+	if literal := p.literalIn(added); literal != nil {
+		p.Object.Spawned[literal] = true
+		return func(buf *edit.Buffer) string {
+			return buf.Node(c) + ".Spawn" + buf.Text(literal.Lbrace, literal.Rbrace+1)
+		}
+	}
+	return func(buf *edit.Buffer) string { return buf.Node(c) + ".Add(" + p.views(buf, added) + ")" }
+}
+
+// literalIn returns the literal that is all of the expressions, or nil.
+func (p *Plan) literalIn(added []ast.Expr) *ast.CompositeLit {
+	if len(added) != 1 {
+		return nil
+	}
+	e := ast.Unparen(added[0])
+	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		e = ast.Unparen(address.X)
+	}
+	literal, _ := e.(*ast.CompositeLit)
+	return literal
+}
+
+// cut plans c = c[n:], c = c[:0] and c = c[:n], where n cannot be past the end.
+func (p *Plan) cut(stmt ast.Stmt, c ast.Expr, cut *ast.SliceExpr) func(*edit.Buffer) string {
+	isFromStart := cut.Low == nil || p.IsInt(cut.Low, 0)
+	if cut.High != nil && (!isFromStart || !p.isWithinLength(stmt, c, cut.High)) || cut.High == nil && cut.Low == nil {
+		return nil
+	}
+	if block, at := p.Block(stmt); at > 0 && isSwap(p.Index, block[max(at-2, 0):at], stmt) {
+		return nil
+	}
+	p.handled, p.thinning = append(p.handled, cut.X), append(p.thinning, stmt)
+	return func(buf *edit.Buffer) string {
+		switch container := buf.Node(c); {
+		case cut.High == nil:
+			return container + ".Despawn(0, " + p.asInt(buf, cut.Low) + ")"
+		case p.IsInt(cut.High, 0):
+			return container + ".Reset()"
+		default:
+			return container + ".Despawn(" + p.asInt(buf, cut.High) + ", " + container + ".Len())"
+		}
+	}
+}
+
+func (p *Plan) asInt(buf *edit.Buffer, e ast.Expr) string {
+	if types.Identical(types.Default(p.TypeOf(e)), types.Typ[types.Int]) {
+		return buf.Node(e)
+	}
+	return "int(" + buf.Node(e) + ")"
+}
+
+func isSwap(ix *syntax.Index, before []ast.Stmt, stmt ast.Stmt) bool {
+	return slices.ContainsFunc(before, func(first ast.Stmt) bool {
+		r := loops.RemovalAt(ix, first)
+		return r != nil && slices.Contains(r.Stmts, stmt)
+	})
+}
+
+// isWithinLength reports whether n is 0, len(c) less something, or has just been tested against len(c).
+func (p *Plan) isWithinLength(stmt ast.Stmt, c, n ast.Expr) bool {
+	if difference, ok := ast.Unparen(n).(*ast.BinaryExpr); ok && difference.Op == token.SUB && p.IsLenOf(difference.X, c) || p.IsInt(n, 0) {
+		return true
+	}
+	check, _ := p.Parent(p.Parent(stmt)).(*ast.IfStmt)
+	if check == nil || check.Body.List[0] != stmt {
+		return false
+	}
+	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
+	return ok && (test.Op == token.GTR || test.Op == token.GEQ) && p.IsLenOf(test.X, c) && p.Same(test.Y, n)
+}
+
+// elements returns the arguments that add a whole new slice's elements, or nil if it may not be new.
+func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
+	value = ast.Unparen(value)
+	literal, isLiteral := value.(*ast.CompositeLit)
+	made := p.Builtin(value, "make")
+	switch {
+	case p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
+		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure():
+		p.handled = append(p.handled, value)
+		return func(*edit.Buffer) string { return "" }
+	case p.isMap(value), made != nil, p.containers[value] != nil, !p.IsHandedOver(value):
+		return nil
+	}
+	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
+}
+
+// initialise plans a container's first value in its owner's literal.
+func (p *Plan) initialise(pair *ast.KeyValueExpr) {
+	elements := p.elements(pair.Value)
+	if elements == nil && p.fillsLiteral(pair) {
+		elements = func(*edit.Buffer) string { return "" }
+	}
+	if elements == nil {
+		p.notNew(pair.Value)
+		return
+	}
+	p.edit(pair, func(buf *edit.Buffer) {
+		if text := elements(buf); text != "" {
+			buf.Replace(pair.Value.Pos(), pair.Value.End(), bridge(buf, pair)+"ListOf("+text+")")
+		} else {
+			buf.RemoveElement(pair)
+		}
+	})
+}
+
+func (p *Plan) notNew(value ast.Expr) {
+	p.block(value.Pos(), "start with an empty one, and append each object as it is made", "%s may have empty slots, or objects that are somewhere else too", types.ExprString(value))
+}
+
+// declare plans the holder's own declaration.
+func (p *Plan) declare(holder *types.Var) {
+	id := p.Definition(holder)
+	elements := func(*edit.Buffer) string { return "" }
+	if value := p.Initial(holder); value != nil {
+		if elements = p.elements(value); elements == nil && p.fill(syntax.Around[ast.Stmt](p.Index, id), id, value) {
+			elements = func(*edit.Buffer) string { return "" }
+		} else if elements == nil {
+			p.notNew(value)
+			return
+		}
+	}
+	declaration := func(buf *edit.Buffer, keyword, assign string) string {
+		if text := elements(buf); text != "" {
+			return id.Name + assign + bridge(buf, id) + "ListOf(" + text + ")"
+		}
+		return keyword + id.Name + " " + p.listType(buf, id, holder.Type())
+	}
+	switch parent := p.Parent(id).(type) {
+	case *ast.Field:
+		if parent.Names[0] == id {
+			p.handled = append(p.handled, parent.Type)
+			p.replace(parent.Type, func(buf *edit.Buffer) string { return p.listType(buf, id, holder.Type()) })
+		}
+		return
+	case *ast.ValueSpec:
+		if len(parent.Names) == 1 || len(parent.Values) == 0 && parent.Names[0] == id {
+			if parent.Type != nil {
+				p.handled = append(p.handled, parent.Type)
+			}
+			p.replace(parent, func(buf *edit.Buffer) string {
+				if len(parent.Names) > 1 {
+					return buf.Node(parent, edit.Of(parent.Type, p.listType(buf, id, holder.Type())))
+				}
+				return declaration(buf, "", " = ")
+			})
+		}
+		if len(parent.Names) == 1 || len(parent.Values) == 0 {
+			return
+		}
+	case *ast.AssignStmt:
+		if len(parent.Lhs) == 1 {
+			p.replace(parent, func(buf *edit.Buffer) string { return declaration(buf, "var ", " := ") })
+			return
+		}
+	}
+	p.block(id.Pos(), "declare it by itself", "%s is declared together with other variables", id.Name)
+}
+
+func (p *Plan) listType(buf *edit.Buffer, at ast.Node, container types.Type) string {
+	if m, ok := container.Underlying().(*types.Map); ok {
+		return bridge(buf, at) + "Map[" + buf.Type(at.Pos(), m.Key()) + ", " + buf.Type(at.Pos(), p.t) + "]"
+	}
+	return bridge(buf, at) + "List[" + buf.Type(at.Pos(), p.t) + "]"
+}

@@ -1,0 +1,236 @@
+package finish
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// A struct that was held by value becomes a view, and a copy of a view shares its components. So each value has
+// to be either new and handed on once, or a copy that nothing can tell from the original: neither changes while
+// the copy lives.
+
+// view returns an element that is being added, as a pointer.
+func (p *Plan) view(buf *edit.Buffer, e ast.Expr) string {
+	switch ast.Unparen(e).(type) {
+	case *ast.CompositeLit, *ast.Ident:
+		if p.byValue {
+			return "&" + buf.Node(e)
+		}
+	}
+	if p.byValue {
+		return bridge(buf, e) + "Ptr(" + buf.Node(e) + ")"
+	}
+	return buf.Node(e)
+}
+
+func (p *Plan) views(buf *edit.Buffer, added []ast.Expr) string {
+	var texts []string
+	for _, e := range added {
+		texts = append(texts, p.view(buf, e))
+	}
+	return strings.Join(texts, ", ")
+}
+
+// spread returns a slice as the arguments of Add.
+func (p *Plan) spread(buf *edit.Buffer, slice ast.Expr) string {
+	if p.byValue {
+		return bridge(buf, slice) + "Ptrs(" + buf.Node(slice) + ")..."
+	}
+	return buf.Node(slice) + "..."
+}
+
+// asBefore returns a view where e was a struct: with a star, unless only a part of it is selected.
+func (p *Plan) asBefore(e ast.Expr, view string) string {
+	if _, isSelected := p.Parent(e).(*ast.SelectorExpr); p.byValue && !isSelected {
+		return "*" + view
+	}
+	return view
+}
+
+// noteCopy has a loop's copy of each struct become a view.
+func (p *Plan) noteCopy(l *loops.Loop) {
+	if l.Copy != nil {
+		p.viewCopy(l.Copy, syntax.LoopBody(l.Stmt))
+	} else if l.Held != nil && syntax.Is[*types.Struct](l.Held.Type()) { // the copy stood for the element
+		p.viewed[l.Held] = true
+		p.starMentions(l.Held)
+	}
+}
+
+func (p *Plan) viewCopy(v *types.Var, during ast.Node) {
+	if v != nil {
+		p.viewed[v] = true
+		p.checkUnchanged(v, during)
+		p.starMentions(v)
+	}
+}
+
+func (p *Plan) starMentions(v *types.Var) {
+	for _, id := range p.Mentions(v) {
+		if address, ok := p.Parent(id).(*ast.UnaryExpr); ok && address.Op == token.AND {
+			p.replace(address, func(*edit.Buffer) string { return id.Name })
+		} else if text := p.asBefore(id, id.Name); text != id.Name && !p.isHandled(id) {
+			p.replace(id, func(*edit.Buffer) string { return text })
+		}
+	}
+}
+
+// checkUnchanged looks for a write, while a copy lives, to a field that is read from the copy, or to the copy.
+func (p *Plan) checkUnchanged(v *types.Var, during ast.Node) {
+	scope := effects.Scope{Private: during}
+	var read []*effects.Place
+	for _, id := range p.Mentions(v) {
+		scope.Elements = append(scope.Elements, id)
+		place := p.TypePlace(p.t)
+		if sel, ok := p.Parent(id).(*ast.SelectorExpr); ok && p.Var(sel) != nil {
+			place = p.FieldPlace(p.t, syntax.Fields(p.t)[p.Selections[sel].Index()[0]])
+		} else if p.isHandled(id) {
+			continue
+		}
+		read = append(read, place)
+	}
+	all := p.Of(scope, during)
+	a, found := all.Find(func(a effects.Access) bool {
+		isMove := a.Place.Parent == nil && (a.Appends || p.isThinning(a.Pos))
+		return a.Write && (a.Own || !isMove && slices.ContainsFunc(read, func(place *effects.Place) bool { return p.Overlap(a.Place, place) }))
+	})
+	if found || all.Unknown.Found() {
+		p.block(max(a.Pos, all.Unknown.Pos), "take a pointer to the element in place of the copy", "%s is a copy of a %s, and this changes only one of the two", v.Name(), p.name())
+	}
+}
+
+// isNewValue reports whether a struct is made where e is, or by the function that it calls, and goes nowhere else.
+func (p *Plan) isNewValue(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CompositeLit:
+		return true
+	case *ast.CallExpr:
+		decl := p.Decl(p.Callee(e))
+		if decl == nil || p.asking[decl] {
+			return false
+		}
+		p.asking[decl] = true
+		defer delete(p.asking, decl)
+		return !slices.ContainsFunc(p.Jumps(decl.Body), func(jump ast.Stmt) bool {
+			ret, ok := jump.(*ast.ReturnStmt)
+			return ok && (len(ret.Results) != 1 || !p.isNewValue(ret.Results[0]))
+		})
+	case *ast.Ident:
+		v := p.Var(e)
+		return syntax.IsLocal(v) && p.isHome(v) && p.Mentions(v)[len(p.Mentions(v))-1] == e && p.loopAround(e) == p.loopAround(p.Definition(v))
+	}
+	return false
+}
+
+// isHome reports whether a variable starts as a new struct, and is used whole only at its last mention.
+func (p *Plan) isHome(v *types.Var) bool {
+	mentions := p.Mentions(v)
+	return p.Initial(v) != nil && p.isNewValue(p.Initial(v)) && len(mentions) > 0 && !p.Outlives(v) &&
+		!slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool { return !p.StaysPut(id) })
+}
+
+func (p *Plan) loopAround(node ast.Node) ast.Node {
+	for node = p.Parent(node); node != nil; node = p.Parent(node) {
+		if _, isClosure := node.(*ast.FuncLit); isClosure || syntax.LoopBody(node) != nil {
+			break
+		}
+	}
+	return node
+}
+
+// checkValues looks at every place where the type is written, and at every value of it.
+func (p *Plan) checkValues() {
+	refuse := func(pos token.Pos) {
+		if !p.isBlockedAt(pos) {
+			p.block(pos, "use a *"+p.name()+" here", "a %s is copied or made empty here, and would share its components or have none", p.name())
+		}
+	}
+	if pos := max(p.Compared(p.t), p.MadeByReflection(p.t), p.Instantiated(p.t)); pos.IsValid() && !p.isThinning(pos) {
+		refuse(pos)
+	}
+	for _, id := range p.Mentions(p.t.Obj()) {
+		if !p.isHandled(id) && !p.isHarmless(p.Whole(id)) {
+			refuse(id.Pos())
+		}
+	}
+	for _, decl := range p.Funcs {
+		for e := range syntax.All[ast.Expr](decl) {
+			if id, ok := e.(*ast.Ident); ok {
+				if v, ok := p.Defs[id].(*types.Var); ok && v.Type() == types.Type(p.t) && !v.IsField() && !p.viewed[v] && !p.isHome(v) {
+					p.checkCopy(v, refuse)
+				}
+			}
+			if tv := p.Types[e]; tv.Type == types.Type(p.t) && tv.IsValue() && !p.isHandled(e) && !p.goesSafely(e) {
+				refuse(e.Pos())
+			}
+		}
+	}
+}
+
+func (p *Plan) checkCopy(v *types.Var, refuse func(token.Pos)) {
+	id := p.Definition(v)
+	var during ast.Node = syntax.Around[*ast.BlockStmt](p.Index, id)
+	switch fn := p.FuncAround(id).(type) {
+	case *ast.FuncDecl:
+		if !syntax.Within(fn.Body, id.Pos()) {
+			during = fn.Body
+		}
+	case *ast.FuncLit:
+		if !syntax.Within(fn.Body, id.Pos()) {
+			during = fn.Body
+		}
+	}
+	_, isRanged := p.Parent(id).(*ast.RangeStmt)
+	if v.Kind() == types.ResultVar || v.Kind() == types.LocalVar && p.Initial(v) == nil && !isRanged || p.Outlives(v) {
+		refuse(id.Pos())
+		return
+	}
+	p.checkUnchanged(v, during)
+}
+
+// isHarmless reports whether a mention of the type makes no zero value, and declares nothing that lasts.
+func (p *Plan) isHarmless(mention ast.Expr) bool {
+	switch parent := p.Parent(mention).(type) {
+	case *ast.StarExpr, *ast.CompositeLit, *ast.IndexExpr, *ast.Field, *ast.ValueSpec: // variables are looked at one by one
+		return true
+	case *ast.ArrayType:
+		made := p.Builtin(p.Parent(parent), "make")
+		return parent.Len == nil && (made == nil || p.IsInt(made.Args[1], 0))
+	}
+	return false
+}
+
+// goesSafely reports whether a value is only looked at, is passed to a function, starts a variable, or is new.
+func (p *Plan) goesSafely(e ast.Expr) bool {
+	if _, isParenthesis := e.(*ast.ParenExpr); isParenthesis {
+		return true
+	}
+	switch parent := p.Parent(e).(type) {
+	case *ast.SelectorExpr, *ast.ExprStmt:
+		return true
+	case *ast.UnaryExpr:
+		return parent.Op == token.AND
+	case *ast.CallExpr:
+		if p.Decl(p.Callee(parent)) != nil && !p.Callee(parent).Signature().Variadic() {
+			return true
+		}
+	case *ast.AssignStmt:
+		if parent.Tok == token.DEFINE && !slices.ContainsFunc(parent.Lhs, func(left ast.Expr) bool { return p.Uses[left.(*ast.Ident)] != nil }) {
+			return true
+		}
+		left, right := syntax.Single(parent)
+		slot, isSlot := left.(*ast.IndexExpr)
+		return isSlot && p.containers[ast.Unparen(slot.X)] != nil && p.isNewValue(right)
+	case *ast.ValueSpec:
+		return true
+	}
+	return p.isNewValue(e)
+}

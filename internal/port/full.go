@@ -1,0 +1,74 @@
+package port
+
+import (
+	"context"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/port/finish"
+	"github.com/molt/molt/internal/port/naming"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/port/represent"
+)
+
+// finish takes the types that are in the ECS to the full stage. It reads the hybrid port as it would any game.
+func (p *porter) finish(ctx context.Context) (err error) {
+	s := p.first
+	if s.Program.Program != p.prog {
+		if s, err = newSurvey(p.prog, p.opts.Frame); err != nil {
+			return err
+		}
+	}
+	plans, described := map[*types.Named]*finish.Plan{}, map[*types.Named]*report.Type{}
+	var ready []*types.Named
+	for i := range p.report.Types {
+		if d := &p.report.Types[i]; d.Stage == string(Hybrid) {
+			t := s.lookup(d)
+			plans[t], described[t] = s.hybrid().Plan(t), d
+			if d.FullBlockers = addBlockers(nil, plans[t].Blockers...); len(d.FullBlockers) == 0 {
+				ready = append(ready, t)
+			}
+		}
+	}
+	best, err := tryAll(ctx, ready, func(some []*types.Named) (*attempt, error) { return p.tryFull(s, plans, some) }, func(t *types.Named, err error) bool {
+		described[t].FullBlockers = addBlockers(nil, s.blame(t, err))
+		return false
+	})
+	if err != nil {
+		return err
+	}
+	p.accept(best)
+	for t, d := range described {
+		if len(d.FullBlockers) > 0 {
+			d.NoFull = &d.FullBlockers[0]
+			continue
+		}
+		d.Stage, d.Layout, d.NoViews, d.Components = string(Full), "", nil, best.described[t].Components
+		for _, holder := range plans[t].Holders {
+			d.Queries = append(d.Queries, holder.Name())
+		}
+	}
+	return nil
+}
+
+func (p *porter) tryFull(s *survey, plans map[*types.Named]*finish.Plan, some []*types.Named) (*attempt, error) {
+	buf, names := edit.NewBuffer(p.prog), naming.NewRegistry(s.Index, p.opts.Names)
+	var objects []*represent.Object
+	var changes []represent.Change
+	for _, t := range some {
+		objects, changes = append(objects, plans[t].Object), append(changes, plans[t].Edits(buf)...)
+	}
+	s.Name(objects, names)
+	if names.Err != nil {
+		return nil, names.Err
+	}
+	represent.Apply(slices.Concat(s.Rewrite(buf, objects), changes))
+	a := &attempt{described: map[*types.Named]report.Type{}, proposed: names.Proposed}
+	for _, o := range objects {
+		a.described[o.Type] = report.Type{Components: o.Describe()}
+	}
+	var err error
+	a.prog, err = s.check(buf)
+	return a, err
+}

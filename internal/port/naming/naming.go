@@ -1,0 +1,205 @@
+// Package naming proposes names for components and systems from the words that games use for their fields. It
+// decides only how a port reads, and never whether it is right.
+package naming
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// The families that most games have.
+const (
+	Position     = "Position"
+	Velocity     = "Velocity"
+	Acceleration = "Acceleration"
+)
+
+// vectors gives the family of a vector's name, or of what is left of a coordinate's without its axis.
+var vectors = map[string][]string{
+	Position:     {"", "p", "pos", "position", "loc", "location", "point", "center", "centre", "coord", "coords"},
+	Velocity:     {"v", "d", "vel", "velocity", "speed", "spd", "delta", "movement"},
+	Acceleration: {"a", "acc", "accel", "acceleration"},
+}
+
+var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[a-zA-Z]+_|[pP]os|[vV]el|[aA]cc))?[xyz]|([A-Z])[XYZ]|[xyzXYZ]_?([A-Z].*|pos|vel|speed)|[xyz]_(.+))$`)
+
+// Family returns the name of the vector that a field is, or is a coordinate of. An embedded struct is a family of
+// its own. Any other field has none.
+func Family(field *types.Var) string {
+	if field.Embedded() {
+		return field.Name()
+	}
+	stem := field.Name()
+	basic, _ := field.Type().Underlying().(*types.Basic)
+	parts := coordinate.FindStringSubmatch(stem)
+	switch isNumber := basic != nil && basic.Info()&types.IsNumeric != 0; {
+	case isNumber && parts != nil:
+		stem = strings.Trim(strings.Join(parts[1:], ""), "_")
+	case isNumber && slices.Contains([]string{"w", "h", "width", "height"}, strings.ToLower(stem)):
+		return ""
+	case basic != nil || !syntax.IsPlain(syntax.Deref(field.Type())) || !syntax.Is[*types.Struct](syntax.Deref(field.Type())) && !syntax.Is[*types.Array](field.Type()):
+		return ""
+	}
+	for family, stems := range vectors {
+		if slices.Contains(stems, strings.ToLower(stem)) {
+			return family
+		}
+	}
+	if basic == nil || len(stem) < 3 {
+		return ""
+	}
+	return Title(stem)
+}
+
+// Akin reports whether two fields are coordinates of one vector.
+func Akin(a, b *types.Var) bool { return Family(a) != "" && Family(a) == Family(b) }
+
+// Places reports whether a field says where its object is.
+func Places(field *types.Var) bool {
+	return Family(field) == Position || field.Embedded() && syntax.Struct(field.Type()) != nil && !syntax.Is[*types.Pointer](field.Type()) &&
+		slices.ContainsFunc(syntax.Fields(field.Type()), Places)
+}
+
+// Title returns a name in the form of an exported type's: spawn_time gives SpawnTime.
+func Title(name string) string {
+	var title string
+	for word := range strings.SplitSeq(name, "_") {
+		if word != "" {
+			title += edit.Exported(word)
+		}
+	}
+	if title == "" {
+		return "Value"
+	}
+	return title
+}
+
+// topics gives the name of a component by a word in one of its fields.
+var topics = []struct {
+	name  string
+	words []string
+}{
+	{"Spin", []string{"spin", "angle", "rotation", "rot", "turn", "theta"}},
+	{"Life", []string{"life", "lifetime", "ttl", "age"}},
+	{"Health", []string{"health", "hp"}},
+	{"Cooldown", []string{"cooldown", "reload"}},
+	{"Animation", []string{"anim", "animation", "frame", "frames"}},
+	{"Timer", []string{"timer", "ticks", "tick", "counter", "elapsed", "time", "duration", "delay"}},
+	{"Size", []string{"width", "height", "w", "h"}},
+	{"Sprite", []string{"sprite", "image", "img", "pic", "texture"}},
+	{"Look", []string{"color", "colour", "clr", "hue", "tint", "alpha"}},
+	{"Status", []string{"alive", "active", "dead", "done", "destroyed", "visible"}},
+}
+
+func words(name string) []string {
+	var spaced strings.Builder
+	for i, r := range name {
+		if unicode.IsUpper(r) && i > 0 && unicode.IsLower(rune(name[i-1])) || r == '_' {
+			spaced.WriteByte(' ')
+		}
+		if r != '_' {
+			spaced.WriteRune(unicode.ToLower(r))
+		}
+	}
+	return strings.Fields(spaced.String())
+}
+
+// Topic returns what a field is about, or "".
+func Topic(field *types.Var) string {
+	for _, topic := range topics {
+		if slices.ContainsFunc(words(field.Name()), func(word string) bool { return slices.Contains(topic.words, word) }) {
+			return topic.name
+		}
+	}
+	return ""
+}
+
+var synonyms = map[string][]string{
+	Position: {"Location", "Placement"}, Velocity: {"Motion", "Movement"}, Acceleration: {"Force"},
+	"Spin": {"Orientation"}, "Life": {"Lifespan"}, "Health": {"Vitality"}, "Timer": {"Clock"}, "Size": {"Extent"}, "Sprite": {"Appearance"},
+}
+
+// Component returns names for a component of an object, best first. Its leading field is the one that matters most.
+func Component(object string, leading *types.Var, fields []*types.Var) []string {
+	name := Family(leading)
+	if name == "" && (len(fields) > 1 || len(leading.Name()) < 4) {
+		name = Topic(leading)
+	}
+	if name == "" {
+		name = Title(leading.Name())
+	}
+	object = Title(object)
+	names := slices.Concat([]string{name}, synonyms[name], []string{object + name, name + "Component", object + name + "Component"})
+	if len(name) < 3 {
+		return names[1:]
+	}
+	return names
+}
+
+// Mixed returns names for a component whose fields have nothing in common.
+func Mixed(object string, fields []*types.Var) []string {
+	names := []string{Title(object) + "Stats", Title(object) + "Traits", Title(object) + "Details"}
+	if slices.ContainsFunc(fields, func(field *types.Var) bool { return !syntax.Is[*types.Basic](field.Type()) }) {
+		return names[1:]
+	}
+	return names
+}
+
+// IsVague reports whether a function's name says no more than that it runs each frame.
+func IsVague(name string) bool {
+	return slices.Contains([]string{"update", "tick", "step", "run", "process", "advance", "do", "draw", "main"}, strings.ToLower(name))
+}
+
+// A Deed is what a step does, as far as its name depends on that.
+type Deed struct {
+	// Component is the first that it writes, and Field the first of that one's fields.
+	Component string
+	Field     *types.Var
+	// Uses holds the families of the other fields.
+	Uses                                       []string
+	Conditional, Negates, Scales, Falls, Rises bool
+}
+
+// Verb returns a name for a step.
+func Verb(d Deed) string {
+	family, topic := Family(d.Field), Topic(d.Field)
+	switch {
+	case d.Negates && d.Conditional && (family == Velocity || slices.Contains(d.Uses, Velocity)):
+		return "bounce"
+	case family == Position && d.Conditional && !slices.Contains(d.Uses, Velocity):
+		return "confine"
+	case Places(d.Field):
+		return "move"
+	case family == Velocity && d.Conditional:
+		return "steer"
+	case family == Velocity && d.Scales:
+		return "damp"
+	case family == Velocity:
+		return "accelerate"
+	case topic == "Spin" && !d.Conditional:
+		return "turn"
+	case topic == "Life" && !d.Conditional:
+		return "age"
+	case topic == "Timer" && (d.Rises || d.Falls), topic == "Cooldown" && d.Falls:
+		return "tick"
+	case topic == "Animation":
+		return "animate"
+	case topic == "Status":
+		return "expire"
+	case d.Conditional:
+		return "check" + Title(d.Field.Name())
+	case d.Falls:
+		return "reduce" + Title(d.Field.Name())
+	case d.Rises:
+		return "advance" + Title(d.Field.Name())
+	case d.Scales:
+		return "scale" + Title(d.Field.Name())
+	}
+	return "update" + Title(d.Field.Name())
+}

@@ -1,0 +1,148 @@
+package steps
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/port/naming"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// A Step is neighbouring leaves that belong together, and become one function and one system.
+type Step struct {
+	Nodes []*Node
+	Frame *Frame
+	Needs
+	Writes []*types.Var
+	// Late is set if its system runs after the loop.
+	Late bool
+	// Guards are the tests that its system repeats, and Guarding what those need.
+	Guards   []*Node
+	Guarding Needs
+}
+
+// Stmts returns the step's statements.
+func (s *Step) Stmts() (stmts []ast.Stmt) {
+	for _, n := range s.Nodes {
+		stmts = append(stmts, n.Stmts...)
+	}
+	return stmts
+}
+
+// AllFields returns the fields that the step's system uses.
+func (s *Step) AllFields() []*types.Var { return union(s.Fields, s.Guarding.Fields) }
+
+// IsConditional reports whether the step has branches.
+func (s *Step) IsConditional() bool { return slices.ContainsFunc(s.Nodes, (*Node).isConditional) }
+
+// IsWholeFunction reports whether the step is all of a function that the loop calls.
+func (s *Step) IsWholeFunction() bool {
+	return s.Frame.Decl != nil && slices.Equal(s.Stmts(), s.Frame.Decl.Body.List)
+}
+
+// MaxComponents is the most that a system takes beside its inputs.
+const MaxComponents = 5
+
+// countGroups returns the fewest components that the fields can be put in.
+func countGroups(fields []*types.Var) int {
+	groups := map[string]bool{}
+	for _, field := range fields {
+		groups[naming.Family(field)] = true
+	}
+	return len(groups)
+}
+
+// group joins the lifted leaves into steps.
+func (p *Planner) group(pass *Pass) (steps []*Step) {
+	for _, n := range pass.nodes {
+		if !n.Lifted {
+			continue
+		}
+		if len(steps) == 0 || !steps[len(steps)-1].takes(n) {
+			s := &Step{Frame: n.Frame, Late: n.Late}
+			for _, guard := range n.Under {
+				if !guard.onlyTestsNil() && !p.InPlace {
+					s.Guards = append(s.Guards, guard)
+					s.Guarding.add(guard.Needs)
+				}
+			}
+			steps = append(steps, s)
+		}
+		s := steps[len(steps)-1]
+		s.Nodes, s.Writes = append(s.Nodes, n), union(s.Writes, written(n.effects))
+		s.add(n.Needs)
+	}
+	return steps
+}
+
+// takes reports whether a leaf follows the step's last and belongs with it: it writes the same thing in the same
+// manner, or both are in a short function of their own.
+func (s *Step) takes(n *Node) bool {
+	last := s.Nodes[len(s.Nodes)-1]
+	if _, after := last.siblings(); len(after) == 0 || after[0] != n || n.Late != s.Late || countGroups(union(s.AllFields(), n.Fields)) > MaxComponents {
+		return false
+	}
+	f := n.Frame
+	if (&Step{Frame: f, Nodes: []*Node{n}, Needs: n.Needs}).OnlyCalls() != nil || s.OnlyCalls() != nil {
+		return false
+	}
+	if f.Decl != nil && !naming.IsVague(f.Decl.Name.Name) && f.depth() > 1 && !slices.ContainsFunc(f.Nodes, func(n *Node) bool { return !n.Lifted }) {
+		return true
+	}
+	// A definition is worked out once, at the top of the function.
+	if slices.ContainsFunc(n.Definitions, func(d *Node) bool { return d.Pos() > s.Nodes[0].Pos() }) {
+		return false
+	}
+	return last.isConditional() == n.isConditional() && slices.ContainsFunc(written(n.effects), func(field *types.Var) bool {
+		return slices.ContainsFunc(s.Writes, func(other *types.Var) bool { return other == field || naming.Akin(other, field) })
+	})
+}
+
+// Writes returns the fields of a type that a loop's own elements have written: by systems, and by what stays.
+func (pass *Pass) Writes(t *types.Named) (lifted, left []*types.Var) {
+	for _, n := range pass.nodes {
+		fields := slices.DeleteFunc(written(n.effects), func(field *types.Var) bool { return !syntax.HasField(t, field) })
+		if n.Lifted {
+			lifted = union(lifted, fields)
+		} else {
+			left = union(left, fields)
+		}
+	}
+	return lifted, left
+}
+
+// Reads returns the fields of a type that a loop reads of its own elements.
+func (pass *Pass) Reads(t *types.Named) (fields []*types.Var) {
+	for _, n := range pass.nodes {
+		for _, a := range n.effects.Accesses {
+			if first := a.Place.At(1); a.Own && first != nil && syntax.HasField(t, first.Field) {
+				fields = union(fields, []*types.Var{first.Field})
+			}
+		}
+	}
+	return fields
+}
+
+// Kept explains each statement that writes an object of a type and stays in the loop.
+func (pass *Pass) Kept(t *types.Named) (why []*report.Blocker) {
+	for _, n := range pass.nodes {
+		if n.Why != nil && n.Frame.Type == t {
+			why = append(why, n.Why)
+		}
+	}
+	return why
+}
+
+// Calls returns the functions of a type's that the loop gives its elements to.
+func (pass *Pass) Calls(t *types.Named) (decls []*ast.FuncDecl) {
+	for _, n := range pass.nodes {
+		for _, f := range n.Frames {
+			if f.Type == t {
+				decls = union(decls, []*ast.FuncDecl{f.Decl})
+			}
+		}
+	}
+	return decls
+}
