@@ -50,7 +50,7 @@ func TestAnalyzeChangesNothing(t *testing.T) {
 	assert.Contains(t, printed, `"updateNs"`)
 	assert.Contains(t, printed, "expect it to be lifted")
 	assert.Contains(t, fixture.Read(t, page), "<code>speed</code>")
-	assert.Contains(t, mustMolt(t, game, "analyze", "--static", "."), "main.Fish: would be lifted\n")
+	assert.Contains(t, mustMolt(t, game, "analyze", "--static", "."), "main.Fish: would be lifted, and can reach the ")
 	assert.Equal(t, before, fixture.Files(t, game))
 }
 

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/molt/molt/internal/port/report"
 )
 
 const (
@@ -32,7 +34,7 @@ func (r *Result) advise() {
 	if batches {
 		flags = []string{"--batch-only"}
 	}
-	first := slices.IndexFunc(r.Types, func(t Type) bool { return t.Outcome.InECS() && !t.Earlier })
+	first := slices.IndexFunc(r.Types, func(t Type) bool { return t.Outcome.InECS() && t.Outcome != report.Tracked && !t.Earlier })
 	switch {
 	case len(r.Types) == 0:
 		r.say("No per-frame loop updates many objects of one type here, so an ECS has nothing to take over and will not make this game faster. If molt has missed the frame's entry, name it with --frame.")

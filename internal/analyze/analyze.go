@@ -28,7 +28,7 @@ func Game(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	defer ws.Close()
-	found, err := port.Analyze(ctx, ws, port.Options{Frame: opts.Frame})
+	found, err := port.Analyze(ctx, ws, port.Options{Frame: opts.Frame, Stage: port.Full})
 	if err != nil {
 		return nil, ws.Explain(err)
 	}

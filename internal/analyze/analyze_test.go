@@ -32,9 +32,10 @@ func shooter() *Result {
 			Blockers: []report.Blocker{{Position: at(12), Reason: "it reads <script>document.title='run'</script>", Remedy: "read a copy"}},
 		}},
 		{Type: report.Type{
-			Name: "main.Bullet", Position: at(5), Outcome: report.Lifted,
-			Fields:     []string{"x", "vx", "image", "owner"},
-			Components: []report.Component{{Name: "BulletMotion", Fields: []string{"x", "vx"}}},
+			Name: "main.Bullet", Position: at(5), Outcome: report.Lifted, Stage: "hybrid",
+			FullBlockers: []report.Blocker{{Position: at(7), Reason: "it is sorted", Edit: "-\tsort(bullets)\n"}},
+			Fields:       []string{"x", "vx", "image", "owner"},
+			Components:   []report.Component{{Name: "BulletMotion", Fields: []string{"x", "vx"}}},
 			Systems: []report.System{{
 				Name: "moveBullets", Reads: []string{"x", "vx"}, Writes: []string{"x"}, Inputs: []string{"g.wind"},
 			}},
@@ -150,7 +151,8 @@ func TestText(t *testing.T) {
 	require.NoError(t, measured(t, 10*time.Millisecond, samples{enemies: 40, bullets: 10, drawImage: 50}).WriteText(&text))
 	for _, line := range []string{
 		"  Update  5.0 ms  50%\n",
-		"main.Bullet: would be lifted; its loops take 1.0 ms a frame (10%)\n",
+		"main.Bullet: would be lifted, and can reach the hybrid stage; its loops take 1.0 ms a frame (10%)\n",
+		"  not full   main.go:7: it is sorted\n               -    sort(bullets)\n",
 		"  fields     main.(*Bullet).move writes x; reads x, vx\n",
 		"  system     moveBullets writes x; takes g.wind\n",
 		"To change that: read a copy\n",

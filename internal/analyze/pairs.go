@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // This file tells a pairwise loop from other nested loops. The profile shows the nesting.
@@ -28,13 +30,13 @@ func newObjectLoop(info *types.Info, node ast.Node) *objectLoop {
 	if container == nil || info.TypeOf(container) == nil {
 		return nil
 	}
-	elements, ok := deref(info.TypeOf(container)).Underlying().(interface{ Elem() types.Type })
+	elements, ok := syntax.Deref(info.TypeOf(container)).Underlying().(interface{ Elem() types.Type })
 	if !ok {
 		return nil
 	}
-	l := &objectLoop{element: deref(elements.Elem())}
+	l := &objectLoop{element: syntax.Deref(elements.Elem())}
 	if m, ok := elements.(*types.Map); ok && !isObject(l.element) { // a set
-		l.element = deref(m.Key())
+		l.element = syntax.Deref(m.Key())
 	}
 	if !isObject(l.element) {
 		return nil
@@ -52,7 +54,7 @@ func newObjectLoop(info *types.Info, node ast.Node) *objectLoop {
 	for part := range ast.Preorder(body) {
 		if id, ok := part.(*ast.Ident); ok {
 			if v, ok := info.Uses[id].(*types.Var); ok && !v.IsField() && v.Pos() < node.Pos() {
-				l.others = append(l.others, deref(v.Type()))
+				l.others = append(l.others, syntax.Deref(v.Type()))
 			}
 		}
 	}
@@ -64,7 +66,7 @@ func containerOf(info *types.Info, node ast.Node) (container ast.Expr, body *ast
 	var counter ast.Expr
 	switch loop := node.(type) {
 	case *ast.RangeStmt:
-		if t := info.TypeOf(loop.X); t == nil || !is[*types.Basic](t.Underlying()) {
+		if t := info.TypeOf(loop.X); t == nil || !syntax.Is[*types.Basic](t) {
 			return loop.X, loop.Body
 		}
 		counter, body = loop.Key, loop.Body
@@ -105,7 +107,7 @@ func (l *objectLoop) pairsWith(outer *objectLoop) bool {
 	switch {
 	case l == outer || l.root == nil:
 		return false
-	case outer.visits(deref(l.root.Type())):
+	case outer.visits(syntax.Deref(l.root.Type())):
 		// e.particles are the object's own, but b.game.boids leads back to all of them.
 		return l.depth > 1 && types.Identical(l.element, outer.element)
 	case l.depth == 0 && l.root.Kind() != types.PackageVar:
@@ -122,17 +124,6 @@ func (l *objectLoop) visits(t types.Type) bool {
 }
 
 func isObject(t types.Type) bool {
-	return is[*types.Named](types.Unalias(t)) && (is[*types.Struct](t.Underlying()) || types.IsInterface(t))
-}
-
-func deref(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
-func is[T types.Type](t types.Type) bool {
-	_, ok := t.(T)
-	return ok
+	_, named := types.Unalias(t).(*types.Named)
+	return named && (syntax.Is[*types.Struct](t) || types.IsInterface(t))
 }

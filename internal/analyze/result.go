@@ -70,7 +70,7 @@ func (f *Frame) share(part time.Duration) float64 {
 
 // rank orders types by the time that systems would take over, then by how far they would get.
 func rank(types []Type) {
-	outcomes := []report.Outcome{report.Lifted, report.Partial, report.Split, report.Refused}
+	outcomes := []report.Outcome{report.Lifted, report.Partial, report.Tracked, report.Split, report.Refused}
 	slices.SortStableFunc(types, func(a, b Type) int {
 		return cmp.Or(
 			cmp.Compare(b.Liftable, a.Liftable),

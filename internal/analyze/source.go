@@ -44,7 +44,7 @@ func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
 	if err := ws.RequireMolt(); err != nil {
 		return nil, err
 	}
-	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: []string{batch.Render, batch.Shapes}})
+	prog, err := load.Game(ctx, load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Others: ws.Siblings(), Extra: []string{batch.Render, batch.Shapes}})
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ func (r *Result) functions() text.FuncMap {
 		"width":    func(part time.Duration) float64 { return 100 * r.Frame.share(part) },
 		"fill":     fill,
 		"subject":  func(k Kind) string { return wordsFor[k].subject },
+		"lines":    diffLines,
 		"short":    shortName,
 		"matrix":   newMatrix,
 		"flow":     newFlow,
@@ -54,4 +55,9 @@ func (r *Result) WriteHTML(w io.Writer) error {
 func fill(paragraph string) string {
 	const columns = 96
 	return strings.Join(wrap(strings.Fields(paragraph), columns), "\n")
+}
+
+// diffLines splits a diff, without the tabs that would start columns of their own.
+func diffLines(diff string) []string {
+	return strings.Split(strings.ReplaceAll(strings.TrimSuffix(diff, "\n"), "\t", "    "), "\n")
 }

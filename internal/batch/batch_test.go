@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 		err = ws.RequireMolt()
 	}
 	if err == nil {
-		err = os.WriteFile(filepath.Join(ws.Dir(), "other_plan9.go"), []byte("package main\n\nfunc perPlatform() {}\n"), 0o666)
+		err = os.WriteFile(filepath.Join(ws.Dir(), "other_plan9.go"), []byte("package main\n\nfunc perPlatform() {}\n\nfunc init() { onHit = func(a, b, c int) { img.Clear() } }\n"), 0o666)
 	}
 	if err == nil {
 		extra := []string{batch.Render, batch.Shapes, load.Ebitengine + "/ebitenutil", load.Ebitengine + "/text/v2", "image/draw", "iter"}

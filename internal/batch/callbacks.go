@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // addCallbacks adds to c the functions and methods that it hands to a function without source.
@@ -21,16 +23,16 @@ func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 		if rest, ok := param.(*types.Slice); ok && callee.Signature().Variadic() && i >= params.Len()-1 {
 			param = rest.Elem()
 		}
-		if is[*types.Signature](g.typeOf(arg)) {
+		if syntax.Is[*types.Signature](g.typeOf(arg)) {
 			g.addValue(c, arg)
-		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) && !isNamed(param, fonts, "Face") {
+		} else if wanted, ok := param.Underlying().(*types.Interface); ok && !isMolt(callee) && !syntax.IsNamed(param, fonts, "Face") {
 			g.addMethodsOf(c, g.typeOf(arg), wanted, isPrinter(callee))
 		}
 	}
-	if packageOf(callee) == "log" { // the log may go to a console on the screen
+	if syntax.PathOf(callee) == "log" { // the log may go to a console on the screen
 		g.addMethodsNamed(c, "Write")
 	}
-	if strings.HasPrefix(engineName(callee), "text") || strings.HasPrefix(packageOf(callee), fonts) { // a face may be, or wrap, one of the game's
+	if strings.HasPrefix(engineName(callee), "text") || strings.HasPrefix(syntax.PathOf(callee), fonts) { // a face may be, or wrap, one of the game's
 		g.addMethodsNamed(c, "Glyph", "GlyphAdvance", "GlyphBounds", "Kern", "Metrics")
 	}
 	c.callsBack = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/syntax"
 )
 
 // This file finds what a call may run: through a name, an interface or a function value.
@@ -16,7 +17,7 @@ func (g *graph) noteLibraryCall(expr *ast.CallExpr) {
 	if callee == nil || g.bodyOf(callee) != nil || isAbstract(callee) {
 		return
 	}
-	g.hooked = g.hooked || packageOf(callee) == load.ECS && callee.Name() == "Watch"
+	g.hooked = g.hooked || syntax.PathOf(callee) == load.ECS && callee.Name() == "Watch"
 	if outsideEffect(callee) != 0 {
 		mentions(g.typeOf(expr), func(t types.Type) bool {
 			if signature, ok := t.Underlying().(*types.Signature); ok {
@@ -42,7 +43,7 @@ func (g *graph) addValue(c *call, expr ast.Expr) {
 	}
 	// The functions of cgo have no type, and a type parameter has no one signature.
 	signature, ok := g.typeOf(expr).Underlying().(*types.Signature)
-	if !exact && (!ok || slices.ContainsFunc(g.opaque, func(other *types.Signature) bool { return mayBeSame(signature, other) })) {
+	if !exact && (!ok || g.unseen[signature.Params().Len()] || slices.ContainsFunc(g.opaque, func(other *types.Signature) bool { return mayBeSame(signature, other) })) {
 		c.own |= hidden
 	}
 }
@@ -50,7 +51,7 @@ func (g *graph) addValue(c *call, expr ast.Expr) {
 // isPlainIterator reports whether expr is a call such as slices.Values(s), whose result runs nothing but its yield.
 func (g *graph) isPlainIterator(expr ast.Expr) bool {
 	maker, ok := ast.Unparen(expr).(*ast.CallExpr)
-	if !ok || slices.ContainsFunc(maker.Args, func(arg ast.Expr) bool { return is[*types.Signature](g.typeOf(arg)) }) {
+	if !ok || slices.ContainsFunc(maker.Args, func(arg ast.Expr) bool { return syntax.Is[*types.Signature](g.typeOf(arg)) }) {
 		return false
 	}
 	callee := g.callee(maker)

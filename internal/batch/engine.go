@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/syntax"
 )
 
 // engineFacts lists what is known of Ebitengine 2.8 to 2.10: for each effect, the functions of a
@@ -74,15 +75,15 @@ var engineEffects = func() map[string]effect {
 
 // engineName returns a name such as ebiten.Image.Fill or text/v2.Draw, or "" for a function that is not the engine's.
 func engineName(function *types.Func) string {
-	if function == nil || !load.IsEngine(packageOf(function)) {
+	if function == nil || !load.IsEngine(syntax.PathOf(function)) {
 		return ""
 	}
 	name := "ebiten"
-	if below, ok := strings.CutPrefix(packageOf(function), load.Ebitengine+"/"); ok {
+	if below, ok := strings.CutPrefix(syntax.PathOf(function), load.Ebitengine+"/"); ok {
 		name = below
 	}
 	if recv := function.Signature().Recv(); recv != nil {
-		if named, ok := types.Unalias(deref(recv.Type())).(*types.Named); ok {
+		if named, ok := types.Unalias(syntax.Deref(recv.Type())).(*types.Named); ok {
 			name += "." + named.Obj().Name()
 		}
 	}

@@ -72,6 +72,7 @@ type graph struct {
 	hooked bool
 	// opaque are the signatures of the functions that code without source returns, and that may do anything.
 	opaque []*types.Signature
+	unseen map[int]bool // from unseenArities
 }
 
 func newGraph(prog *load.Program) *graph {
@@ -101,6 +102,7 @@ func newGraph(prog *load.Program) *graph {
 		}
 	}
 	g.noteImportedTypes()
+	g.unseen = g.unseenArities()
 	g.loose = g.unpack(nil, g.loose, map[*types.Var]bool{})
 	for _, f := range g.functions {
 		g.addCalls(f)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/syntax"
 )
 
 // This file holds what is known of the packages whose source is not read: the standard library,
@@ -25,25 +26,25 @@ const fonts = "golang.org/x/image/font"
 
 // outsideEffect returns the effect of a function without source, apart from its callbacks'.
 func outsideEffect(function *types.Func) effect {
-	path, name := packageOf(function), function.Name()
+	path, name := syntax.PathOf(function), function.Name()
 	var receiver types.Type = types.Typ[types.Invalid]
 	if recv := function.Signature().Recv(); recv != nil {
-		receiver = deref(recv.Type())
+		receiver = syntax.Deref(recv.Type())
 	}
 	switch {
 	case path == "" || isAmong(path, computing...):
 		return 0
 	case name == "Error" && function.Signature().Params().Len() == 0 && !isAbstract(function): // it describes an error
 		return 0
-	case strings.HasPrefix(path, fonts) && !isNamed(receiver, fonts, "Drawer"):
+	case strings.HasPrefix(path, fonts) && !syntax.IsNamed(receiver, fonts, "Drawer"):
 		return 0
-	case isAmong(path, "sync", "sync/atomic") && !isNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
+	case isAmong(path, "sync", "sync/atomic") && !syntax.IsNamed(receiver, "sync", "Pool") && !strings.HasPrefix(name, "Once"):
 		return waits
 	case load.IsEngine(path):
 		return engineEffect(function)
 	case isBatch(receiver):
 		return touches | paints | usesBatch
-	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !isNamed(receiver, load.Bridge, "Bridge"):
+	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !syntax.IsNamed(receiver, load.Bridge, "Bridge"):
 		return 0
 	}
 	return hidden
@@ -56,7 +57,7 @@ func (p *program) isClock(decl *ast.FuncDecl) bool {
 }
 
 func isBatch(t types.Type) bool {
-	return isNamed(t, Render, "Batch") || isNamed(t, Shapes, "Batch")
+	return syntax.IsNamed(t, Render, "Batch") || syntax.IsNamed(t, Shapes, "Batch")
 }
 
 // runsSystems reports whether a function of molt's by that name may run the game's systems or objects.
@@ -68,17 +69,17 @@ func runsSystems(name string) bool {
 
 // isGameLoop reports whether function is RunGame, which runs the frames on one goroutine.
 func isGameLoop(function *types.Func) bool {
-	return load.IsEngine(packageOf(function)) && (strings.HasPrefix(function.Name(), "RunGame") || function.Name() == "SetGame")
+	return load.IsEngine(syntax.PathOf(function)) && (strings.HasPrefix(function.Name(), "RunGame") || function.Name() == "SetGame")
 }
 
 func runsCallbacksAtOnce(function *types.Func) bool {
-	path := packageOf(function)
+	path := syntax.PathOf(function)
 	return isAmong(path, computing...) && function.Name() != "AfterFunc" || path == "sync" && function.Name() == "Do" ||
 		load.IsEngine(path) && !strings.HasPrefix(path, load.Ebitengine+"/audio")
 }
 
-func isPrinter(function *types.Func) bool { return isAmong(packageOf(function), "fmt", "log") }
+func isPrinter(function *types.Func) bool { return isAmong(syntax.PathOf(function), "fmt", "log") }
 
-func isMolt(function *types.Func) bool { return load.IsMolt(packageOf(function)) }
+func isMolt(function *types.Func) bool { return load.IsMolt(syntax.PathOf(function)) }
 
 func isAmong(name string, names ...string) bool { return slices.Contains(names, name) }

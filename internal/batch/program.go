@@ -114,13 +114,6 @@ func (p *program) isBuiltin(expr *ast.CallExpr, name string) bool {
 	return typeutil.Callee(p.Info, expr) == types.Universe.Lookup(name)
 }
 
-// differsByBuild reports whether a file for another platform may declare the function too.
-func (p *program) differsByBuild(function *types.Func) bool {
-	return slices.ContainsFunc(p.Unseen, func(u load.Unseen) bool {
-		return u.Declares[function.Name()].IsValid() && !p.inTest(u.Syntax.Pos()) && (u.Package == packageOf(function) || isAbstract(function))
-	})
-}
-
 // displayName returns a name such as main.(*Game).Draw.
 func displayName(function *types.Func) string {
 	owner := function.Pkg().Name() + "."

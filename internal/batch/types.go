@@ -5,39 +5,16 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/syntax"
 )
-
-func packageOf(function *types.Func) string {
-	if function.Pkg() == nil {
-		return ""
-	}
-	return function.Pkg().Path()
-}
 
 func isAbstract(function *types.Func) bool {
 	recv := function.Signature().Recv()
 	return recv != nil && types.IsInterface(recv.Type())
 }
 
-func is[T types.Type](t types.Type) bool {
-	_, ok := t.Underlying().(T)
-	return ok
-}
-
-func deref(t types.Type) types.Type {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
-func isNamed(t types.Type, pkg, name string) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == pkg && named.Obj().Name() == name
-}
-
 func isImagePointer(t types.Type) bool {
-	return is[*types.Pointer](t) && isNamed(deref(t), load.Ebitengine, "Image")
+	return syntax.Is[*types.Pointer](t) && syntax.IsNamed(syntax.Deref(t), load.Ebitengine, "Image")
 }
 
 // core returns t's underlying type, or for a type parameter the channel or function type that its constraint names.
@@ -47,7 +24,7 @@ func core(t types.Type) types.Type {
 			if union, ok := embedded.(*types.Union); ok {
 				embedded = union.Term(0).Type()
 			}
-			if found := core(embedded); is[*types.Chan](found) || is[*types.Signature](found) {
+			if found := core(embedded); syntax.Is[*types.Chan](found) || syntax.Is[*types.Signature](found) {
 				return found
 			}
 		}

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // This file finds the functions that a function value may be. It follows them through locals and
@@ -78,7 +80,7 @@ func (g *graph) instanceOf(expr, generic ast.Expr) (value, bool) {
 
 // isHolder leaves out named results, whose value is also read by a bare return.
 func isHolder(v *types.Var) bool {
-	return v != nil && (v.Kind() == types.LocalVar || v.Kind() == types.ParamVar) && is[*types.Signature](v.Type())
+	return v != nil && (v.Kind() == types.LocalVar || v.Kind() == types.ParamVar) && syntax.Is[*types.Signature](v.Type())
 }
 
 // destination returns the variable that an expression is assigned or passed to, and whether that declares it.
