@@ -72,6 +72,21 @@ func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	}
 }
 
+func TestGoroutinesThatRaceTakeTurns(t *testing.T) {
+	t.Parallel()
+	const update = `
+		var workers sync.WaitGroup
+		for _, m := range g.moons {
+			workers.Add(2)
+			go func() { defer workers.Done(); go func() { defer workers.Done(); m.speed = rand.Float64() }(); os.Stat("."); m.angle = rand.Float64() }()
+		}
+		workers.Wait()`
+	const imports = `"math/rand"; "os"; "sync"`
+	original := orbit(t, imports, "", update)
+	run(t, verify.Same, verify.Options{Before: original, After: original, Frames: 10})
+	assert.Equal(t, 7, run(t, verify.Different, verify.Options{Before: original, After: orbit(t, imports, "", update+"; if frame == 7 { g.moons[0].angle++ }")}).Frame)
+}
+
 func TestAGoroutineThatNeverBlocksIsNamed(t *testing.T) {
 	t.Parallel()
 	after := orbit(t, "", "", "if frame == 3 { go func() { for {} }() }")

@@ -191,6 +191,7 @@ func (f *file) markGoroutines() {
 	for node := range ast.Preorder(f.File) {
 		if statement, ok := node.(*ast.GoStmt); ok {
 			f.insert(statement.Pos(), "%s.Go(); ", probe)
+			f.insert(statement.End(), "; %s.Started()", probe)
 		}
 	}
 }

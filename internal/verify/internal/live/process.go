@@ -94,7 +94,7 @@ func Start(ctx context.Context, game *harness.Game, config Config) (_ *Process, 
 	// If the game has ended already, Await will tell how.
 	_ = p.commands.Encode(wire.Config{
 		Mode: config.Mode, Display: game.Display, Profile: config.Profile, SkipObjects: config.SkipObjects,
-		Backwards: config.Backwards, Patience: config.Timeout / 2,
+		Backwards: config.Backwards, OneThread: config.OneThread, Patience: config.Timeout / 2,
 		Sandbox: p.sandbox.dir, Blocks: game.Blocks, Module: game.Module, Own: game.Own, NamedKeys: game.NamedKeys,
 	})
 	return p, errors.Join(theirCommands.Close(), theirReplies.Close())

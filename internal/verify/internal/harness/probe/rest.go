@@ -22,14 +22,34 @@ var (
 	restless atomic.Bool
 )
 
+// Started is called after each go statement of the game.
+func Started() {
+	if config.OneThread {
+		rest()
+	}
+}
+
+// A goroutine that was waited for may start another and wait in turn. The last to begin goes on first.
+var waiters, waiterChanges atomic.Int64
+
 // rest waits until the game's other goroutines are blocked, so that what they
 // do falls in the same frame in every run.
 func rest() {
+	waiterChanges.Add(1)
+	waitAs(waiters.Add(1))
+	waiters.Add(-1)
+	waiterChanges.Add(1)
+}
+
+// waiting appears in the stack of a goroutine that is counted among the waiters.
+const waiting = "probe.waitAs("
+
+func waitAs(place int64) {
 	var waited time.Duration
 	for runtime.NumGoroutine() > alone && !restless.Load() {
 		start := pin.RealNow()
 		runtime.Gosched()
-		if othersRest() {
+		if changes := waiterChanges.Load(); waiters.Load() <= place && othersRest(waiting) && waiterChanges.Load() == changes {
 			return
 		}
 		if waited > config.Patience {
@@ -79,8 +99,8 @@ var (
 // engineCall appears in the stack of a goroutine that waits for the window's thread.
 const engineCall = "/internal/thread.(*OSThread).Call"
 
-// othersRest reports whether every other goroutine of the game is blocked.
-func othersRest() bool {
+// othersRest reports whether every other goroutine of the game is blocked, or has one of the calls in its stack.
+func othersRest(calls ...string) bool {
 	stacks := make([]byte, 16<<10)
 	for {
 		if n := runtime.Stack(stacks, true); n < len(stacks) {
@@ -94,7 +114,7 @@ func othersRest() bool {
 		_, state, _ := bytes.Cut(stack, []byte("["))
 		has := func(s string) bool { return bytes.Contains(stack, []byte(s)) }
 		is := func(s string) bool { return bytes.HasPrefix(state, []byte(s)) }
-		if !slices.ContainsFunc(bystanders, has) && (has(engineCall) || !slices.ContainsFunc(blocked, is)) {
+		if !slices.ContainsFunc(bystanders, has) && !slices.ContainsFunc(calls, has) && (has(engineCall) || !slices.ContainsFunc(blocked, is)) {
 			return false
 		}
 	}

@@ -41,6 +41,7 @@ type Config struct {
 	Profile     bool          // take a CPU profile
 	SkipObjects bool          // leave the tree of package gameobject out of the state
 	Backwards   bool          // the game ranges over maps with addresses in their keys from the newest key
+	OneThread   bool          // goroutines take turns, and each new one runs until it blocks
 	Patience    time.Duration // how long goroutines get to come to rest; they may be loading assets
 	Sandbox     string        // the only folder that the game may change
 	Blocks      int           // how many it has
