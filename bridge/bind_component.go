@@ -19,6 +19,7 @@ type part struct {
 	field  func(object unsafe.Pointer) unsafe.Pointer
 	// A mirror has these in its place.
 	get, set func(object, row unsafe.Pointer)
+	pieces   []piece // what those copy, if that is known
 }
 
 func newPart(component reflect.Type, l Layout) *part {

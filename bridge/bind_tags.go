@@ -10,7 +10,7 @@ import (
 )
 
 // described holds the bindings that were read from types, so that each is made once.
-var described sync.Map // description to *binding
+var described sync.Map // a description, or the binding of a seat's component, to *binding
 
 type description struct {
 	object   reflect.Type
@@ -59,12 +59,14 @@ func describe(object reflect.Type, mirrored []reflect.Type) *binding {
 	return b
 }
 
+// A piece is one field of a mirror.
+type piece struct {
+	layout.Layout
+	inObject, inRow uintptr
+}
+
 // mirrorOf returns a part whose fields are copied from and to the object's fields of the same names.
 func mirrorOf(object, component reflect.Type) *part {
-	type piece struct {
-		layout.Layout
-		inObject, inRow uintptr
-	}
 	var pieces []piece
 	for i := range component.NumField() {
 		field := component.Field(i)
@@ -74,7 +76,12 @@ func mirrorOf(object, component reflect.Type) *part {
 		}
 		pieces = append(pieces, piece{layout.Of(field.Type), twin.Offset, field.Offset})
 	}
+	return mirrorPart(component, pieces)
+}
+
+func mirrorPart(component reflect.Type, pieces []piece) *part {
 	p := newPart(component, LayoutMirror)
+	p.pieces = pieces
 	p.get = func(object, row unsafe.Pointer) {
 		for i := range pieces {
 			pieces[i].Copy(unsafe.Add(row, pieces[i].inRow), unsafe.Add(object, pieces[i].inObject))

@@ -22,5 +22,5 @@
 //   - Between object and entity: [Set.Entity], [TrackedObject].
 //   - Save and restore the game: [Saves].
 //   - For tools: [Sets], [ObserveColumns].
-//   - Run one in place of the Update of a gameobject component: [BakedSystem].
+//   - Run systems on a tree's components: [RunMembers], [Turns], [WorldOf].
 package bridge

@@ -12,7 +12,8 @@ import (
 // one type in a container. It holds no state, so any number of worlds may share it.
 type Systems struct {
 	*program
-	resources []any
+	resources  []any
+	mayDestroy bool
 }
 
 type program struct {
@@ -23,6 +24,9 @@ type program struct {
 	// exclusive is set if some system may use anything. Otherwise writes has each component that one uses.
 	exclusive bool
 	writes    map[reflect.Type]bool
+
+	forSeats     *program
+	onceForSeats sync.Once
 }
 
 // NewSystems returns the systems for objects of the struct type T, in order. The components of a T are

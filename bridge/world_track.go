@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/friend"
 )
 
 // A track follows the objects of one type in one container of a [World].
@@ -18,6 +19,7 @@ type track struct {
 	container *container
 	single    *group // for turns
 	values    valueRows
+	seats     *seats           // if the container is a tree's
 	objects   []unsafe.Pointer // in the container's order
 	gathered  []unsafe.Pointer
 }
@@ -26,7 +28,13 @@ type track struct {
 func (t *track) follow() {
 	b := t.set.bindings[0]
 	if c := t.container; c != nil && len(c.despawned) > 0 && t.source.removable() {
-		t.source.each(func(object reflect.Value) bool { return !c.despawned[object.UnsafePointer()] })
+		t.source.each(func(object reflect.Value) bool {
+			left := c.despawned[object.UnsafePointer()]
+			if left && t.seats != nil {
+				t.seats.leavers = append(t.seats.leavers, (*friend.Seat)(object.UnsafePointer()))
+			}
+			return !left
+		})
 	}
 	if first, n, ok := t.source.flat(b.object); ok {
 		b.mustCopy()
@@ -77,20 +85,23 @@ func (t *track) runGroup(systems Systems, g *group) {
 		RunSystems(r.world, func(w *ecs.World) { runOn(systems, w, g.tag) })
 		return
 	}
-	for _, c := range g.columns {
-		if reads, _ := systems.uses(c.Component); reads && c.Layout != LayoutView {
-			for chunk := range g.all.Chunks() {
-				c.gather(chunk)
-			}
-		}
-	}
+	t.copyRows(g, systems, true)
 	r.running = systems.program
 	defer func() { r.running = nil }()
 	runOn(systems, r.world, g.tag)
+	t.copyRows(g, systems, false)
+}
+
+// copyRows copies in what the systems read, or copies out what they write.
+func (t *track) copyRows(g *group, systems Systems, in bool) {
+	if t.seats != nil {
+		t.seats.copyRows(g, systems, in)
+		return
+	}
 	for _, c := range g.columns {
-		if _, writes := systems.uses(c.Component); writes && c.Layout != LayoutView {
+		if reads, writes := systems.uses(c.Component); (writes || reads && in) && c.Layout != LayoutView {
 			for chunk := range g.all.Chunks() {
-				c.scatter(chunk)
+				c.copyChunk(chunk, in)
 			}
 		}
 	}

@@ -9,7 +9,7 @@
 //   - Arrange: [Object.SetParent], [Object.SetActive], [Object.World].
 //   - Reach what the whole game shares: [Tree.Provide], [Service].
 //   - Run: [Tree.Step], [Draw].
-//   - Update a whole type in one call: [SystemUpdater].
+//   - Update a whole type in one call: [SystemUpdater], [FixedSystemUpdater].
 //   - Prefabs: [Object.Clone], [Tree.Instantiate].
 //   - Scenes: [Tree.Load], [Scene.Reload], [Scene.Unload].
 //

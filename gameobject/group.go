@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"unsafe"
+
+	"github.com/molt/molt/internal/friend"
 )
 
 // mode says which per-frame hooks a component gets.
@@ -23,13 +26,20 @@ type group struct {
 	name     string
 	priority int
 	draws    bool
-	zero     SystemUpdater // of the type, if it may have a system
+
+	typ                 reflect.Type
+	system, fixedSystem func() System // nil if the type has none
 
 	members []member
 	// Each of these is either empty or parallel to members.
 	fixedUpdaters []FixedUpdater
 	updaters      []Updater
 	lateUpdaters  []LateUpdater
+	seats         []*friend.Seat // if it has a system
+
+	holders map[unsafe.Pointer]int // how many seats each component has; nil with no system
+	seated  int                    // their sum
+	changes int                    // of mode
 
 	holes  int
 	inMode [updating + 1]int // how many members are in each mode but idle
@@ -51,9 +61,7 @@ func (t *Tree) groupFor(component any) *group {
 	if p, ok := component.(Prioritized); ok {
 		g.priority = p.Priority()
 	}
-	if _, updates := component.(Updater); updates {
-		g.zero, _ = reflect.New(typ.Elem()).Interface().(SystemUpdater)
-	}
+	g.findSystems(component)
 	t.groupByType[typ] = g
 	// A copy, because a loop over the old slice may be under way.
 	t.groups = append(slices.Clone(t.groups), g)
@@ -69,6 +77,9 @@ func (g *group) add(s *slot) {
 	g.fixedUpdaters = appendHook(g.fixedUpdaters, s.component)
 	g.updaters = appendHook(g.updaters, s.component)
 	g.lateUpdaters = appendHook(g.lateUpdaters, s.component)
+	if g.holders != nil {
+		g.seat(s)
+	}
 	g.tree.drawStale = g.tree.drawStale || g.draws
 }
 
@@ -81,6 +92,9 @@ func appendHook[H any](hooks []H, component any) []H {
 
 func (g *group) remove(s *slot) {
 	g.setMode(s, idle)
+	if g.holders != nil {
+		g.unseat(s)
+	}
 	g.members[s.index] = member{}
 	g.holes++
 	s.group = nil
@@ -91,6 +105,7 @@ func (g *group) remove(s *slot) {
 func (g *group) setMode(s *slot, m mode) {
 	g.inMode[s.mode]--
 	g.inMode[m]++
+	g.changes++
 	s.mode, g.members[s.index].mode = m, m
 }
 
@@ -103,6 +118,7 @@ func (g *group) compact() {
 	g.fixedUpdaters = keepLiving(g.fixedUpdaters, g.members)
 	g.updaters = keepLiving(g.updaters, g.members)
 	g.lateUpdaters = keepLiving(g.lateUpdaters, g.members)
+	g.seats = keepLiving(g.seats, g.members)
 	g.members = keepLiving(g.members, g.members)
 	for i, m := range g.members {
 		m.slot.index = i
@@ -122,7 +138,7 @@ func keepLiving[E any](list []E, members []member) []E {
 }
 
 func (g *group) fixedUpdate(dt float64) {
-	if g.inMode[updating] == 0 {
+	if g.runSystem(g.fixedSystem, dt) || g.inMode[updating] == 0 {
 		return
 	}
 	for i, hook := range g.fixedUpdaters {
@@ -133,7 +149,7 @@ func (g *group) fixedUpdate(dt float64) {
 }
 
 func (g *group) update(dt float64) {
-	if g.runSystem(dt) || g.inMode[updating] == 0 {
+	if g.runSystem(g.system, dt) || g.inMode[updating] == 0 {
 		return
 	}
 	for i, hook := range g.updaters {

@@ -75,6 +75,7 @@ func (o *Object) SetParent(parent *Object) error {
 		o.moveTo(parent)
 	}
 	t.drawStale = true
+	t.reparented++
 	changed := o.inherit(nil)
 	t.atomically(func() {
 		t.notify(Change{Kind: Reparented, Object: o})

@@ -66,4 +66,6 @@ func (in insider) Rebuild() (fill func(), err error) {
 	}, nil
 }
 
+func (in insider) World() *any { return &in.tree.world }
+
 func (in insider) InHook() bool { return in.tree.depth > 0 }

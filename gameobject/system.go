@@ -1,6 +1,9 @@
 package gameobject
 
-import "reflect"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // System updates all of a tree's components of one type in one call, in their
 // place in the update order. Make one with [SystemFor]. The zero System is none.
@@ -14,9 +17,12 @@ type System struct {
 // The method is called on a zero value of the type.
 type SystemUpdater interface{ UpdateSystem() System }
 
-// SystemFor returns the system that gives run the components of type *T once a frame.
+// FixedSystemUpdater is [SystemUpdater] for a [FixedUpdater].
+type FixedSystemUpdater interface{ FixedUpdateSystem() System }
+
+// SystemFor returns the system that gives run the components of type *T, each time that they are to be updated.
 func SystemFor[T any](run func(members Members[T], dt float64)) System {
-	return System{reflect.TypeFor[*T](), func(g *group, dt float64) { run(Members[T]{g, len(g.updaters)}, dt) }}
+	return System{reflect.TypeFor[*T](), func(g *group, dt float64) { run(Members[T]{g, len(g.members)}, dt) }}
 }
 
 // Members is the components that a [System] is to update. It is good until the system returns.
@@ -38,16 +44,36 @@ func (m Members[T]) At(i int) (*T, *Object) {
 	if member.mode != updating {
 		return nil, nil
 	}
-	return any(m.group.updaters[i]).(*T), member.object
+	return (*T)(m.group.seats[i].Component), member.object
 }
 
-// runSystem runs the group's system, and reports whether it has one.
-func (g *group) runSystem(dt float64) bool {
-	if g.zero == nil {
+// findSystems notes the methods by which the type of a group gives its systems.
+func (g *group) findSystems(component any) {
+	g.typ = reflect.TypeOf(component)
+	if _, ok := component.(interface {
+		Updater
+		SystemUpdater
+	}); ok {
+		g.system = reflect.New(g.typ.Elem()).Interface().(SystemUpdater).UpdateSystem
+	}
+	if _, ok := component.(interface {
+		FixedUpdater
+		FixedSystemUpdater
+	}); ok {
+		g.fixedSystem = reflect.New(g.typ.Elem()).Interface().(FixedSystemUpdater).FixedUpdateSystem
+	}
+	if g.system != nil || g.fixedSystem != nil {
+		g.holders = map[unsafe.Pointer]int{}
+	}
+}
+
+// runSystem runs one of the group's systems, and reports whether it has that one.
+func (g *group) runSystem(get func() System, dt float64) bool {
+	if get == nil {
 		return false
 	}
-	system := g.zero.UpdateSystem()
-	if system.of != reflect.TypeOf(g.zero) {
+	system := get()
+	if system.of != g.typ {
 		return false
 	}
 	system.run(g, dt)

@@ -23,6 +23,7 @@ type Tree struct {
 	changing  *Scene // the one whose objects are waking
 	observers []func(Change)
 	services  []any
+	world     any // the bridge's
 
 	loading     *load
 	checkReload func(roots, scene any) error
@@ -32,6 +33,7 @@ type Tree struct {
 	starting    []*slot
 	drawOrder   []drawable
 	drawStale   bool
+	reparented  int // counts the changes of parent
 
 	depth     int // of calls to atomically
 	deferred  queue[task]

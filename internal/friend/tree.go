@@ -29,6 +29,8 @@ type Tree interface {
 	Rebuild() (fill func(), err error)
 	// InHook reports whether a hook or a frame is under way.
 	InHook() bool
+	// World returns the place where the tree holds the *bridge.World of its components.
+	World() *any
 }
 
 // TreeWriter writes a tree in two parts, between which goes anything else that refers to objects.

@@ -100,16 +100,14 @@ func spin(rows link.Rows) { for column := range link.Column[Spin](rows) { _ = co
 type Game struct{ sparks *ecs.Query1[Spark]; names List }
 func (g *Game) draw() { for range g.sparks.InOrder() {} }
 func (g *Game) other() { for range g.names.All() { _ = ebiten.KeySpace } }
-var baked = link.BakedSystem(world, bake, glide, finish)
-func glide(states []State, dt float64) {}
 func main() {}`, instrument.Options{Engine: true})
 	require.NoError(t, err)
 	var names []string
 	for _, system := range found.Systems {
 		names = append(names, system.Name)
 	}
-	assert.Equal(t, []string{"main.aging", "main.move", "main.wrap", "main.spin", "main.Game.draw", "main.glide"}, names)
-	assert.Equal(t, []string{"Ran(0, 1)", "Ran(1, 1)", "Ran(2, c.Len())", "Ran(3, len(column))", "Ran(4, 1)", "Ran(5, len(states))"}, regexp.MustCompile(`Ran\([^;]*`).FindAllString(out, -1))
+	assert.Equal(t, []string{"main.aging", "main.move", "main.wrap", "main.spin", "main.Game.draw"}, names)
+	assert.Equal(t, []string{"Ran(0, 1)", "Ran(1, 1)", "Ran(2, c.Len())", "Ran(3, len(column))", "Ran(4, 1)"}, regexp.MustCompile(`Ran\([^;]*`).FindAllString(out, -1))
 	assert.Equal(t, []string{"Space"}, found.NamedKeys)
 }
 

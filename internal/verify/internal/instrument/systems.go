@@ -40,7 +40,6 @@ func (in *instrumenter) markSystems() {
 					in.markLoop(f, owner, n, queries)
 				case *ast.CallExpr:
 					in.markArgument(f, owner, n, counted)
-					in.markBakedSystem(f, n)
 				}
 			}
 		}
@@ -119,19 +118,6 @@ func (in *instrumenter) markArgument(f *file, owner System, call *ast.CallExpr, 
 	if !counted[literal.Body] {
 		counted[literal.Body] = true
 		in.count(f, literal.Body, owner, entities)
-	}
-}
-
-// markBakedSystem counts in the system of a ported component, which takes a column.
-func (in *instrumenter) markBakedSystem(f *file, call *ast.CallExpr) {
-	if f.imported(call.Fun, load.Bridge) != "BakedSystem" || len(call.Args) != 4 {
-		return
-	}
-	for _, system := range in.callees(f, &ast.CallExpr{Fun: call.Args[2]}) {
-		if params := system.Type.Params.List; len(params) > 0 && len(params[0].Names) > 0 && params[0].Names[0].Name != "_" {
-			owner := System{Name: system.file.label + "." + declName(system.FuncDecl), At: in.position(system.Pos()), Tracked: true}
-			in.count(system.file, system.Body, owner, "len("+params[0].Names[0].Name+")")
-		}
 	}
 }
 
