@@ -59,8 +59,8 @@ type memberPass struct {
 
 // beginMembers runs the systems on all the members, or else returns the pass that runs them on each.
 func beginMembers(r friend.Roster, systems Systems, hasRest bool) *memberPass {
-	w := WorldOf(r.Tree().(*gameobject.Tree))
-	s, systems := w.lock(), systems.seated()
+	w, systems := WorldOf(r.Tree().(*gameobject.Tree)), systems.seated()
+	s := w.lock()
 	t := s.trackOf(w, source{}, systems)
 	if t.seats == nil {
 		t.seats = &seats{version: -1, nestedAt: -1}

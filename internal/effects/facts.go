@@ -38,6 +38,7 @@ var (
 	constant = []string{
 		"time.Time.Add", "time.Time.Sub", "time.Time.Before", "time.Time.After", "time.Time.Equal", "time.Time.IsZero",
 		load.Ebitengine + ".Image.Bounds", load.Ebitengine + ".Image.Size",
+		load.GameObject + ".Get", load.GameObject + ".Service", load.GameObject + ".Object.Tree",
 	}
 	// These give one answer throughout a frame.
 	getters = []string{

@@ -20,6 +20,7 @@ type libraries struct {
 	lent, madeFuncs typeSet
 	inspected       typeutil.Map // a type that a library looks inside, to an Inspection
 	reflections
+	components
 	protocols map[string]bool
 	reaches   map[reachKey]*reach
 }
@@ -45,6 +46,7 @@ type Inspection struct {
 func (p *Program) lendToLibraries() {
 	p.libraryCalls, p.protocols, p.reaches = map[ssa.CallInstruction][]*libraryCall{}, p.protocolMethods(), map[reachKey]*reach{}
 	p.findReflection()
+	p.lendComponents()
 	p.pools[standard].link(edge{to: &p.pools[printable]})
 	p.pools[standard].link(edge{to: &p.pools[logging]})
 	var unresolved []ssa.CallInstruction

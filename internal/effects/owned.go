@@ -40,7 +40,7 @@ func (p *Program) findOwned() {
 		copied.add(fn.Signature.Results())
 	}
 	var shared typeSet
-	for _, t := range copied.list {
+	for _, t := range slices.Concat(copied.list, p.componentTypes.list) { // a clone copies its components
 		syntax.Holds(t, func(part types.Type) bool { return shared.add(part) && false })
 	}
 	for field, holder := range holders {

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -85,7 +86,9 @@ func (p *plan) planSteps() {
 		}
 		all = append(all, l)
 		top := l.Top()
-		if p.sites[l], p.noSite[l] = p.At(top.Stmt, top.Container); p.sites[l] != nil {
+		if l.Hook != nil {
+			p.sites[l], p.noSite[l] = p.hookSite(l)
+		} else if p.sites[l], p.noSite[l] = p.At(top.Stmt, top.Container); p.sites[l] != nil {
 			p.sites[l].Limit, p.holders[p.sites[l].Holder] = top.Limit, true
 		}
 	}
@@ -96,6 +99,9 @@ func (p *plan) planSteps() {
 	for _, pass := range p.planner.Passes {
 		for _, late := range []bool{false, true} {
 			r := &write.Run{Site: p.sites[pass.Loop], Pass: pass, Late: late}
+			if pass.Loop.Hook != nil {
+				r.Hook = pass.Loop
+			}
 			for _, s := range pass.Steps {
 				if s.Late == late && !slices.Contains(r.Types, s.Frame.Type) {
 					r.Types = append(r.Types, s.Frame.Type)
@@ -220,7 +226,7 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 		p.refused[t] = append(p.refused[t], why)
 		return false
 	}
-	o := p.partition(t)
+	o, rigid := p.withTransform(p.partition(t)), cmp.Or(p.whyMirrored(t), rigid)
 	if len(o.Components) == 0 {
 		return refuse(p.Blocker(t.Obj().Pos(), "keep its position, and whatever else changes, in fields of its own", "%s has no field of its own that its loops use", t.Obj().Name()))
 	}
@@ -286,6 +292,7 @@ func (p *plan) track(t *types.Named) (sites []ast.Node) {
 			covered[r.Holder], sites = true, append(sites, r.Mark())
 		}
 	}
+	sites = append(sites, p.trackHooks(t)...)
 	for _, holder := range p.holdersOf(t) {
 		// An object has one entity, so a second container counts only if it has objects of its own.
 		if covered[holder] || len(sites) > 0 && !p.hasOwnObjects(t, holder) {
@@ -304,14 +311,14 @@ func (p *plan) holdersOf(t *types.Named) (holders []*types.Var) {
 	slices.SortStableFunc(over, func(a, b *loops.Loop) int { return p.Depth(a.Stmt) - p.Depth(b.Stmt) })
 	for _, isChanged := range []bool{true, false} {
 		for _, l := range over {
-			if site := p.sites[l]; site != nil && !slices.Contains(holders, site.Holder) && p.changesOwn(l) == isChanged {
+			if site := p.sites[l]; site != nil && l.Hook == nil && !slices.Contains(holders, site.Holder) && p.changesOwn(l) == isChanged {
 				holders = append(holders, site.Holder)
 			}
 		}
 	}
 	for _, l := range over {
 		for _, v := range p.HoldersOf(l.Element) {
-			if p.sites[l] == nil && !slices.Contains(holders, v) {
+			if p.sites[l] == nil && l.Hook == nil && !slices.Contains(holders, v) {
 				holders = append(holders, v)
 			}
 		}

@@ -114,6 +114,9 @@ func (s *survey) isInNumbers(t *types.Named) bool {
 	_, isInspected := s.Inspected(t)
 	isPlaced := isPlaced(t, 0)
 	return slices.ContainsFunc(s.over[t], func(l *loops.Loop) bool {
+		if l.Hook != nil {
+			return s.updatesMany(t, l)
+		}
 		if types.IsInterface(l.Element) && !s.MadeOften(t) || !s.lasts(l) {
 			return false
 		}

@@ -117,6 +117,9 @@ func (ix *Index) Parent(node ast.Node) ast.Node {
 	return parent
 }
 
+// Graft gives a parent to a node that is not in the source.
+func (ix *Index) Graft(node, parent ast.Node) { ix.parents[node] = parent }
+
 // Around returns the innermost node of type N that holds node, or the zero N.
 func Around[N ast.Node](ix *Index, node ast.Node) (found N) {
 	for node = ix.parents[node]; node != nil; node = ix.parents[node] {

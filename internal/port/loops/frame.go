@@ -65,9 +65,7 @@ func namedFrame(p *effects.Program, funcs []*ast.FuncDecl, name string) ([]ast.N
 
 // IsHook reports whether fn is a method that a tree of GameObjects calls every frame.
 func IsHook(fn *types.Func) bool {
-	params := fn.Signature().Params()
-	return fn.Signature().Recv() != nil && slices.Contains([]string{"FixedUpdate", "Update", "LateUpdate", "Draw"}, fn.Name()) &&
-		params.Len() == 2 && syntax.IsNamed(syntax.Deref(params.At(0).Type()), load.GameObject, "Object")
+	return effects.IsHook(fn) && fn.Signature().Params().Len() == 2
 }
 
 // isDriven reports whether fn updates or shows an ebiten.Game, or a terminal program's model in the Elm style.

@@ -34,6 +34,8 @@ type Loop struct {
 	Element types.Type
 
 	Form Form
+	// Hook is set if the loop is a tree's. Stmt and Container are then not in the source.
+	Hook *Hook
 }
 
 // A Form is the way that a loop gets from one element to the next.
@@ -242,12 +244,12 @@ func (l *Loop) IsElement(e ast.Node) bool {
 	if address, ok := syntax.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
 		return syntax.Is[*types.Struct](l.Element) && l.IsElement(address.X)
 	}
-	return l.Names(e, l.Held) || l.IsSlot(e)
+	return l.Names(e, l.Held) || l.IsSlot(e) || l.Hook != nil && l.Names(e, l.Hook.Object)
 }
 
 // Scope returns the scope for the effects of the loop's statements.
 func (l *Loop) Scope() effects.Scope {
-	scope := effects.Scope{Private: l.Top().Stmt, KeepLater: true}
+	scope := effects.Scope{Private: l.Top().Stmt, KeepLater: true, Ignored: l.Destructions()}
 	ast.Inspect(syntax.LoopBody(l.Stmt), func(node ast.Node) bool {
 		e, ok := node.(ast.Expr)
 		if ok && l.IsElement(e) && l.Defs[identIn(e)] == nil {
@@ -327,6 +329,7 @@ func Find(p *effects.Program, depth func(ast.Node) int) (found []*Loop) {
 				found = append(found, l)
 			}
 		}
+		found = append(found, findHooks(p, pkg.Syntax)...)
 	}
 	return found
 }

@@ -13,6 +13,9 @@ import (
 
 // Upkeep returns the statements by which a loop drops or keeps its own element without disturbing the others.
 func (l *Loop) Upkeep() (stmts []ast.Node) {
+	if l.Hook != nil {
+		return l.Destructions()
+	}
 	add := func(list []ast.Stmt) {
 		for _, stmt := range list {
 			stmts = append(stmts, stmt)
@@ -63,6 +66,9 @@ func (l *Loop) savesNext() bool {
 // VisitsEachOnce returns why a loop may not visit exactly the elements that its container has when it begins,
 // or nil. All is what its body does, less its Upkeep.
 func (l *Loop) VisitsEachOnce(all *effects.Effects) (why []*report.Blocker) {
+	if l.Hook != nil {
+		return l.checkHook(all)
+	}
 	if l.Outer != nil {
 		why = l.Outer.VisitsEachOnce(all)
 	}

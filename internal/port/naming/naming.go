@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/syntax"
 )
 
@@ -32,7 +33,7 @@ var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[
 // Family returns the name of the vector that a field is, or is a coordinate of. An embedded struct is a family of
 // its own. Any other field has none.
 func Family(field *types.Var) string {
-	if field.Embedded() {
+	if field.Embedded() || IsTransform(field) {
 		return field.Name()
 	}
 	stem := field.Name()
@@ -55,6 +56,11 @@ func Family(field *types.Var) string {
 		return ""
 	}
 	return Title(stem)
+}
+
+// IsTransform reports whether a field is the Transform of a GameObject.
+func IsTransform(field *types.Var) bool {
+	return field.Name() == "Transform" && syntax.PathOf(field) == load.GameObject
 }
 
 // Akin reports whether two fields are coordinates of one vector.

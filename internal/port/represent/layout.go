@@ -164,7 +164,7 @@ func (s *Survey) Unembeddable(o *Object) *report.Blocker {
 func (s *Survey) ChooseLayout(o *Object, sites []ast.Node) {
 	defer func() {
 		for _, c := range o.Components {
-			c.AsIs = c.AsIs && o.Layout != report.Mirror
+			c.AsIs = c.AsIs && (o.Layout != report.Mirror || c.Borrowed)
 		}
 	}()
 	if o.Layout = report.Mirror; o.NoViews == nil {

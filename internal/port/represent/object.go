@@ -43,6 +43,8 @@ type Component struct {
 	Fields []*types.Var
 	// AsIs is set if the one field is a struct that is the component.
 	AsIs bool
+	// Borrowed is set if that field is not the object's, but its GameObject's.
+	Borrowed bool
 
 	object *Object
 	// leading is the field that it is named for.
@@ -78,6 +80,11 @@ func (o *Object) Holding(field *types.Var) *Component {
 		}
 	}
 	return nil
+}
+
+// Borrow adds a component that is a field of the object's GameObject.
+func (o *Object) Borrow(field *types.Var) {
+	o.Components = append(o.Components, &Component{Fields: []*types.Var{field}, AsIs: true, Borrowed: true, object: o, leading: field})
 }
 
 // HoldingAll returns the components that hold the fields, in the order of those.

@@ -116,6 +116,9 @@ func identOf(e ast.Expr) *ast.Ident {
 }
 
 func (s *scanner) member(sel *ast.SelectorExpr) {
+	if s.objectMember(sel) {
+		return
+	}
 	path := s.Selections[sel].Index()
 	if s.Selections[sel].Kind() == types.MethodVal && s.CallAt(sel.Sel) == nil {
 		s.refuse(sel.Pos(), "call it", "this takes %s as a value", sel.Sel.Name)

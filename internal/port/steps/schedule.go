@@ -108,7 +108,9 @@ func (p *Planner) read(b *builder) *Pass {
 			pass.Blockers = append(pass.Blockers, p.Blocker(b.hidden.Pos(), "keep those objects in a container of their own",
 				"this call may also go to a library, to another build, or through a struct that embeds the interface"))
 		}
-		pass.repeats, pass.isSteady = l.HasRepeats().IsValid(), l.LeavesContainer(p.Of(l.Scope(), syntax.LoopBody(l.Stmt)))
+		if l.Hook == nil { // a tree's repeats are seen as it runs
+			pass.repeats, pass.isSteady = l.HasRepeats().IsValid(), l.LeavesContainer(p.Of(l.Scope(), syntax.LoopBody(l.Stmt)))
+		}
 	}
 	for _, n := range pass.nodes {
 		if n.Kind == Leaf && writesOwn(n.effects) && n.Frame.Type != nil && p.Ported(n.Frame.Type) && (n.parent == nil || n.parent.Stmts[0] != n.Stmts[0]) && n.Stmts[0] != l.StoreBack && !n.isElse {
@@ -204,7 +206,7 @@ func (p *Planner) findNeeds(n *Node) *report.Blocker {
 	if countGroups(all.Fields) > MaxComponents {
 		return p.Blocker(n.Pos(), "cut it into smaller steps", "this uses more than %d components", MaxComponents)
 	}
-	if slices.ContainsFunc(all.Inputs, func(in *Input) bool { return in.Risky }) && (len(n.Under) > 0 || types.IsInterface(n.Frame.Loop.Element) || n.Frame.Loop.Outer != nil || n.Frame.Loop.Limit != nil) {
+	if slices.ContainsFunc(all.Inputs, func(in *Input) bool { return in.Risky }) && (len(n.Under) > 0 || types.IsInterface(n.Frame.Loop.Element) || n.Frame.Loop.Outer != nil || n.Frame.Loop.Limit != nil || n.Frame.Loop.Hook != nil) {
 		return p.Blocker(n.Pos(), "work out the call's arguments before the loop", "working out an argument for this may panic, and not every turn does so")
 	}
 	return p.Refuse(n.Frame.Loop, n.Frame.Type, p.PackageAt(n.Pos()), all.Fields)

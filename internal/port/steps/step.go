@@ -104,6 +104,7 @@ func (s *Step) takes(n *Node) bool {
 func (pass *Pass) Writes(t *types.Named) (lifted, left []*types.Var) {
 	for _, n := range pass.nodes {
 		fields := slices.DeleteFunc(written(n.effects), func(field *types.Var) bool { return !syntax.HasField(t, field) })
+		fields = append(fields, transformed(n.effects)...)
 		if n.Lifted {
 			lifted = union(lifted, fields)
 		} else {

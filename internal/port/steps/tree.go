@@ -257,7 +257,7 @@ func (b *builder) declared(stmt ast.Stmt) (objects []types.Object) {
 func (b *builder) onlyEndsTurn(f *Frame, stmt ast.Stmt) bool {
 	return !slices.ContainsFunc(b.Jumps(stmt), func(jump ast.Stmt) bool {
 		if f.Decl == nil {
-			return !b.Continues(jump, b.loop.Stmt)
+			return !b.loop.GoesOn(jump)
 		}
 		ret, ok := jump.(*ast.ReturnStmt)
 		return !ok || f.Decl.Type.Results != nil && (len(ret.Results) != 1 || !b.Types[ret.Results[0]].IsNil() || !b.AlwaysNil(f.Call.CallExpr))
@@ -271,7 +271,7 @@ func (b *builder) guardOf(f *Frame, stmt ast.Stmt, e *effects.Effects) ast.Expr 
 		return nil
 	}
 	_, returns := check.Body.List[0].(*ast.ReturnStmt)
-	if f.Decl != nil && returns || f.Decl == nil && b.Continues(check.Body.List[0], b.loop.Stmt) {
+	if f.Decl != nil && returns || f.Decl == nil && b.loop.GoesOn(check.Body.List[0]) {
 		return check.Cond
 	}
 	return nil
@@ -398,7 +398,7 @@ func (b *builder) open(n *Node) bool {
 	scope := n.Frame.scope
 	scope.Ignored = []ast.Node{span{call.Lparen, call.Lparen + 1}}
 	n.effects = b.Of(scope, call)
-	scope.Ignored = []ast.Node{call}
+	scope.Ignored = append(b.loop.Destructions(), call)
 	if n.after = b.Of(scope, n.Stmts[0]); bare {
 		n.after = &effects.Effects{}
 	}

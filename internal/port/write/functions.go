@@ -156,7 +156,11 @@ func nodesOf(code ast.Node) (nodes []ast.Node) {
 
 func (t *translation) member(sel *ast.SelectorExpr) edit.Edit {
 	path := t.Selections[sel].Index()
-	p := t.param(t.object.Holding(syntax.Fields(t.object.Type)[path[0]]))
+	field := t.Var(sel)
+	if field == nil || t.object.Holding(field) == nil || !t.object.Holding(field).Borrowed {
+		field = syntax.Fields(t.object.Type)[path[0]]
+	}
+	p := t.param(t.object.Holding(field))
 	name := p.name + t.suffix
 	if !p.AsIs || len(path) > 1 {
 		return edit.Of(sel, name+"."+sel.Sel.Name)

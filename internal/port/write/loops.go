@@ -23,6 +23,8 @@ type Run struct {
 	Types []*types.Named
 	// Pass is nil if no step is lifted here.
 	Pass *steps.Pass
+	// Hook is set if the site is a tree's loop over its components.
+	Hook *loops.Loop
 	// Late is set if the call goes after the loop.
 	Late bool
 	// Asks is set if the site cannot import the types, so that each has to give its own systems.
@@ -51,11 +53,16 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 	}
 	var sites []*owner.Site
 	for _, r := range runs {
-		sites = append(sites, r.Site)
+		if r.Hook == nil {
+			sites = append(sites, r.Site)
+		}
 	}
 	changes := w.Survey.Rewrite(w.Buf, objects)
 	w.worlds = owner.NewWorlds(w.Survey, w.Buf, w.Registry, sites)
 	for _, r := range runs {
+		if r.Hook != nil {
+			continue
+		}
 		r.world, r.argument, r.container = w.worlds.Text(r.Site), w.worlds.Argument(r.Site), w.Buf.Node(r.Container)
 		if r.Pass != nil && r.Pass.ByTurns {
 			r.element = w.element(r.Pass.Loop)
@@ -116,9 +123,13 @@ func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
 	if o.Layout == report.Mirror {
 		var components []string
 		for _, c := range o.Components {
-			components = append(components, c.TypeText(file.Type, file.Import)+"{}")
+			if !c.Borrowed {
+				components = append(components, c.TypeText(file.Type, file.Import)+"{}")
+			}
 		}
-		text += ".Mirror(" + strings.Join(components, ", ") + ")"
+		if len(components) > 0 {
+			text += ".Mirror(" + strings.Join(components, ", ") + ")"
+		}
 	}
 	declare, key := func() {}, sched.pkg.Path()+" var "+tokens(text)
 	if w.declared[key] == "" {
@@ -182,6 +193,9 @@ func (w *Writer) with(sched *schedule, r *Run) string {
 
 // editSite returns the edit that puts the world's call before a loop, or in its place if nothing is left of it.
 func (w *Writer) editSite(r *Run, systems []string) func() {
+	if r.Hook != nil {
+		return w.editHook(r, systems[0])
+	}
 	if r.Asks {
 		systems = nil
 	}

@@ -162,6 +162,7 @@ func (w *Writer) narrowed(stmt ast.Stmt, isUsed func(types.Object) bool, text fu
 func (w *Writer) namesFor(s *steps.Step) []string {
 	o := w.Objects[s.Frame.Type]
 	leading := s.Writes[max(slices.IndexFunc(s.Writes, naming.Places), 0)]
+	component, leading := o.Holding(leading), s.Namesake(leading)
 	deed := naming.Deed{Field: leading, Conditional: s.IsConditional()}
 	for _, field := range s.Fields {
 		deed.Uses = append(deed.Uses, naming.Family(field))
@@ -191,7 +192,7 @@ func (w *Writer) namesFor(s *steps.Step) []string {
 	if len(s.Writes) == 1 {
 		names = slices.Insert(names, len(names), verb+object+field)
 	}
-	return append(names, verb+object+o.Holding(leading).Name, "update"+object+field, verb+object+"Again")
+	return append(names, verb+object+component.Name, "update"+object+field, verb+object+"Again")
 }
 
 // call returns the statement that runs a function, given the text for each component and input.
