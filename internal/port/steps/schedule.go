@@ -179,7 +179,10 @@ func (p *Planner) findNeeds(n *Node) *report.Blocker {
 		}
 	}
 	for _, reads := range append([]*effects.Effects{n.effects}, n.reads...) {
-		if x, _, found := p.Conflict(reads, n.effects, false); found && (p.InPlace || !x.Own) {
+		if x, y, found := p.Conflict(reads, n.effects, false); found {
+			if x.Own {
+				x = y
+			}
 			return p.Blocker(x.Pos, "read the others in a loop of its own first, and keep what this needs in a field", "this %s of other objects, which earlier turns have changed", x)
 		}
 	}
