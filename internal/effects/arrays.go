@@ -28,6 +28,8 @@ type arrays struct {
 	*Program
 	byKey  map[any]*Array // a value, a variable, a field or a result
 	byType typeutil.Map
+
+	seesGrowth map[*Place]bool
 }
 
 type resultKey struct {
@@ -36,7 +38,7 @@ type resultKey struct {
 }
 
 func newArrays(p *Program) *arrays {
-	a := &arrays{Program: p, byKey: map[any]*Array{}}
+	a := &arrays{Program: p, byKey: map[any]*Array{}, seesGrowth: map[*Place]bool{}}
 	for _, fn := range p.funcs {
 		for _, param := range fn.Params {
 			if isSlice(param) && p.argumentsFor(param) == nil && !p.onlyCalledByGame(fn) {
@@ -311,6 +313,22 @@ func (p *Program) SharedBetweenOwners(array *Array) bool {
 // SeesGrowth reports whether the game may tell when append moves a slice of t to a larger array: it asks for the
 // capacity, or keeps a pointer to an element, or has one array in two places.
 func (p *Program) SeesGrowth(t types.Type) bool {
+	key := p.anywhere(t)
+	if _, known := p.arrays.seesGrowth[key]; !known {
+		p.arrays.seesGrowth[key] = p.findSeenGrowth(t)
+	}
+	return p.arrays.seesGrowth[key]
+}
+
+func (p *Program) findSeenGrowth(t types.Type) bool {
+	mayAppend := p.appendsTo(t)
+	if mayAppend == nil {
+		return false
+	}
+	growsAt := func(instr ssa.Instruction, address ssa.Value) bool {
+		store, ok := instr.(*ssa.Store)
+		return ok && sameAddress(store.Addr, address) || !ok && mayAppend(instr) && !isAppend(instr.(*ssa.Call))
+	}
 	for key := range p.arrays.byKey {
 		v, ok := key.(ssa.Value)
 		if !ok || !isSlice(v) || !syntax.Holds(v.Type().Underlying().(*types.Slice).Elem(), syntax.Identical(t)) || v.Referrers() == nil {
@@ -322,7 +340,7 @@ func (p *Program) SeesGrowth(t types.Type) bool {
 		for _, use := range *v.Referrers() {
 			switch use := use.(type) {
 			case *ssa.IndexAddr:
-				if p.escape(use) != nil || usedAfter(use, p.mayAppend, true) != nil {
+				if p.escape(use) != nil || usedAfter(use, mayAppend, true) != nil {
 					return true
 				}
 			case *ssa.Call:
@@ -331,21 +349,31 @@ func (p *Program) SeesGrowth(t types.Type) bool {
 				}
 			}
 		}
-		if load, ok := v.(*ssa.UnOp); ok && usedAfter(v, func(instr ssa.Instruction) bool { return p.growsAt(instr, load.X) }, false) != nil {
+		if load, ok := v.(*ssa.UnOp); ok && usedAfter(v, func(instr ssa.Instruction) bool { return growsAt(instr, load.X) }, false) != nil {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *Program) mayAppend(instr ssa.Instruction) bool {
-	call, ok := instr.(*ssa.Call)
-	return ok && (isAppend(call) || slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool {
-		return p.units[fn] != nil && slices.ContainsFunc(p.units[fn].accesses, func(a Access) bool { return a.Appends })
-	}))
-}
-
-func (p *Program) growsAt(instr ssa.Instruction, address ssa.Value) bool {
-	store, ok := instr.(*ssa.Store)
-	return ok && sameAddress(store.Addr, address) || !ok && p.mayAppend(instr) && !isAppend(instr.(*ssa.Call))
+// appendsTo returns the test for whether an instruction may append to a slice that holds t, or nil if none does.
+func (p *Program) appendsTo(t types.Type) func(ssa.Instruction) bool {
+	appends := func(site ssa.CallInstruction) bool {
+		call, ok := site.(*ssa.Call)
+		return ok && isAppend(call) && syntax.Holds(syntax.Parts(call.Type().Underlying())[0], syntax.Identical(t))
+	}
+	var appenders []*unit
+	p.eachCall(func(site ssa.CallInstruction) {
+		if appends(site) {
+			appenders = append(appenders, p.units[site.Parent()])
+		}
+	})
+	if len(appenders) == 0 {
+		return nil
+	}
+	reaching := walk(appenders, func(u *unit) []*unit { return u.callers })
+	return func(instr ssa.Instruction) bool {
+		call, ok := instr.(*ssa.Call)
+		return ok && (appends(call) || slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool { return reaching[p.units[fn]] }))
+	}
 }

@@ -88,11 +88,11 @@ type Scope struct {
 
 // Of returns the effects of some code.
 func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
-	own := map[ssa.Value]bool{}
+	own, slots := map[ssa.Value]bool{}, map[ssa.Value]bool{}
 	for _, e := range scope.Elements {
 		for _, v := range p.valuesOf(e) {
-			if _, isSlot := v.(*ssa.IndexAddr); !isSlot || syntax.Is[*types.Struct](syntax.Deref(v.Type())) && !syntax.Is[*types.Pointer](p.TypeOf(e)) || isAddressOf(e) {
-				base, _ := p.locate(v)
+			if _, slots[v] = v.(*ssa.IndexAddr); !slots[v] || syntax.Is[*types.Struct](syntax.Deref(v.Type())) && !syntax.Is[*types.Pointer](p.TypeOf(e)) || isAddressOf(e) {
+				base, _ := p.locateUpTo(v, slots)
 				own[base] = true
 			}
 		}
@@ -118,7 +118,7 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 				if a.Own || !inElement && !p.isPrivate(base, scope.Private, in.pos) {
 					u.accesses = append(u.accesses, a)
 				}
-			}}.read(in.Instruction, pos)
+			}, slots}.read(in.Instruction, pos)
 			if inElement {
 				u.mayPanic = false
 			}

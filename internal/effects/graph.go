@@ -125,7 +125,7 @@ func (p *Program) depths(roots []ast.Node, stops func(*unit) bool) func(ast.Node
 	start := &unit{}
 	for _, root := range roots {
 		for _, in := range p.instructionsIn(root) {
-			reader{p, start, func(ssa.Value, Access) {}}.read(in.Instruction, in.pos)
+			reader{Program: p, unit: start, note: func(ssa.Value, Access) {}}.read(in.Instruction, in.pos)
 		}
 	}
 	depths := map[*unit]int{start: 0}

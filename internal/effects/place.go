@@ -213,13 +213,18 @@ const maxDepth = 8
 
 // locate returns the place that a pointer leads to, and the value that it was worked out from.
 func (p *Program) locate(address ssa.Value) (base ssa.Value, place *Place) {
+	return p.locateUpTo(address, nil)
+}
+
+// locateUpTo takes each of the slots for a root, and not for a part of the array that it is in.
+func (p *Program) locateUpTo(address ssa.Value, slots map[ssa.Value]bool) (base ssa.Value, place *Place) {
 	switch v := address.(type) {
 	case *ssa.FieldAddr:
-		base, place = p.locate(v.X)
+		base, place = p.locateUpTo(v.X, slots)
 		return base, place.child(v.Field)
 	case *ssa.IndexAddr:
-		if syntax.Is[*types.Pointer](v.X.Type()) {
-			base, place = p.locate(v.X)
+		if syntax.Is[*types.Pointer](v.X.Type()) && !slots[v] {
+			base, place = p.locateUpTo(v.X, slots)
 			return base, place.child(element)
 		}
 	case *ssa.Alloc, *ssa.Global:
@@ -230,25 +235,25 @@ func (p *Program) locate(address ssa.Value) (base ssa.Value, place *Place) {
 		}
 	case *ssa.Call:
 		if argument := p.returnedArgument(v); argument != nil {
-			return p.locate(argument)
+			return p.locateUpTo(argument, slots)
 		}
 	case *ssa.MakeInterface:
 		if syntax.Is[*types.Pointer](v.X.Type()) {
-			return p.locate(v.X)
+			return p.locateUpTo(v.X, slots)
 		}
 	case *ssa.ChangeInterface:
-		return p.locate(v.X)
+		return p.locateUpTo(v.X, slots)
 	case *ssa.Extract:
 		if assertion, ok := v.Tuple.(*ssa.TypeAssert); ok && v.Index == 0 {
-			return p.locate(assertion)
+			return p.locateUpTo(assertion, slots)
 		}
 	case *ssa.TypeAssert:
-		if base, _ = p.locate(v.X); types.IsInterface(base.Type()) {
+		if base, _ = p.locateUpTo(v.X, slots); types.IsInterface(base.Type()) {
 			return base, p.anywhere(syntax.Deref(v.AssertedType))
 		}
 	case *ssa.UnOp:
 		if field, ok := v.X.(*ssa.FieldAddr); ok && p.owned[fieldOf(field)] {
-			base, place = p.locate(field)
+			base, place = p.locateUpTo(field, slots)
 			if isFresh := p.isFresh(base); place.depth < maxDepth && !isFresh {
 				return base, place.child(pointee)
 			}

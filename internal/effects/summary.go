@@ -132,6 +132,8 @@ type reader struct {
 	*Program
 	*unit
 	note func(base ssa.Value, a Access)
+	// slots holds the addresses of a scope's element.
+	slots map[ssa.Value]bool
 }
 
 func (r reader) read(instr ssa.Instruction, pos token.Pos) {
@@ -183,7 +185,7 @@ func (r reader) synchronise(c Cause) {
 
 // access notes an access to what a pointer leads to, or to a path from there.
 func (r reader) access(address ssa.Value, path *Place, a Access) {
-	base, place := r.locate(address)
+	base, place := r.locateUpTo(address, r.slots)
 	switch {
 	case path == nil:
 		a.Place = place
@@ -192,7 +194,7 @@ func (r reader) access(address ssa.Value, path *Place, a Access) {
 	default: // the argument is an interface
 		a.Place = path
 	}
-	if slot, ok := base.(*ssa.IndexAddr); ok {
+	if slot, ok := base.(*ssa.IndexAddr); ok && isSlice(slot.X) {
 		a.Array = r.arrays.of(slot.X)
 	}
 	if _, isLoaded := base.(*ssa.UnOp); isLoaded {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/owner"
@@ -31,6 +32,8 @@ type plan struct {
 	noSite  map[*loops.Loop]*report.Blocker
 	objects []*represent.Object
 	runs    []*write.Run
+	// depthInSystems is negative for code that no system runs.
+	depthInSystems func(ast.Node) int
 }
 
 // newPlan plans the types. Those in rigid keep their structs, for the given reasons.
@@ -95,7 +98,7 @@ func (p *plan) planSteps() {
 	p.planner = steps.Plan(p.Program, all, steps.Options{
 		Ported: func(t *types.Named) bool { return p.ported[t] }, Movable: p.isMovable, InPlace: p.isSplit, Refuse: p.refuse,
 	})
-	p.runs = nil
+	p.runs, p.depthInSystems = nil, p.Depths(p.systemCode())
 	for _, pass := range p.planner.Passes {
 		for _, late := range []bool{false, true} {
 			r := &write.Run{Site: p.sites[pass.Loop], Pass: pass, Late: late}
@@ -112,6 +115,30 @@ func (p *plan) planSteps() {
 			}
 		}
 	}
+}
+
+// systemCode returns what the systems run, those of earlier ports too.
+func (p *plan) systemCode() (code []ast.Node) {
+	for _, pass := range p.planner.Passes {
+		for _, s := range pass.Steps {
+			for _, n := range slices.Concat(s.Nodes, s.Definitions) {
+				for _, stmt := range n.Stmts {
+					code = append(code, stmt)
+				}
+			}
+			for _, guard := range s.Guards {
+				code = append(code, guard.Cond)
+			}
+		}
+	}
+	for _, pkg := range p.Packages {
+		for literal := range syntax.All[*ast.FuncLit](pkg.Syntax...) {
+			if call, ok := p.Parent(literal).(*ast.CallExpr); ok && p.Callee(call) != nil && syntax.PathOf(p.Callee(call)) == load.ECS {
+				code = append(code, literal.Body)
+			}
+		}
+	}
+	return code
 }
 
 func (p *plan) isMovable(field *types.Var) bool {
@@ -340,7 +367,10 @@ func (p *plan) runFor(t *types.Named, holder *types.Var) *write.Run {
 			return r
 		}
 	}
-	site := p.Mentioning(holder, func(pos token.Pos) bool { return !p.planner.IsMoved(pos) && !p.isInLiftedLoop(pos) })
+	// A world cannot be run from inside one of its systems.
+	site := p.Mentioning(holder, func(pos token.Pos) bool {
+		return !p.planner.IsMoved(pos) && !p.isInLiftedLoop(pos) && p.depthInSystems(p.StmtAt(pos)) < 0
+	})
 	if site == nil || asks(site) && (!p.canBeAsked(t) || !slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool { return types.IsInterface(l.Element) })) {
 		return nil
 	}

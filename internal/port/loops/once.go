@@ -76,6 +76,11 @@ func (l *Loop) VisitsEachOnce(all *effects.Effects) (why []*report.Blocker) {
 	if l.Form == Irregular {
 		return append(why, l.Blocker(l.Stmt.Pos(), "write it as a range over "+name, "the loop may not go over every element of %s", name))
 	}
+	for level := l; level != nil; level = level.Outer {
+		if level.hasOnBothSides(l.Objects()) {
+			why = append(why, l.Blocker(level.Stmt.Pos(), "keep the link in a field of the object", "both the keys and the values of %s are objects, and the loop goes over only one of them", types.ExprString(level.Container)))
+		}
+	}
 	for branch := range syntax.All[*ast.BranchStmt](l.FuncAround(l.Stmt)) {
 		if branch.Tok == token.GOTO && l.Destination(branch) == l.Stmt {
 			why = append(why, l.Blocker(branch.Pos(), "put a loop around it instead", "this starts the loop again"))
@@ -94,6 +99,24 @@ func (l *Loop) VisitsEachOnce(all *effects.Effects) (why []*report.Blocker) {
 			"this may change %s while the loop goes over it, so an element may be skipped or visited twice", name))
 	}
 	return why
+}
+
+// hasOnBothSides reports whether the container is a map whose keys and values may both lead to one of the objects.
+// A world would take them all for its elements.
+func (l *Loop) hasOnBothSides(objects []*types.Named) bool {
+	var leadsTo func(t types.Type, object *types.Named, depth int) bool
+	leadsTo = func(t types.Type, object *types.Named, depth int) bool {
+		if syntax.Struct(t) != nil || depth > 8 {
+			return syntax.Deref(t) == object
+		}
+		parts := syntax.Parts(t.Underlying())
+		if types.IsInterface(t) {
+			parts = l.Implementations(t)
+		}
+		return slices.ContainsFunc(parts, func(part types.Type) bool { return leadsTo(part, object, depth+1) })
+	}
+	m, ok := l.TypeOf(l.Container).Underlying().(*types.Map)
+	return ok && slices.ContainsFunc(objects, func(object *types.Named) bool { return leadsTo(m.Key(), object, 0) && leadsTo(m.Elem(), object, 0) })
 }
 
 // disturbance returns a line that may change which elements the loop visits.

@@ -144,7 +144,8 @@ func (f Finder) canOwn(site *Site) bool {
 	if !ok {
 		return syntax.IsGlobal(f.rootOf(sel)) && here == site.Holder.Pkg() && !syntax.Has[*ast.CompositeLit](f.Parent(syntax.Around[*ast.StructType](f.Index, f.Definition(site.Holder))))
 	}
-	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named)
+	// A larger struct changes when append moves a slice of them.
+	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named) && !f.SeesGrowth(named)
 }
 
 func (f Finder) rootOf(e ast.Expr) types.Object {

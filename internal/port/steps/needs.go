@@ -147,6 +147,9 @@ func (s *scanner) takesAddress(sel *ast.SelectorExpr) bool {
 
 func (s *scanner) helper(call *ast.CallExpr, at int) {
 	fn := s.Callee(call)
+	if len(call.Args) == 1 && syntax.Is[*types.Tuple](s.TypeOf(call.Args[0])) {
+		s.refuse(call.Pos(), "put the results in variables first", "this passes several results straight to %s", types.ExprString(call.Fun))
+	}
 	h, why := s.helperFor(fn, at, s.t)
 	if h == nil {
 		if s.why == nil {
@@ -246,6 +249,15 @@ func (s *scanner) isAssigned(v *types.Var) bool {
 	return slices.ContainsFunc(s.Mentions(v), func(id *ast.Ident) bool { return s.UseOf(id) == syntax.Assigned })
 }
 
+// hiding returns a variable that hides another in the node's block. A step's function has both in one scope.
+func (s *scanner) hiding(obj types.Object) types.Object {
+	block := s.PackageAt(obj.Pos()).Scope().Innermost(s.node.Pos() - 1)
+	if _, found := block.LookupParent(obj.Name(), token.NoPos); found != obj {
+		return found
+	}
+	return nil
+}
+
 func (s *scanner) definition(id *ast.Ident) {
 	nodes := s.trees[s.node.Frame.Loop].nodes
 	at := slices.IndexFunc(nodes, func(n *Node) bool {
@@ -260,6 +272,9 @@ func (s *scanner) definition(id *ast.Ident) {
 		if _, changed, found := s.Conflict(definition.effects, between.effects, true); found {
 			s.refuse(id.Pos(), "work it out again here", "%s was worked out before %s, which %s", id.Name, s.Position(changed.Pos), changed)
 		}
+	}
+	if twin := s.hiding(s.Uses[id]); twin != nil {
+		s.refuse(twin.Pos(), "give it a name of its own", "this hides an earlier %s, which the same step needs", id.Name)
 	}
 	if !slices.Contains(s.Definitions, definition) {
 		code := s.code

@@ -127,6 +127,9 @@ func (p *Planner) settleFunctions() (pinned bool) {
 			if pass.ByTurns && n.Lifted && slices.ContainsFunc(n.Inputs, func(in *Input) bool { return in.Risky }) {
 				p.pin(n, n.Pos(), "work out the call's arguments before the loop", "working out an argument for this may panic")
 			}
+			if l := pass.Loop; pass.ByTurns && n.Lifted && l.Held != nil && syntax.Is[*types.Struct](l.Held.Type()) {
+				p.pin(n, n.Pos(), "change the element in place", "this changes a copy of an element that the loop may visit twice")
+			}
 		}
 		p.pinNested(pass)
 	}

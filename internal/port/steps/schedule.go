@@ -69,8 +69,13 @@ func Plan(p *effects.Program, all []*loops.Loop, opts Options) *Planner {
 			planner.distribute(pass)
 		}
 	}
-	for _, pass := range planner.Passes {
-		pass.Steps = planner.group(pass)
+	// Loops that share a function have to cut it into the same steps.
+	starts := map[ast.Stmt]bool{}
+	for known := -1; known < len(starts); {
+		known = len(starts)
+		for _, pass := range planner.Passes {
+			pass.Steps = planner.group(pass, starts)
+		}
 	}
 	planner.noteMoved()
 	return planner
@@ -348,12 +353,17 @@ func (p *Planner) dependence(pass *Pass, i int) *report.Blocker {
 		case other.effects.Exits.Found() && slices.ContainsFunc(n.allEffects(), func(e *effects.Effects) bool { return e.MayPanic }):
 			return p.Blocker(other.effects.Exits.Pos, "end the game after the loop", "the loop %s, and a later object's update may panic", other.effects.Exits.What)
 		default:
-			if why := p.againstRest(n, other, shareTurns(other, n) && (at < i) != n.Late); why != nil {
+			if why := p.againstRest(n, other, shareTurns(other, n) && ((at < i) != n.Late || at < i && other.defers())); why != nil {
 				return why
 			}
 		}
 	}
 	return nil
+}
+
+// defers reports whether a node leaves something to run after the later statements of its function.
+func (n *Node) defers() bool {
+	return n.Frame.Decl != nil && slices.ContainsFunc(n.Stmts, func(stmt ast.Stmt) bool { return syntax.Has[*ast.DeferStmt](stmt) })
 }
 
 // againstRest checks a leaf against a node that stays. Passes is set if they would change places within a turn.

@@ -54,13 +54,14 @@ func countGroups(fields []*types.Var) int {
 	return len(groups)
 }
 
-// group joins the lifted leaves into steps.
-func (p *Planner) group(pass *Pass) (steps []*Step) {
+// group joins the lifted leaves into steps. One begins at each of the starts, which it adds to.
+func (p *Planner) group(pass *Pass, starts map[ast.Stmt]bool) (steps []*Step) {
 	for _, n := range pass.nodes {
 		if !n.Lifted {
 			continue
 		}
-		if len(steps) == 0 || !steps[len(steps)-1].takes(n) {
+		if len(steps) == 0 || starts[n.Stmts[0]] || !steps[len(steps)-1].takes(n) {
+			starts[n.Stmts[0]] = true
 			s := &Step{Frame: n.Frame, Late: n.Late}
 			for _, guard := range n.Under {
 				if !guard.onlyTestsNil() && !p.InPlace {

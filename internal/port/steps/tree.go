@@ -354,7 +354,7 @@ func (b *builder) leadingCall(stmt ast.Stmt) (call *ast.CallExpr, bare bool) {
 	case *ast.IfStmt:
 		if s.Init != nil {
 			call, _ = b.leadingCall(s.Init)
-			return call, call != nil && loops.NilChecked(b.Program, s) == call
+			return call, call != nil && loops.NilChecked(b.Program, s) == call && len(b.declared(s.Init)) > 0
 		}
 		if e = ast.Unparen(s.Cond); isNot(e) {
 			e = e.(*ast.UnaryExpr).X

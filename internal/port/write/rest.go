@@ -70,9 +70,18 @@ func (w *Writer) cut(n *steps.Node) {
 		} else if tokens(text) != tokens(w.Buf.Node(n)) {
 			w.Buf.Replace(n.Pos(), n.End(), text)
 		}
+	case n.Lifted && w.endsWithResult(n.Frame, n.Stmts):
+		start, end := w.Buf.Lines(n)
+		w.Buf.Replace(start, end, w.Buf.Lost(start, end, w.bodies...)+"return nil\n")
 	case !n.Stays() && (n.Kind != steps.Leaf || n.Lifted):
 		w.remove(n)
 	}
+}
+
+// endsWithResult reports whether a function needs another return statement in place of its last ones.
+func (w *Writer) endsWithResult(f *steps.Frame, stmts []ast.Stmt) bool {
+	last, body := stmts[len(stmts)-1], f.Body().List
+	return f.Decl != nil && f.Decl.Type.Results != nil && len(w.Jumps(last)) > 0 && last == body[len(body)-1]
 }
 
 // remove takes away a node's lines, but for comments that went nowhere else.
@@ -99,7 +108,7 @@ func (w *Writer) callInPlace(s *steps.Step) {
 	}
 	start, end := w.Buf.Lines(stmts)
 	text := fn.call(fn.name, w.heldBy(element, w.Objects[s.Frame.Type]), inputs)
-	if last := stmts[len(stmts)-1]; s.Frame.Decl != nil && s.Frame.Decl.Type.Results != nil && len(w.Jumps(last)) > 0 && last == s.Frame.Body().List[len(s.Frame.Body().List)-1] {
+	if w.endsWithResult(s.Frame, stmts) {
 		text += "\nreturn nil"
 	}
 	w.Buf.Replace(start, end, w.Buf.Lost(start, end, w.bodies...)+text+"\n")

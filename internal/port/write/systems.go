@@ -79,7 +79,7 @@ type frameValue struct {
 
 // field returns the field of a package's frame that carries an input to a schedule.
 func (w *Writer) field(sched *schedule, pkg *types.Package, in *steps.Input) string {
-	f, text := w.frame(pkg), w.atLoop(in.Frame, in.Expr)
+	f, text := w.frame(pkg), w.atLoop(in.Frame, in.Expr, true)
 	sched.isRisky = sched.isRisky || in.Risky
 	var candidates []string
 	for _, name := range inputNames(in.Expr) {
@@ -98,8 +98,9 @@ func (w *Writer) field(sched *schedule, pkg *types.Package, in *steps.Input) str
 	return name
 }
 
-// atLoop returns an expression of a frame as it can be written before the loop.
-func (w *Writer) atLoop(f *steps.Frame, e ast.Expr) string {
+// atLoop returns an expression of a frame as it can be written before the loop. One that stands alone
+// is assigned to a variable of its type, and needs neither parentheses nor a conversion.
+func (w *Writer) atLoop(f *steps.Frame, e ast.Expr, standsAlone bool) string {
 	var edits []edit.Edit
 	for id := range syntax.All[*ast.Ident](e) {
 		obj := w.Uses[id]
@@ -110,18 +111,19 @@ func (w *Writer) atLoop(f *steps.Frame, e ast.Expr) string {
 		if argument == nil {
 			continue
 		}
-		text := w.atLoop(f.Call.Frame, argument)
+		isAlone := standsAlone && id == e
+		text := w.atLoop(f.Call.Frame, argument, isAlone && types.Identical(w.TypeOf(argument), obj.Type()))
 		_, isSelected := w.Parent(id).(*ast.SelectorExpr)
 		switch outer := ast.Unparen(argument).(type) {
 		case *ast.UnaryExpr, *ast.BinaryExpr, *ast.StarExpr:
 			if address, ok := outer.(*ast.UnaryExpr); ok && address.Op == token.AND && isSelected {
-				text = w.atLoop(f.Call.Frame, address.X)
-			} else if id != e {
+				text = w.atLoop(f.Call.Frame, address.X, false)
+			} else if !isAlone {
 				text = "(" + text + ")"
 			}
 		}
 		// A constant takes its type from the parameter.
-		if w.Types[argument].Value != nil && id != e || id != e && !types.Identical(w.TypeOf(argument), obj.Type()) && !isSelected {
+		if !isAlone && (w.Types[argument].Value != nil || !types.Identical(w.TypeOf(argument), obj.Type()) && !isSelected) {
 			text = w.Buf.Type(f.Loop.Stmt.Pos(), obj.Type()) + "(" + text + ")"
 		}
 		edits = append(edits, edit.Of(id, text))
