@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"iter"
+	"reflect"
 	"unsafe"
 
 	"github.com/molt/molt/gameobject"
@@ -21,7 +22,7 @@ func WorldOf(tree *gameobject.Tree) *World {
 // be updated has an entity, with the components of its systems and its object's [gameobject.Transform]. These
 // are copied in and out. If a system despawns the entity, the object is destroyed.
 func RunMembers[T any](members gameobject.Members[T], systems Systems) {
-	pass := beginMembers(friend.RosterOf(members), systems, false)
+	pass := beginMembers(friend.RosterOf(members), systems.seated(reflect.TypeFor[T]()), false)
 	for i := 0; pass != nil && i < members.Len(); i++ {
 		if component, _ := members.At(i); component != nil {
 			pass.turn(i)
@@ -34,7 +35,7 @@ func RunMembers[T any](members gameobject.Members[T], systems Systems) {
 // component, or if a turn [Systems.MayDestroy] another's object.
 func Turns[T any](members gameobject.Members[T], systems Systems) iter.Seq2[*T, *gameobject.Object] {
 	return func(yield func(*T, *gameobject.Object) bool) {
-		pass := beginMembers(friend.RosterOf(members), systems, true)
+		pass := beginMembers(friend.RosterOf(members), systems.seated(reflect.TypeFor[T]()), true)
 		for i := range members.Len() {
 			component, o := members.At(i)
 			if component != nil && (pass == nil || pass.turn(i)) && !yield(component, o) {
@@ -59,7 +60,7 @@ type memberPass struct {
 
 // beginMembers runs the systems on all the members, or else returns the pass that runs them on each.
 func beginMembers(r friend.Roster, systems Systems, hasRest bool) *memberPass {
-	w, systems := WorldOf(r.Tree().(*gameobject.Tree)), systems.seated()
+	w := WorldOf(r.Tree().(*gameobject.Tree))
 	s := w.lock()
 	t := s.trackOf(w, source{}, systems)
 	if t.seats == nil {

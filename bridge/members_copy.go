@@ -14,11 +14,14 @@ import (
 var transformType = reflect.TypeFor[gameobject.Transform]()
 
 // seated returns the systems for seats, in place of the components that are in them.
-func (s Systems) seated() Systems {
+func (s Systems) seated(component reflect.Type) Systems {
 	if s.program == nil {
 		panic("bridge: a tree's components were given zero Systems: make them with NewSystems")
 	}
 	p := s.program
+	if p.binding.object != component {
+		panic(fmt.Sprintf("bridge: a tree's %v components were given the systems of %v", component, p.binding.object))
+	}
 	p.onceForSeats.Do(func() {
 		b, _ := described.LoadOrStore(p.binding, seatBinding(p.binding))
 		p.forSeats = &program{binding: b.(*binding), schedule: p.schedule, exclusive: p.exclusive, writes: p.writes}

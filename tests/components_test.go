@@ -1,13 +1,27 @@
 package tests
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/internal/fixture"
 )
+
+func TestTheBenchmarkedComponentsAreCurrent(t *testing.T) {
+	t.Parallel()
+	game, out := fixture.Folder(t, "-- go.mod --\nmodule example.com/components\n\ngo 1.24\n"), filepath.Join(t.TempDir(), "out")
+	require.NoError(t, os.CopyFS(game, os.DirFS("portbench/components/original")))
+	fixture.Commit(t, game)
+	mustMolt(t, game, "library", ".")
+	want := map[string]string{"components.Drifter": "lifted", "components.Shot": "lifted", "components.Follower": "tracked"}
+	assert.Equal(t, want, outcomes(t, mustMolt(t, game, "port", "--json", "--out", out, ".")))
+	checkCommitted(t, "portbench/components/ported", out)
+}
 
 func TestAGameOfComponentsPortsAndVerifies(t *testing.T) {
 	t.Parallel()
@@ -17,5 +31,5 @@ func TestAGameOfComponentsPortsAndVerifies(t *testing.T) {
 	mustMolt(t, game, "library", ".")
 
 	assert.Equal(t, map[string]string{"main.Mover": "lifted"}, outcomes(t, mustMolt(t, game, "port", "--json", "--out", out, ".")))
-	assert.Contains(t, mustMolt(t, game, "verify", ".", out), "main.updateMovers")
+	assert.Contains(t, mustMolt(t, game, "verify", ".", out), "main.move")
 }

@@ -23,11 +23,13 @@ func TestBenchmarkedPortIsCurrent(t *testing.T) {
 }
 
 func checkPorted(t *testing.T, stage string) {
-	committed := "portbench/" + stage
 	game, out := fixture.Folder(t, "-- go.mod --\nmodule example.com/sparks\n\ngo 1.24\n"), filepath.Join(t.TempDir(), "out")
 	require.NoError(t, os.CopyFS(game, os.DirFS("portbench/original")))
 	mustMolt(t, game, "port", "--stage", stage, "--frame", "Update", "--out", out, ".")
+	checkCommitted(t, "portbench/"+stage, out)
+}
 
+func checkCommitted(t *testing.T, committed, out string) {
 	written := fixture.Files(t, out)
 	maps.DeleteFunc(written, func(name, _ string) bool { return strings.Contains(name, "/") || !strings.HasSuffix(name, ".go") })
 	if *refreshPortBench {

@@ -36,6 +36,20 @@ func (p *Program) ComponentAt(t *types.Named) token.Pos { return p.componentAt[t
 // ManyComponents reports whether there may be many of a component.
 func (p *Program) ManyComponents(t *types.Named) bool { return p.multiplies || p.MadeOften(t) }
 
+// MayBeCloned reports whether a field may be copied with a component.
+func (p *Program) MayBeCloned(field *types.Var) bool {
+	var seen typeSet
+	var holds func(types.Type) bool
+	holds = func(t types.Type) bool {
+		parts := syntax.Parts(t.Underlying())
+		if types.IsInterface(t) {
+			parts = p.Implementations(t)
+		}
+		return seen.add(t) && !syntax.Is[*types.Pointer](t) && (slices.Contains(fieldsOf(t), field) || slices.ContainsFunc(parts, holds))
+	}
+	return p.multiplies && slices.ContainsFunc(p.componentTypes.list, holds)
+}
+
 // lendComponents lets any call into molt run a hook, or hand back a component. A scene file can make one that the
 // game's code never hands over.
 func (p *Program) lendComponents() {

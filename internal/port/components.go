@@ -14,18 +14,6 @@ import (
 	"github.com/molt/molt/internal/port/write"
 )
 
-// whyMirrored returns why the struct of a component has to stay as it is, or nil for any other type.
-func (s *survey) whyMirrored(t *types.Named) *report.Blocker {
-	if pos := s.ComponentAt(t); pos.IsValid() {
-		if s.Source(s.Filename(pos)) == nil {
-			pos = t.Obj().Pos()
-		}
-		return s.Blocker(pos, "give it a baker in package convert, so that its entities own the values",
-			"a %s belongs to a GameObject, whose clones, scene files and saves go by its fields", t.Obj().Name())
-	}
-	return nil
-}
-
 // updatesMany reports whether a loop is the hook of a component of which there may be many, and changes them.
 func (s *survey) updatesMany(t *types.Named, l *loops.Loop) bool {
 	_, changes := s.Of(l.Scope(), l.Hook.Decl.Body).Find(func(a effects.Access) bool { return a.Own && a.Write })

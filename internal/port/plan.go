@@ -1,7 +1,6 @@
 package port
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -253,7 +252,7 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 		p.refused[t] = append(p.refused[t], why)
 		return false
 	}
-	o, rigid := p.withTransform(p.partition(t)), cmp.Or(p.whyMirrored(t), rigid)
+	o := p.withTransform(p.partition(t))
 	if len(o.Components) == 0 {
 		return refuse(p.Blocker(t.Obj().Pos(), "keep its position, and whatever else changes, in fields of its own", "%s has no field of its own that its loops use", t.Obj().Name()))
 	}

@@ -222,6 +222,8 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 		p.block(container.Pos(), "give "+p.name()+" a slice of its own", "%s holds interfaces, whose order among other types would be lost", name)
 	case element == nil || syntax.Deref(element) != p.t || isNamed || len(holders) == 0 || holders[0] == nil:
 		p.block(container.Pos(), "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
+	case slices.ContainsFunc(holders, p.MayBeCloned):
+		p.block(container.Pos(), "keep the objects outside the component", "%s is part of a component, whose clones would share its entities", name)
 	case len(p.Holders) > 0 && p.byValue != (element == p.t):
 		p.block(container.Pos(), "use one kind of slice", "a %s is held both by value and by pointer", p.name())
 	case p.Var(container) == holders[0] && ast.Unparen(call.Args[0]) == container:

@@ -111,6 +111,8 @@ func (s *Survey) Rigid(t *types.Named, exported bool) *report.Blocker {
 		return s.Blocker(s.orAt(inspection.Pos, t), "give it a struct of its own, with the fields that it is to see", "a %s can reach %s, which sees its fields", name, inspection.Callee)
 	}
 	switch {
+	case exported && s.ComponentAt(t).IsValid():
+		return s.Blocker(s.orAt(s.ComponentAt(t), t), "give it a baker in package convert, so that its entities own the values", "a %s belongs to a GameObject, whose clones, scene files and saves go by its fields", name)
 	case s.converted[t].IsValid() || s.Punned(t):
 		return s.Blocker(s.orAt(s.converted[t], t), "copy its fields by name", "a %s is converted to or from another type, or its memory is measured", name)
 	case !s.Editable(t.Obj().Pos()):

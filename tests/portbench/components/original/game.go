@@ -1,0 +1,53 @@
+// Package components is the game of GameObjects that the port benchmarks time. The folder ported holds what
+// molt port makes of the folder original.
+package components
+
+import "github.com/molt/molt/gameobject"
+
+// A Drifter only moves: all of its Update becomes systems.
+type Drifter struct{ vx, vy float64 }
+
+// Update moves the object.
+func (d *Drifter) Update(o *gameobject.Object, dt float64) {
+	d.vy += 30 * dt
+	o.Transform.Position.X += d.vx * dt
+	o.Transform.Position.Y += d.vy * dt
+}
+
+// A Shot moves and ends: part of its Update keeps its order.
+type Shot struct {
+	speed float64
+	life  int
+}
+
+// Update moves the object, until its life runs out.
+func (s *Shot) Update(o *gameobject.Object, dt float64) {
+	o.Transform.Position.X += s.speed * dt
+	s.life--
+	if s.life < 0 {
+		o.Destroy()
+	}
+}
+
+// A Follower reads another's position, so none of its Update is lifted.
+type Follower struct{ leader *gameobject.Object }
+
+// Update closes in on the leader.
+func (f *Follower) Update(o *gameobject.Object, dt float64) {
+	o.Transform.Position.X += (f.leader.Transform.Position.X + 1 - o.Transform.Position.X) * dt
+}
+
+// Fill adds objects with one kind of component until the tree has count. Shots live for up to life frames.
+func Fill(tree *gameobject.Tree, kind string, count, life int) {
+	leader := gameobject.New("leader")
+	for i := tree.Len(); i < count; i++ {
+		switch kind {
+		case "lifted":
+			tree.Add(gameobject.New(kind, &Drifter{vx: float64(i % 7)}))
+		case "tracked":
+			leader = tree.Add(gameobject.New(kind, &Follower{leader}))
+		default:
+			tree.Add(gameobject.New(kind, &Shot{speed: float64(i % 7), life: life/2 + i%(life/2)}))
+		}
+	}
+}
