@@ -74,9 +74,21 @@ func mirrorOf(object, component reflect.Type) *part {
 		if !ok || len(twin.Index) > 1 || twin.Type != field.Type {
 			panic(fmt.Sprintf("bridge: %v cannot mirror %v, which has no field %s %v: give both the same fields", component, object, field.Name, field.Type))
 		}
-		pieces = append(pieces, piece{layout.Of(field.Type), twin.Offset, field.Offset})
+		pieces = joined(pieces, piece{layout.Of(field.Type), twin.Offset, field.Offset})
 	}
 	return mirrorPart(component, pieces)
+}
+
+// joined adds a piece, as part of the last if the two can be copied at once.
+func joined(pieces []piece, next piece) []piece {
+	if len(pieces) > 0 {
+		last := &pieces[len(pieces)-1]
+		if !last.HasPointers() && !next.HasPointers() && next.inObject == last.inObject+last.Size && next.inRow == last.inRow+last.Size {
+			last.Layout = layout.Of(reflect.ArrayOf(int(last.Size+next.Size), reflect.TypeFor[byte]()))
+			return pieces
+		}
+	}
+	return append(pieces, next)
 }
 
 func mirrorPart(component reflect.Type, pieces []piece) *part {

@@ -105,7 +105,7 @@ type seats struct {
 	version int
 	// leavers are those whose entities a system has despawned.
 	leavers []*friend.Seat
-	rows    []seatedRow
+	rows    seatedRows
 
 	nested   bool
 	nestedAt int // the version
@@ -118,7 +118,7 @@ func (s *seats) catchUp(r friend.Roster) {
 	old := s.list
 	if s.list, s.version = r.Updating(old[:0]), r.Version(); len(s.list) < len(old) {
 		clear(old[len(s.list):])
-		clear(s.rows[min(len(s.list), len(s.rows)):])
+		s.rows.forgetFrom(len(s.list))
 	}
 }
 

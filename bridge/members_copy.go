@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -68,80 +69,113 @@ func seatBinding(of *binding) *binding {
 
 func transformAt(seat *friend.Seat) unsafe.Pointer { return unsafe.Pointer(&objectAt(seat).Transform) }
 
-// A seatedRow remembers where a row's values come from, which saves two cache misses at each copy.
-type seatedRow struct {
-	entity  ecs.Entity
-	holders [2]unsafe.Pointer // the component, and the transform
+// seatedRows remembers where each row's values come from, which saves two cache misses at each copy. A row that
+// has no seat has nils.
+type seatedRows struct {
+	entities               []ecs.Entity
+	components, transforms []unsafe.Pointer
 }
 
-// copyRows copies in what the systems read of a group's rows, or copies out what they write. It takes a
-// chunk at a time, so that each object is fetched once.
-func (s *seats) copyRows(g *group, systems Systems, in bool) {
-	members, first := g.container.set.registry.members, 0
+func (r *seatedRows) forgetFrom(first int) {
+	first = min(first, len(r.entities))
+	clear(r.entities[first:])
+	clear(r.components[first:])
+	clear(r.transforms[first:])
+}
+
+func (r *seatedRows) update(first int, entities []ecs.Entity, members []member) {
+	if missing := first + len(entities) - len(r.entities); missing > 0 {
+		r.entities = append(r.entities, make([]ecs.Entity, missing)...)
+		r.components = append(r.components, make([]unsafe.Pointer, missing)...)
+		r.transforms = append(r.transforms, make([]unsafe.Pointer, missing)...)
+	}
+	known := r.entities[first:][:len(entities)]
+	if bytes.Equal(memoryOf(known), memoryOf(entities)) {
+		return
+	}
+	for i := range entities {
+		if known[i] == entities[i] {
+			continue
+		}
+		known[i], r.components[first+i], r.transforms[first+i] = entities[i], nil, nil
+		if seat := (*friend.Seat)(objectIn(members, entities[i])); seat != nil {
+			r.components[first+i], r.transforms[first+i] = seat.Component, transformAt(seat)
+		}
+	}
+}
+
+func memoryOf(entities []ecs.Entity) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(entities))), len(entities)*int(unsafe.Sizeof(ecs.Entity{})))
+}
+
+// copy copies in what the systems read of a group's rows, or copies out what they write.
+func (r *seatedRows) copy(g *group, systems Systems, in bool) {
+	first := 0
 	for chunk := range g.all.Chunks() {
-		var rows []seatedRow
+		r.update(first, chunk.Entities(), g.container.set.registry.members)
 		for _, c := range g.columns {
-			if reads, writes := systems.uses(c.Component); !writes && !(reads && in) {
+			if reads, writes := systems.uses(c.Component); !writes && (!reads || !in) {
 				continue
 			}
-			if rows == nil {
-				rows = s.rowsOf(chunk.Entities(), first, members)
-			}
-			holder, column := 0, c.store.Column(chunk)
-			if c.Component == transformType {
-				holder = 1
-			}
-			for i := 0; i < len(c.pieces) && column != nil; i++ {
-				c.pieces[i].copyAll(rows, holder, column, c.memory.Size, in)
+			switch column := c.store.Column(chunk); {
+			case column == nil:
+			case c.Component == transformType:
+				copyTransforms(r.transforms[first:][:chunk.Len()], column, in)
+			default:
+				for i := range c.pieces {
+					c.pieces[i].copyAll(r.components[first:][:chunk.Len()], column, c.memory.Size, in)
+				}
 			}
 		}
 		first += chunk.Len()
 	}
 }
 
-func (s *seats) rowsOf(entities []ecs.Entity, first int, members []member) []seatedRow {
-	if missing := first + len(entities) - len(s.rows); missing > 0 {
-		s.rows = append(s.rows, make([]seatedRow, missing)...)
-	}
-	rows := s.rows[first:][:len(entities)]
-	for i, e := range entities {
-		if rows[i].entity == e {
+func copyTransforms(holders []unsafe.Pointer, column unsafe.Pointer, in bool) {
+	rows := unsafe.Slice((*gameobject.Transform)(column), len(holders))
+	for i, holder := range holders {
+		if holder == nil {
 			continue
 		}
-		rows[i] = seatedRow{entity: e}
-		if seat := (*friend.Seat)(objectIn(members, e)); seat != nil {
-			rows[i].holders = [2]unsafe.Pointer{seat.Component, transformAt(seat)}
+		to, from := (*gameobject.Transform)(holder), &rows[i]
+		if in {
+			to, from = from, to
 		}
+		to.Position, to.Rotation, to.Scale = from.Position, from.Rotation, from.Scale
 	}
-	return rows
 }
 
-func (p *piece) copyAll(rows []seatedRow, holder int, column unsafe.Pointer, stride uintptr, in bool) {
+func (p *piece) copyAll(holders []unsafe.Pointer, column unsafe.Pointer, stride uintptr, in bool) {
 	column = unsafe.Add(column, p.inRow)
 	switch isFlat := !p.HasPointers(); {
 	case isFlat && p.Size == 8:
-		copyEach[[8]byte](rows, holder, p.inObject, column, stride, in)
+		copyEach[[8]byte](holders, p.inObject, column, stride, in)
 	case isFlat && p.Size == 16:
-		copyEach[[16]byte](rows, holder, p.inObject, column, stride, in)
-	case holder == 1:
-		copyEach[gameobject.Transform](rows, holder, p.inObject, column, stride, in)
+		copyEach[[16]byte](holders, p.inObject, column, stride, in)
 	default:
-		for i := range rows {
-			if object, row := rows[i].holders[holder], unsafe.Add(column, uintptr(i)*stride); object != nil && in {
-				p.Copy(row, unsafe.Add(object, p.inObject))
-			} else if object != nil {
-				p.Copy(unsafe.Add(object, p.inObject), row)
+		for i, holder := range holders {
+			if row := unsafe.Add(column, uintptr(i)*stride); holder != nil && in {
+				p.Copy(row, unsafe.Add(holder, p.inObject))
+			} else if holder != nil {
+				p.Copy(unsafe.Add(holder, p.inObject), row)
 			}
 		}
 	}
 }
 
-func copyEach[V any](rows []seatedRow, holder int, offset uintptr, column unsafe.Pointer, stride uintptr, in bool) {
-	for i := range rows {
-		if object, row := rows[i].holders[holder&1], (*V)(unsafe.Add(column, uintptr(i)*stride)); object != nil && in {
-			*row = *(*V)(unsafe.Add(object, offset))
-		} else if object != nil {
-			*(*V)(unsafe.Add(object, offset)) = *row
+//go:noinline
+func copyEach[V any](holders []unsafe.Pointer, offset uintptr, column unsafe.Pointer, stride uintptr, in bool) {
+	if in {
+		for i, holder := range holders {
+			if holder != nil {
+				*(*V)(unsafe.Add(column, uintptr(i)*stride)) = *(*V)(unsafe.Add(holder, offset))
+			}
+		}
+		return
+	}
+	for i, holder := range holders {
+		if holder != nil {
+			*(*V)(unsafe.Add(holder, offset)) = *(*V)(unsafe.Add(column, uintptr(i)*stride))
 		}
 	}
 }

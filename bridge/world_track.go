@@ -95,7 +95,7 @@ func (t *track) runGroup(systems Systems, g *group) {
 // copyRows copies in what the systems read, or copies out what they write.
 func (t *track) copyRows(g *group, systems Systems, in bool) {
 	if t.seats != nil {
-		t.seats.copyRows(g, systems, in)
+		t.seats.rows.copy(g, systems, in)
 		return
 	}
 	for _, c := range g.columns {

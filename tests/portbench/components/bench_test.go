@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,11 +17,11 @@ import (
 
 type fill func(tree *gameobject.Tree, kind string, count, life int)
 
-// A shot of the last kind lives 100 frames on average.
+// In churn, a shot lives 100 frames on average.
 var kinds = []struct {
 	name string
 	life int
-}{{"lifted", 0}, {"rest", math.MaxInt32}, {"tracked", 0}, {"churn", 133}}
+}{{"lifted", 0}, {"rest", math.MaxInt32}, {"nested", math.MaxInt32}, {"tracked", 0}, {"churn", 133}}
 
 // play returns a tree some frames into the game, and a function for its next frame.
 func play(fill fill, kind string, count, life int) (*gameobject.Tree, func()) {
@@ -29,7 +30,11 @@ func play(fill fill, kind string, count, life int) (*gameobject.Tree, func()) {
 		fill(tree, kind, count, life)
 		tree.Step(1.0 / 60)
 	}
-	for range 300 {
+	if frame(); kind == "nested" {
+		roots := slices.Collect(tree.Roots())
+		_ = roots[1].SetParent(roots[0])
+	}
+	for range 150 {
 		frame()
 	}
 	return tree, frame
