@@ -29,6 +29,7 @@ type arrays struct {
 	byKey  map[any]*Array // a value, a variable, a field or a result
 	byType typeutil.Map
 
+	appends    []*ssa.Call
 	seesGrowth map[*Place]bool
 }
 
@@ -125,7 +126,16 @@ func (a *arrays) through(v, address ssa.Value) {
 	if !isSlice(v) {
 		return
 	}
-	_, place := a.locate(address)
+	base, place := a.locate(address)
+	a.joinPlace(v, place)
+	if place.Parent == nil {
+		for _, lent := range a.lentTo(base) {
+			a.joinPlace(v, lent)
+		}
+	}
+}
+
+func (a *arrays) joinPlace(v ssa.Value, place *Place) {
 	global, isGlobal := place.variable.(*ssa.Global)
 	switch {
 	case place.Field != nil:
@@ -229,6 +239,9 @@ func (a *arrays) call(site ssa.CallInstruction) {
 	if b, ok := call.Value.(*ssa.Builtin); ok {
 		if site.Value() != nil && b.Name() == "append" {
 			a.of(site.Value())
+			if isSlice(site.Value()) {
+				a.appends = append(a.appends, site.Value())
+			}
 			a.join(site.Value(), call.Args[0])
 		} else if site.Value() != nil {
 			a.loosen(site.Value())
@@ -322,9 +335,6 @@ func (p *Program) SeesGrowth(t types.Type) bool {
 
 func (p *Program) findSeenGrowth(t types.Type) bool {
 	mayAppend := p.appendsTo(t)
-	if mayAppend == nil {
-		return false
-	}
 	growsAt := func(instr ssa.Instruction, address ssa.Value) bool {
 		store, ok := instr.(*ssa.Store)
 		return ok && sameAddress(store.Addr, address) || !ok && mayAppend(instr) && !isAppend(instr.(*ssa.Call))
@@ -340,7 +350,7 @@ func (p *Program) findSeenGrowth(t types.Type) bool {
 		for _, use := range *v.Referrers() {
 			switch use := use.(type) {
 			case *ssa.IndexAddr:
-				if p.escape(use) != nil || usedAfter(use, mayAppend, true) != nil {
+				if p.isKept(use, map[ssa.Value]bool{}) || usedAfter(use, mayAppend, true) != nil {
 					return true
 				}
 			case *ssa.Call:
@@ -356,24 +366,25 @@ func (p *Program) findSeenGrowth(t types.Type) bool {
 	return false
 }
 
-// appendsTo returns the test for whether an instruction may append to a slice that holds t, or nil if none does.
-func (p *Program) appendsTo(t types.Type) func(ssa.Instruction) bool {
-	appends := func(site ssa.CallInstruction) bool {
-		call, ok := site.(*ssa.Call)
-		return ok && isAppend(call) && syntax.Holds(syntax.Parts(call.Type().Underlying())[0], syntax.Identical(t))
-	}
-	var appenders []*unit
-	p.eachCall(func(site ssa.CallInstruction) {
-		if appends(site) {
-			appenders = append(appenders, p.units[site.Parent()])
-		}
+// IsAppended reports whether the game appends to any slice that holds t.
+func (p *Program) IsAppended(t types.Type) bool { return len(p.appendsOf(t)) > 0 }
+
+func (p *Program) appendsOf(t types.Type) []*ssa.Call {
+	return slices.DeleteFunc(slices.Clone(p.arrays.appends), func(call *ssa.Call) bool {
+		return !syntax.Holds(syntax.Parts(call.Type().Underlying())[0], syntax.Identical(t))
 	})
-	if len(appenders) == 0 {
-		return nil
+}
+
+// appendsTo returns the test for whether an instruction may append to a slice that holds t.
+func (p *Program) appendsTo(t types.Type) func(ssa.Instruction) bool {
+	appends := p.appendsOf(t)
+	var appenders []*unit
+	for _, call := range appends {
+		appenders = append(appenders, p.units[call.Parent()])
 	}
 	reaching := walk(appenders, func(u *unit) []*unit { return u.callers })
 	return func(instr ssa.Instruction) bool {
 		call, ok := instr.(*ssa.Call)
-		return ok && (appends(call) || slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool { return reaching[p.units[fn]] }))
+		return ok && (slices.Contains(appends, call) || slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool { return reaching[p.units[fn]] }))
 	}
 }

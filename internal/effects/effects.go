@@ -118,6 +118,14 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 				if a.Own || !inElement && !p.isPrivate(base, scope.Private, in.pos) {
 					u.accesses = append(u.accesses, a)
 				}
+				if path := a.Place; !a.Own && !inElement {
+					for _, lent := range p.lentTo(base) {
+						if types.Identical(lent.Type, path.At(0).Type) {
+							a.Place = path.onto(lent)
+							u.accesses = append(u.accesses, a)
+						}
+					}
+				}
 			}, slots}.read(in.Instruction, pos)
 			if inElement {
 				u.mayPanic = false

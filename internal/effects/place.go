@@ -264,6 +264,42 @@ func (p *Program) locateUpTo(address ssa.Value, slots map[ssa.Value]bool) (base 
 	return address, p.anywhere(syntax.Deref(address.Type()))
 }
 
+// lentTo returns the variables and the parts of other values whose addresses a parameter may be given. Such an
+// address does not escape, so the parameter's type does not show that it may lead there.
+func (p *Program) lentTo(base ssa.Value) []*Place {
+	param, ok := base.(*ssa.Parameter)
+	if !ok || !syntax.Is[*types.Pointer](param.Type()) {
+		return nil
+	}
+	if found, known := p.lentPlaces[param]; known {
+		return found
+	}
+	type visit struct {
+		param *ssa.Parameter
+		path  *Place // from what that points to
+	}
+	var found []*Place
+	first := visit{param, p.anywhere(syntax.Deref(param.Type()))}
+	seen, added := map[visit]bool{first: true}, map[*Place]bool{first.path: true}
+	for work := []visit{first}; len(work) > 0; work = work[1:] {
+		fn, path := work[0].param.Parent(), work[0].path
+		for _, site := range p.callers[fn] {
+			from, place := p.locate(argumentsOf(site.Common())[slices.Index(fn.Params, work[0].param)])
+			if !types.Identical(place.Type, path.At(0).Type) || place.depth+path.depth > 2*maxDepth {
+				continue
+			}
+			if place = path.onto(place); !added[place] {
+				added[place], found = true, append(found, place)
+			}
+			if outer, ok := from.(*ssa.Parameter); ok && syntax.Is[*types.Pointer](outer.Type()) && !seen[visit{outer, place}] {
+				seen[visit{outer, place}], work = true, append(work, visit{outer, place})
+			}
+		}
+	}
+	p.lentPlaces[param] = found
+	return found
+}
+
 func fieldOf(address *ssa.FieldAddr) *types.Var {
 	return syntax.Struct(address.X.Type()).Field(address.Field).Origin()
 }

@@ -23,6 +23,8 @@ type pointers struct {
 	punned   typeSet
 	captured map[*ssa.FreeVar]*ssa.Alloc
 	returns  map[*ssa.Function]*returned
+
+	lentPlaces map[*ssa.Parameter][]*Place
 }
 
 // returned is what a function's first result always is.
@@ -51,6 +53,7 @@ func (p *Program) followPointers() {
 		}
 	}
 	p.findOwned()
+	p.lentPlaces = map[*ssa.Parameter][]*Place{}
 }
 
 func (p *Program) notePointers(instr ssa.Instruction) {

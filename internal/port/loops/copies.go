@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/syntax"
 )
 
@@ -34,7 +35,11 @@ func (l *Loop) adoptCopy() {
 // dropsOriginals reports whether the loop is a filter after which nothing can see the slice that it went over.
 func (l *Loop) dropsOriginals() bool {
 	f := l.Filter()
-	return f != nil && len(f.Ending) > 0 && l.hidesOldSlots(f.Decl, f.Ending[len(f.Ending)-1])
+	if f == nil || len(f.Ending) == 0 {
+		return false
+	}
+	ending, isAssigned := f.Ending[len(f.Ending)-1].(*ast.AssignStmt)
+	return isAssigned && l.hidesOldSlots(f.Decl, ending)
 }
 
 // hidesOldSlots reports whether nothing but the container sees its array, and only up to its length. The
@@ -44,9 +49,28 @@ func (l *Loop) hidesOldSlots(known ...ast.Stmt) bool {
 	if array == nil || holder == nil || l.SharedBetweenOwners(array) || !slices.Equal(array.Holders, []*types.Var{holder}) {
 		return false
 	}
+	pointsIn := func(v effects.Value) bool {
+		return syntax.Is[*types.Pointer](v.Type) && syntax.Deref(v.Type) == l.Element || v.Field != nil && syntax.HasField(l.Element, v.Field)
+	}
+	if l.isInCopiedStruct(holder) || l.HeldAcross([]ast.Node{l.Container}, pointsIn).IsValid() {
+		return false
+	}
 	return !slices.ContainsFunc(l.Mentions(holder), func(id *ast.Ident) bool {
 		return !slices.ContainsFunc(known, func(stmt ast.Stmt) bool { return syntax.Within(stmt, id.Pos()) }) && !l.makesNoAlias(l.Whole(id))
 	})
+}
+
+// isInCopiedStruct reports whether a copy of the struct that has a field may be kept, and the field's array with it.
+func (l *Loop) isInCopiedStruct(field *types.Var) bool {
+	if !field.IsField() {
+		return false
+	}
+	spec, ok := l.Parent(syntax.Around[*ast.StructType](l.Index, l.Definition(field))).(*ast.TypeSpec)
+	if !ok {
+		return true
+	}
+	owner, ok := l.Defs[spec.Name].Type().(*types.Named)
+	return !ok || l.Copied(owner).IsValid()
 }
 
 // makesNoAlias reports whether a mention of a slice neither copies it nor looks past its end.
@@ -54,16 +78,19 @@ func (l *Loop) makesNoAlias(slice ast.Expr) bool {
 	switch parent := l.Parent(slice).(type) {
 	case *ast.IndexExpr:
 		return l.UseOf(parent) != syntax.Addressed || !l.SeesGrowth(l.Element)
-	case *ast.RangeStmt, *ast.KeyValueExpr:
-		_, isValue := l.TypeOf(slice).Underlying().(*types.Slice)
-		pair, isPair := parent.(*ast.KeyValueExpr)
-		return isValue && !isPair || isPair && pair.Key == slice
+	case *ast.RangeStmt: // it holds the slice until it ends
+		return parent == l.Stmt || !l.MayRun(parent.Body)(l.Stmt)
+	case *ast.KeyValueExpr:
+		return parent.Key == slice
 	case *ast.SliceExpr:
 		left, right := syntax.Single(l.Parent(parent))
 		return right == parent && l.Same(left, slice) && parent.High != nil && l.IsInt(parent.High, 0)
 	case *ast.CallExpr:
 		left, _ := syntax.Single(l.Parent(parent))
 		return l.Builtin(parent, "len") != nil || l.Builtin(parent, "append") != nil && left != nil && l.Same(left, slice)
+	}
+	if left, right := syntax.Single(l.Parent(slice)); left == slice && syntax.IsLocal(l.Var(right)) {
+		return l.IsHandedOver(right)
 	}
 	return l.UseOf(slice) == syntax.Assigned
 }

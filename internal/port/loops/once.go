@@ -233,7 +233,8 @@ func (l *Loop) HasRepeats() token.Pos {
 		return l.Container.Pos()
 	}
 	for _, pos := range l.Repeats(array) {
-		if !l.keepsApart(pos) {
+		// A removal from a copy of the owner leaves the last element twice in the original.
+		if !l.keepsApart(pos) || slices.ContainsFunc(array.Holders, l.isInCopiedStruct) {
 			return pos
 		}
 	}

@@ -145,7 +145,8 @@ func (f Finder) canOwn(site *Site) bool {
 		return syntax.IsGlobal(f.rootOf(sel)) && here == site.Holder.Pkg() && !syntax.Has[*ast.CompositeLit](f.Parent(syntax.Around[*ast.StructType](f.Index, f.Definition(site.Holder))))
 	}
 	// A larger struct changes when append moves a slice of them.
-	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named) && !f.SeesGrowth(named)
+	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named) &&
+		!(f.IsAppended(named) && f.SeesGrowth(named))
 }
 
 func (f Finder) rootOf(e ast.Expr) types.Object {

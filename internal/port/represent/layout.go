@@ -256,7 +256,8 @@ func (s *Survey) isHomeOf(literal *ast.CompositeLit) bool {
 		left = spec.Names[0]
 	}
 	v := s.Var(left)
-	return v != nil && s.Initial(v) == literal && types.Identical(v.Type(), s.TypeOf(literal)) &&
+	_, isCopiedEachTurn := s.Parent(s.Parent(literal)).(*ast.ForStmt)
+	return v != nil && !isCopiedEachTurn && s.Initial(v) == literal && types.Identical(v.Type(), s.TypeOf(literal)) &&
 		!slices.ContainsFunc(s.Mentions(v), func(id *ast.Ident) bool { return !s.StaysPut(s.Whole(id)) })
 }
 

@@ -143,7 +143,9 @@ func (s *scanner) argument(in *Input, f *Frame, argument ast.Expr) {
 		case *ast.StarExpr:
 			in.Risky = true
 		case *ast.CallExpr:
-			in.Risky = in.Risky || len(s.Arguments(n)) > 0 && !s.Types[n.Fun].IsType() && slices.ContainsFunc(s.Arguments(n), func(e ast.Expr) bool { return syntax.Is[*types.Pointer](s.TypeOf(e)) })
+			if fun := s.Types[n.Fun]; !fun.IsType() && !fun.IsBuiltin() {
+				in.Risky = in.Risky || s.Callee(n) == nil || slices.ContainsFunc(s.Arguments(n), func(e ast.Expr) bool { return !syntax.IsPlain(s.TypeOf(e)) })
+			}
 		case *ast.SelectorExpr:
 			in.Risky = in.Risky || s.Selections[n] != nil && s.Var(n) != nil && s.BehindPointer(n) && !s.isSurelyThere(f, n)
 		case *ast.Ident:
