@@ -16,9 +16,9 @@
 //
 // This is what molt port writes calls to.
 //
-//   - Say where a type keeps its components: [Bind], [Linked], [View], [Copy], [Mirror].
-//   - Follow a container: [NewSet], [Track] and its kin.
-//   - Run a system over it: [Column]; or a schedule over them all: [RunSystems].
+//   - Run systems on a container's objects: [World.Run], [NewSystems]; on all of them: [World.RunAll].
+//   - Keep entities in place of objects: [List], [Map].
+//   - Track objects in an ecs.World of your own: [Bind], [NewSet], [Track], [Column], [RunSystems].
 //   - Between object and entity: [Set.Entity], [TrackedObject].
 //   - Save and restore the game: [Saves].
 //   - For tools: [Sets], [ObserveColumns].

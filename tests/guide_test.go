@@ -1,55 +1,82 @@
 package tests
 
 import (
-	"maps"
+	"flag"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/internal/fixture"
 )
 
-// guideFrames is long enough for the first stars to land and to be caught.
+var updateGuide = flag.Bool("guide.update", false, "rewrite the samples of the guide that port makes")
+
+// guideFrames is long enough for the first stars to be caught, and for their sparks to burn out.
 const guideFrames = "300"
 
-// TestTheGuide runs each of the guide's commands, and finds each of its diffs
-// in the output of the command above it.
+// nextInTheGuide gives the sample that the guide's port of another one has to equal.
+var nextInTheGuide = map[string]string{"objects": "split", "split": "hybrid", "hybrid": "full", "full": "finished"}
+
+// TestTheGuide runs each of the guide's commands, in turn so that the later ones find the engine in the build cache.
 func TestTheGuide(t *testing.T) {
 	t.Parallel()
-	diffs := map[string][]block{}
-	var command string
+	var ported []string
 	for _, b := range readPage(t, filepath.Join(repository, "docs/guide.md")).blocks {
-		switch b.language {
-		case "sh":
-			require.Len(t, b.code, 1, "line %d", b.line)
-			command = b.code[0]
-			if _, seen := diffs[command]; !seen {
-				diffs[command] = nil
-			}
-		case "diff":
-			diffs[command] = append(diffs[command], b)
+		if b.language != "sh" {
+			continue
 		}
-	}
-	require.NotEmpty(t, diffs)
-
-	// One after the other, so that the later ones find the engine in the build cache.
-	for _, command := range slices.Sorted(maps.Keys(diffs)) {
-		t.Run(strings.ReplaceAll(command, "./samples/guide/", ""), func(t *testing.T) {
-			args := strings.Fields(strings.TrimPrefix(command, "molt "))
+		require.Len(t, b.code, 1, "line %d", b.line)
+		args := strings.Fields(strings.TrimPrefix(b.code[0], "molt "))
+		sample := filepath.Base(args[len(args)-1])
+		if args[0] == "port" {
+			ported = append(ported, sample)
+		}
+		t.Run(args[0]+" "+sample, func(t *testing.T) {
 			if args[0] == "analyze" {
 				printed := mustMolt(t, repository, args...)
-				assert.Contains(t, printed, "main.Star: would be lifted")
-				assert.Contains(t, printed, "A frame, on average")
+				for _, want := range []string{"main.Star: would be lifted", "main.Spark: would be lifted", "A frame, on average"} {
+					assert.Contains(t, printed, want)
+				}
 				return
 			}
-			got := runMolt(t, repository, append(args, "--frames", guideFrames)...)
+			out := t.TempDir()
+			if args[0] == "port" {
+				args = append(args, "--out", out)
+			}
+			got := runMolt(t, repository, append(args, "--frames", guideFrames, "--search", "0")...)
 			require.Zero(t, got.status, got.stdout+got.stderr)
 			assert.Contains(t, got.stdout+got.stderr, "same: nothing differs")
-			for _, b := range diffs[command] {
-				assert.NoError(t, findSnippet(b.code, trimLines(got.stdout)), "line %d", b.line)
+			if args[0] == "port" {
+				checkGuideSample(t, nextInTheGuide[sample], fixture.Files(t, filepath.Join(out, "samples/guide", sample)))
 			}
 		})
 	}
+	assert.Equal(t, []string{"objects", "split", "hybrid", "full"}, ported)
+}
+
+func checkGuideSample(t *testing.T, name string, ported map[string]string) {
+	dir := filepath.Join(repository, "samples/guide", name)
+	if name == "finished" { // its other files have the steps that only a hand makes
+		ported = map[string]string{"components.go": ported["components.go"], "draw.go": ported["draw.go"]}
+	}
+	for file, text := range ported {
+		if *updateGuide {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644))
+		}
+		assert.Equal(t, text, fixture.Read(t, dir, file), "%s/%s is not what port writes: run this test with -guide.update", name, file)
+	}
+}
+
+func TestTheGuidesMagnetReachesBothTypes(t *testing.T) {
+	t.Parallel()
+	input := filepath.Join(t.TempDir(), "input.txt")
+	fixture.Write(t, input, "molt input 2\n280 press Space\n290 end\n")
+	got := runMolt(t, repository, "verify", "--input", input, "./samples/guide/objects", "./samples/guide/finished")
+	require.Equal(t, 1, got.status, got.stdout+got.stderr)
+	assert.Regexp(t, `^different: frame 280, Game\.stars\[\d+\]\.vx`, got.stdout)
+	assert.Regexp(t, `Game\.sparks\[\d+\]\.vx`, got.stdout)
 }

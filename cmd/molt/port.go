@@ -29,7 +29,7 @@ unchanged. It type-checks the result first, and writes all of it or nothing.`,
 		Example: `  molt port --diff .                           read the change, and write nothing
   molt port --verify --type Bullet .           port one type in place, if it plays the same
   molt port --verify --batch-only .            speed the drawing up, and port no type
-  molt port --name BulletMotion=Flight .       choose a generated name
+  molt port --name Life=Fuse .                 choose a generated name
   molt port --stage full --batch --out fast .  go all the way, in a new folder
   molt port --verify --out particles github.com/hajimehoshi/ebiten/v2/examples/particles`,
 		Args:              oneTarget,

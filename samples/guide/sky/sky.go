@@ -46,9 +46,9 @@ func (b Basket) Holds(x, y float64) bool {
 // Wind returns the sideways push in a frame.
 func Wind(tick int) float64 { return math.Sin(float64(tick)/50) / 150 }
 
-// Roll returns a new star's place, drift, turn and worth. Those from a band
+// Roll returns a new star's place, drift, spin and worth. Those from a band
 // that sweeps the sky are red, and cost points.
-func Roll(tick int) (x, vx, turn float64, worth int) {
+func Roll(tick int) (x, vx, spin float64, worth int) {
 	x, worth = rand.Float64()*Width, 1
 	if math.Abs(x/Width-0.5-math.Sin(float64(tick)/130)/2) < 0.2 {
 		worth = -3
@@ -56,7 +56,7 @@ func Roll(tick int) (x, vx, turn float64, worth int) {
 	return x, (rand.Float64() - 0.5) / 3, (rand.Float64() - 0.5) / 6, worth
 }
 
-// Scene is what every form of the game has beside its stars.
+// Scene is what every form of the game has beside its stars and sparks.
 type Scene struct {
 	Basket Basket
 	Tick   int
@@ -71,7 +71,7 @@ func (s *Scene) Advance() {
 	s.Basket.Steer()
 }
 
-// DrawBackdrop draws all but the stars.
+// DrawBackdrop draws the sky, the basket and the score.
 func (s *Scene) DrawBackdrop(screen *ebiten.Image) {
 	screen.Fill(night)
 	op := &ebiten.DrawImageOptions{}
