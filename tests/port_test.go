@@ -54,7 +54,7 @@ func TestPortToANewFolder(t *testing.T) {
 	moved := filepath.Join(t.TempDir(), "teammate")
 	require.NoError(t, os.Rename(filepath.Join(elsewhere, "new pond"), moved))
 	assert.Equal(t, play(t, game), fixture.Run(t, moved, "env", "GOPROXY=off", "GOMODCACHE="+t.TempDir(), "go", "run", "-trimpath", "."))
-	assert.Contains(t, fixture.Read(t, moved, "main.go"), "// Turn at the bank.")
+	assert.Contains(t, fixture.Read(t, moved, "systems.go"), "// Turn at the bank.")
 	assert.NoDirExists(t, filepath.Join(moved, "third_party/molt/ecs/physics"))
 }
 
@@ -82,11 +82,11 @@ func TestDiffWritesNothing(t *testing.T) {
 	t.Parallel()
 	game := newGame(t, "pond")
 	before := fixture.Files(t, game)
-	got := runMolt(t, game, "port", "--diff", "--name", "FishMotion=Stroke", ".")
+	got := runMolt(t, game, "port", "--diff", "--name", "Position=Place", ".")
 
 	require.Zero(t, got.status, got.stderr)
 	assert.True(t, strings.HasPrefix(got.stdout, "--- a/go.mod\n"), got.stdout)
-	assert.Contains(t, got.stdout, "+type Stroke struct")
+	assert.Contains(t, got.stdout, "+type Place struct")
 	assert.Contains(t, got.stderr, "Nothing was written.")
 	assert.Equal(t, before, fixture.Files(t, game))
 }
