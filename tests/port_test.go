@@ -85,7 +85,8 @@ func TestDiffWritesNothing(t *testing.T) {
 	got := runMolt(t, game, "port", "--diff", "--name", "Position=Place", ".")
 
 	require.Zero(t, got.status, got.stderr)
-	assert.True(t, strings.HasPrefix(got.stdout, "--- a/go.mod\n"), got.stdout)
+	assert.True(t, strings.HasPrefix(got.stdout, "--- /dev/null\n+++ b/components.go\n"), got.stdout)
+	assert.Contains(t, got.stdout, "\n--- a/go.mod\n")
 	assert.Contains(t, got.stdout, "+type Place struct")
 	assert.Contains(t, got.stderr, "Nothing was written.")
 	assert.Equal(t, before, fixture.Files(t, game))
@@ -94,6 +95,10 @@ func TestDiffWritesNothing(t *testing.T) {
 func TestSplitNeedsNoLibrary(t *testing.T) {
 	t.Parallel()
 	game, out := newGame(t, "awkward"), t.TempDir()
+	// Another build has a literal of Moth, whose fields must then stay as they are.
+	assert.Equal(t, "refused", outcomes(t, mustMolt(t, game, "port", "--json", "--diff", "--stage", "split", "."))["main.Moth"])
+
+	require.NoError(t, os.Remove(filepath.Join(game, "extras_cheats.go")))
 	assert.Equal(t, "split", outcomes(t, mustMolt(t, game, "port", "--json", "--stage", "split", "--out", out, "."))["main.Moth"])
 	assert.Equal(t, fixture.Read(t, game, "go.mod"), fixture.Read(t, out, "go.mod"))
 	assert.NoDirExists(t, filepath.Join(out, "third_party"))
@@ -209,10 +214,14 @@ func TestPortWritesOnlyWhatVerifies(t *testing.T) {
 	fixture.Write(t, filepath.Join(game, "main.go"), strings.NewReplacer(
 		"p.bubbles = append(", "_ = append(", ", p.bubbles[2].y", "",
 	).Replace(fixture.Read(t, game, "main.go")))
-	unproven := runMolt(t, game, "port", "--verify", "--out", "out", ".")
+	unproven := runMolt(t, game, "port", "--search", "0", "--type", "Bubble", "--out", "out", ".")
 	assert.Equal(t, 2, unproven.status, unproven.stdout)
 	assert.Contains(t, unproven.stdout, "Nothing was written")
 	assert.NoDirExists(t, filepath.Join(game, "out"))
+
+	assert.Contains(t, mustMolt(t, game, "port", "--search", "0", "--out", "out", "."), "main.Bubble never ran, and stays as it is")
+	assert.Contains(t, fixture.Read(t, game, "out/main.go"), "b.Rise()")
+	assert.NotContains(t, fixture.Read(t, game, "out/main.go"), "f.Swim()")
 }
 
 func TestPortAGameInsideMoltItself(t *testing.T) {
@@ -221,7 +230,7 @@ func TestPortAGameInsideMoltItself(t *testing.T) {
 	for _, name := range []string{"go.mod", "go.sum"} {
 		fixture.Write(t, filepath.Join(checkout, name), fixture.Read(t, repository, name))
 	}
-	for _, library := range []string{"ecs", "gameobject", "bridge"} {
+	for _, library := range []string{"ecs", "gameobject", "bridge", "internal/deep", "internal/friend", "internal/layout", "internal/plane"} {
 		require.NoError(t, os.CopyFS(filepath.Join(checkout, library), os.DirFS(filepath.Join(repository, library))))
 	}
 	fixture.Write(t, filepath.Join(checkout, "samples/pond/main.go"), fixture.Read(t, newGame(t, "pond"), "main.go"))
