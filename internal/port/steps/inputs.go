@@ -33,14 +33,22 @@ func (f *Frame) Argument(v *types.Var) ast.Expr {
 // input notes the longest chain of fields from a variable that can safely be read ahead. A package variable
 // that cannot is left where it is.
 func (s *scanner) input(id *ast.Ident, isGlobal bool) {
-	f := s.node.Frame
+	f, obj := s.node.Frame, s.Uses[id]
+	here := s.PackageAt(f.Loop.Stmt.Pos())
+	isVisible := func(obj types.Object) bool { return obj.Pkg() == here || obj.Exported() }
+	if isGlobal && (!isVisible(obj) || !s.MayImport(here, obj.Pkg())) {
+		return
+	}
+	if !syntax.Within(s.node, id.Pos()) && s.Whole(id) == id && s.hiding(obj) != nil { // a call in the step's place could not pass it
+		s.refuse(s.hiding(obj).Pos(), "give it a name of its own", "this hides an earlier %s, which a step needs", id.Name)
+	}
 	var e ast.Expr
 	for next := s.Whole(id); ; {
 		if s.UseOf(next) == syntax.Read && s.Nameable(s.TypeOf(next), s.PackageAt(id.Pos())) {
 			e = next
 		}
 		sel, ok := s.Parent(next).(*ast.SelectorExpr)
-		if !ok || s.Var(sel) == nil || e == next && isSmall(s.TypeOf(e)) || s.BehindPointer(sel) && !s.isSurelyThere(f, sel) {
+		if !ok || s.Var(sel) == nil || !isVisible(s.Var(sel)) || e == next && isSmall(s.TypeOf(e)) || s.BehindPointer(sel) && !s.isSurelyThere(f, sel) {
 			break
 		}
 		next = sel

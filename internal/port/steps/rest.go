@@ -186,7 +186,7 @@ func (p *Planner) fate(decl *ast.FuncDecl, frames []*Frame) Fate {
 	for _, f := range frames {
 		for _, n := range liftedIn(f.Nodes) {
 			for _, other := range frames {
-				if !slices.ContainsFunc(liftedIn(other.Nodes), func(twin *Node) bool { return twin.Pos() == n.Pos() && twin.End() == n.End() }) {
+				if !slices.ContainsFunc(liftedIn(other.Nodes), func(twin *Node) bool { return twin.isLike(n) }) {
 					p.pin(n, other.Call.Pos(), "give that loop a method of its own", "this loop calls %s too, and has to keep line %s in order", name, p.line(n))
 				}
 			}
@@ -223,6 +223,11 @@ func (p *Planner) fate(decl *ast.FuncDecl, frames []*Frame) Fate {
 		}
 	}
 	return fate
+}
+
+// isLike reports whether two loops' nodes can be one function.
+func (n *Node) isLike(other *Node) bool {
+	return n.Pos() == other.Pos() && n.End() == other.End() && slices.EqualFunc(n.Inputs, other.Inputs, func(a, b *Input) bool { return a.Expr == b.Expr })
 }
 
 // isPlainCall reports whether a function can be parted: it has no named results, and defers nothing.
