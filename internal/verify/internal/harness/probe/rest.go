@@ -24,7 +24,12 @@ var (
 
 // Started is called after each go statement of the game.
 func Started() {
-	if config.OneThread {
+	if !config.OneThread {
+		return
+	}
+	// Most workers have ended by the time that the thread comes back, which spares reading the stacks.
+	goroutines := runtime.NumGoroutine()
+	if runtime.Gosched(); runtime.NumGoroutine() >= goroutines {
 		rest()
 	}
 }
