@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,14 +23,32 @@ var (
 	restless atomic.Bool
 )
 
-// Started is called after each go statement of the game.
+// carefulStarts is for how many goroutines of one go statement and frame the stacks are read, which is slow.
+const carefulStarts = 32
+
+var starts = struct {
+	sync.Mutex
+	frame  uint64
+	counts map[uintptr]int
+}{counts: map[uintptr]int{}}
+
+// Started is called after each go statement of the game. On one thread, it lets the new goroutine run until it blocks.
 func Started() {
 	if !config.OneThread {
 		return
 	}
-	// Most workers have ended by the time that the thread comes back, which spares reading the stacks.
-	goroutines := runtime.NumGoroutine()
-	if runtime.Gosched(); runtime.NumGoroutine() >= goroutines {
+	var statement [1]uintptr
+	runtime.Callers(2, statement[:])
+	starts.Lock()
+	if frame := played.Load(); frame != starts.frame {
+		starts.frame = frame
+		clear(starts.counts)
+	}
+	starts.counts[statement[0]]++
+	careful := starts.counts[statement[0]] <= carefulStarts
+	starts.Unlock()
+	// Yielding is enough, unless the goroutine makes a system call or runs for long.
+	if runtime.Gosched(); careful {
 		rest()
 	}
 }
