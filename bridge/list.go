@@ -200,6 +200,23 @@ func (l *List[T]) commit(s *worldState) *table {
 	return l.table
 }
 
+// enableFirst disables the entities from index n on, and enables the others.
+func (l *List[T]) enableFirst(n int) {
+	t, order := l.table, l.settled()
+	disabled, from, to := ecs.StoreOf[ecs.Disabled](t.world), 0, len(order)
+	if n = min(n, to); t.isSorted {
+		from, to = min(n, t.enabled), max(n, t.enabled)
+	}
+	for i := from; i < to; i++ {
+		if i < n {
+			disabled.Remove(order[i])
+		} else {
+			disabled.Set(order[i], ecs.Disabled{})
+		}
+	}
+	t.enabled, t.isSorted = n, true
+}
+
 // Views returns a view of each entity, in order.
 func (l *List[T]) Views() []*T {
 	views := make([]*T, 0, l.Len())

@@ -15,6 +15,12 @@ type entityContainer interface {
 	commit(*worldState) *table
 }
 
+// A pool is a [List] of which [First] is run.
+type pool interface {
+	entityContainer
+	enableFirst(n int)
+}
+
 // stored is an entityContainer that a world has run.
 type stored struct {
 	owner     *World
@@ -43,6 +49,9 @@ type table struct {
 	isDoomed []bool       // by entity index
 	// stale is set when the container may still list an entity that is gone.
 	stale bool
+	// enabled is how many of a pool's first entities are in play. It holds while isSorted is set.
+	enabled  int
+	isSorted bool
 }
 
 // tables holds a world's tables, by their tags.
@@ -65,7 +74,7 @@ func newTableAt(w *ecs.World, b *binding, free int) *table {
 				return
 			}
 			if t := all.byTag[tag.table]; t != nil && !t.dooms(e) {
-				t.count, t.stale = t.count-1, true
+				t.count, t.stale, t.isSorted = t.count-1, true, false
 			}
 		}})
 	}
@@ -100,7 +109,7 @@ func (t *table) spawn(view unsafe.Pointer) ecs.Entity {
 	for i, p := range t.binding.parts {
 		p.read(view, t.stores[i].Edit(e))
 	}
-	t.count++
+	t.count, t.isSorted = t.count+1, false
 	return e
 }
 
@@ -123,7 +132,7 @@ func (t *table) doom(e ecs.Entity) {
 		t.isDoomed = append(t.isDoomed, make([]bool, missing)...)
 	}
 	t.isDoomed[e.Index()], t.doomed = true, append(t.doomed, e)
-	t.count--
+	t.count, t.isSorted = t.count-1, false
 }
 
 func (t *table) despawnDoomed() {

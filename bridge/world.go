@@ -120,6 +120,14 @@ func (s *worldState) run(w *World, container any, systems []Systems) (later []tu
 		s.runStored(w, entities, systems)
 		return nil
 	}
+	if window, ok := container.(Window); ok {
+		if list, ok := window.container.(pool); ok {
+			s.runStored(w, list, nil)
+			list.enableFirst(window.length)
+			s.runStored(w, list, systems)
+			return nil
+		}
+	}
 	source := sourceOf(container)
 	if len(systems) == 0 {
 		systems = s.ownSystems(w, source)

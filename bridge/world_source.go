@@ -14,6 +14,7 @@ type Window struct {
 }
 
 // First returns the first n elements of a container, for [World.Run]: the part of a pool that is in play.
+// The rest of a [List] is [ecs.Disabled].
 func First(container any, n int) Window { return Window{container, max(n, 0)} }
 
 // A source is a game's container.

@@ -12,7 +12,6 @@ import (
 )
 
 // TestRandomGamesAtTheFullStage is TestRandomGames for the games that have a chance of getting there.
-// The modules are small, because the port checks a whole one again after each type.
 func TestRandomGamesAtTheFullStage(t *testing.T) {
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
@@ -27,14 +26,12 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 		}
 	}
 	reached := 0
-	for group := range slices.Chunk(games, 20) {
+	for group := range slices.Chunk(games, gamesPerModule) {
 		original := buildGames(t, group)
 		changed, types := original.port(t, "full")
 		for _, ported := range types {
-			if ported.Stage == "full" {
+			if ported.Stage == "full" && strings.HasSuffix(ported.Name, ".Mob") {
 				reached++
-			} else if ported.NoFull != nil && strings.HasPrefix(ported.NoFull.Reason, "the game would not compile") {
-				t.Logf("%s: %s: %s", original.dir, ported.NoFull.Position, ported.NoFull.Reason)
 			}
 		}
 		for _, fault := range changed {
@@ -46,6 +43,6 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 	}
 	t.Logf("%d of %d games reached the full stage", reached, len(games))
 	if len(games) >= 40 {
-		assert.Positive(t, reached, "a port that stopped at the hybrid stage would pass everything above")
+		assert.GreaterOrEqual(t, 3*reached, len(games), "a port that stopped at the hybrid stage would pass everything above")
 	}
 }

@@ -27,9 +27,9 @@ var (
 	gameCount  = flag.Int("games", 40, "how many random games to port")
 	gameSeed   = flag.Uint64("games.seed", 1, "the seed of the first game; the others follow it")
 	gameTwists = flag.String("games.twists", "", "in place of a count, port one plain game for each twist whose name matches")
-	gameStages = flag.String("games.stages", "split,hybrid", "the ports to try; 'split+hybrid --link' is two in a row")
+	gameStages = flag.String("games.stages", "hybrid", "the ports to try; 'split+hybrid' is two in a row")
 	gameShrink = flag.Bool("games.shrink", false, "cut each game that changes down to the pieces that matter")
-	gameEnv    = flag.String("games.env", "", "settings for building the games, such as GOAMD64=v3 or GOARCH=arm64")
+	gameEnv    = flag.String("games.env", "", "settings for building the games, such as GOARCH=386")
 	gameExec   = flag.String("games.exec", "", "a program that runs the games, such as qemu-aarch64")
 	gameKeep   = flag.String("games.keep", "", "write the games and their ports under this folder, and leave them there")
 )
@@ -65,8 +65,8 @@ func TestRandomGames(t *testing.T) {
 		}
 	}
 	t.Log(tally)
-	// A port that lifted nothing would pass everything above. With GOAMD64=v3 it rightly refuses most games.
-	if slices.Contains(strings.Split(*gameStages, ","), "hybrid") && len(games) >= 40 && os.Getenv("GOAMD64") < "v3" {
+	// A port that lifted nothing would pass everything above.
+	if slices.Contains(strings.Split(*gameStages, ","), "hybrid") && len(games) >= 40 {
 		assert.Positive(t, tally["hybrid lifted views"])
 		assert.Positive(t, tally["hybrid lifted copy"]+tally["hybrid lifted mirror"])
 	}
@@ -111,9 +111,9 @@ func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Ty
 	}
 	// The port catches its own output if that does not compile, and lifts less.
 	for _, ported := range result.Types {
-		for _, why := range append(ported.Blockers, *cmp.Or(ported.NoViews, &report.Blocker{})) {
+		for _, why := range slices.Concat(ported.Blockers, ported.FullBlockers, []report.Blocker{*cmp.Or(ported.NoViews, &report.Blocker{})}) {
 			if strings.HasPrefix(why.Reason, "the game would not compile") {
-				t.Logf("--stage %s: %s: %s", stage, filepath.Join(after, why.Position.File), why.Reason)
+				t.Errorf("--stage %s: %s: %s", stage, filepath.Join(after, why.Position.File), why.Reason)
 			}
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"go/token"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,8 +50,6 @@ type Program struct {
 	Libraries []*packages.Package
 	// Unseen are the game's files that this platform's build leaves out.
 	Unseen []Unseen
-	// AMD64 is the GOAMD64 level that the go command would build for, or "" on another architecture.
-	AMD64 string
 
 	listing *listing
 	overlay map[string][]byte
@@ -128,13 +125,7 @@ func listGame(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	list.findOwn(roots, target.Module)
 	list.findStrays(target.Module, cfg.Others)
-	goEnv := exec.CommandContext(ctx, "go", "env", "GOAMD64")
-	goEnv.Dir, goEnv.Env = cfg.Dir, env
-	level, err := goEnv.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go env: %w", err)
-	}
-	return &Program{AMD64: strings.TrimSpace(string(level)), Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}, nil
+	return &Program{Fset: token.NewFileSet(), Dir: target.Module.Dir, Module: target.Module.Path, listing: list}, nil
 }
 
 // pattern names the package by its folder: the go command takes an import path that ends in .go for a file.
@@ -195,7 +186,7 @@ func IsMolt(path string) bool { return within(path, Molt) }
 // With type-checks the game again with some files replaced or added, by absolute path. It writes
 // nothing, and p stays valid.
 func (p *Program) With(files map[string][]byte) (*Program, error) {
-	next := &Program{AMD64: p.AMD64, Fset: p.Fset, Dir: p.Dir, Module: p.Module, listing: p.listing, overlay: p.Changed()}
+	next := &Program{Fset: p.Fset, Dir: p.Dir, Module: p.Module, listing: p.listing, overlay: p.Changed()}
 	maps.Copy(next.overlay, files)
 	return next, next.check()
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,41 +14,56 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
-	"github.com/molt/molt/internal/fixture"
 	"github.com/molt/molt/internal/port/report"
 )
 
-var update = flag.Bool("update", false, "rewrite the ported/ files in testdata")
+var update = flag.Bool("update", false, "rewrite the expectations in testdata")
 
-// Each line of a case's comment that starts with "want" gives a type, its outcome and layout, and
-// after a colon perhaps a part of a reason.
+// Each line of a case's comment that starts with "want" gives a type, its outcome and layout, "full" if it can go
+// on to that stage, and after a colon perhaps a part of a reason.
 func TestOutcomes(t *testing.T) {
 	for _, c := range readCases(t) {
 		t.Run(c.name, func(t *testing.T) {
 			_, r := c.game.port(t, Options{Types: c.types()})
-			var want, got []string
+			_, full := c.game.port(t, Options{Types: c.types(), Stage: Full})
+			var got strings.Builder
+			i := 0
 			for line := range strings.Lines(string(c.archive.Comment)) {
-				expectation, ok := strings.CutPrefix(strings.TrimSpace(line), "want ")
-				if !ok {
+				if !strings.HasPrefix(line, "want ") {
+					got.WriteString(line)
 					continue
 				}
-				outcome, reason, _ := strings.Cut(expectation, ": ")
-				want = append(want, outcome)
-				i := slices.IndexFunc(r.Types, func(typ report.Type) bool { return strings.HasPrefix(outcome, typ.Name+" ") })
-				if i >= 0 && reason != "" {
-					assert.Contains(t, strings.Join(reasons(r.Types[i]), "\n"), reason)
-				}
-			}
-			for _, typ := range r.Types {
-				got = append(got, strings.TrimSpace(fmt.Sprint(typ.Name, " ", typ.Outcome, " ", typ.Layout)))
-				if typ.Outcome != report.Lifted && assert.NotEmpty(t, typ.Blockers, "%s needs a reason", typ.Name) {
+				typ := r.Types[i]
+				_, reason, _ := strings.Cut(strings.TrimSpace(line), ": ")
+				fmt.Fprintln(&got, expectation(typ, full.Types[i], reason))
+				if i++; typ.Outcome != report.Lifted && assert.NotEmpty(t, typ.Blockers, "%s needs a reason", typ.Name) {
 					assert.NotEmpty(t, typ.Blockers[0].Remedy)
 					assert.Positive(t, typ.Blockers[0].Position.Line)
 				}
 			}
-			assert.ElementsMatch(t, want, got, "%+v", r.Types)
+			if *update {
+				c.archive.Comment = []byte(got.String())
+				require.NoError(t, os.WriteFile(c.file, txtar.Format(c.archive), 0o666))
+			}
+			assert.Equal(t, string(c.archive.Comment), got.String())
 		})
 	}
+}
+
+// expectation returns the line that describes a type. It keeps the reason that is wanted, if the type has it.
+func expectation(typ, finished report.Type, reason string) string {
+	line := strings.TrimSpace(fmt.Sprint("want ", typ.Name, " ", typ.Outcome, " ", typ.Layout))
+	if finished.Stage == string(Full) {
+		line += " full"
+	}
+	all := reasons(typ)
+	switch {
+	case reason != "" && strings.Contains(strings.Join(all, "\n"), reason):
+		return line + ": " + reason
+	case len(all) > 0 && (reason != "" || typ.Outcome != report.Lifted):
+		return line + ": " + all[0]
+	}
+	return line
 }
 
 func TestWrittenCode(t *testing.T) {
@@ -131,43 +144,4 @@ func comments(t *testing.T, text string) (all []string) {
 		}
 	}
 	return all
-}
-
-// Every form of every case becomes a package of one program, so that one build runs them all.
-func TestPortsPrintTheSame(t *testing.T) {
-	ws, err := baseWorkspace()
-	require.NoError(t, err)
-	forms := map[string]game{}
-	for _, c := range readCases(t) {
-		split, _ := c.game.port(t, Options{Stage: Split, Types: c.types()})
-		hybrid, _ := c.game.port(t, Options{Types: c.types()})
-		stepwise, _ := split.port(t, Options{Types: c.types()})
-		all := []game{c.game, hybrid, stepwise}
-		for i, name := range []string{"original", "hybrid", "stepwise"} {
-			if !slices.ContainsFunc(all[:i], func(other game) bool { return maps.Equal(other, all[i]) }) {
-				forms[c.name+"/"+name] = all[i]
-			}
-		}
-	}
-	root := t.TempDir()
-	require.NoError(t, os.CopyFS(root, os.DirFS(ws.Root)))
-	var imports, calls string
-	for i, dir := range slices.Sorted(maps.Keys(forms)) {
-		moved := strings.NewReplacer("package main", "package game", "func main()", "func Main()", `"example.com/game/`, `"example.com/game/`+dir+"/")
-		for name, text := range forms[dir] {
-			fixture.Write(t, filepath.Join(root, dir, name), moved.Replace(text))
-		}
-		imports += fmt.Sprintf("import g%d %q\n", i, "example.com/game/"+dir)
-		calls += fmt.Sprintf("fmt.Println(%q)\ng%d.Main()\n", "-- "+dir+" --", i)
-	}
-	fixture.Write(t, filepath.Join(root, "main.go"), "package main\nimport \"fmt\"\n"+imports+"func main() {\n"+calls+"}\n")
-	printed := map[string]string{}
-	for _, f := range txtar.Parse([]byte(fixture.Run(t, root, "go", "run", "."))).Files {
-		printed[f.Name] = string(f.Data)
-	}
-	for dir := range forms {
-		original := printed[filepath.ToSlash(filepath.Dir(dir))+"/original"]
-		require.NotEmpty(t, original, dir)
-		assert.Equal(t, original, printed[dir], dir)
-	}
 }

@@ -82,10 +82,28 @@ func (p *plan) judge(t *types.Named) (report.Outcome, []report.Blocker) {
 	switch {
 	case movesBySystem || !moves && isMostlyLifted:
 		return report.Lifted, nil
-	case len(p.stepsOf(t)) > 0:
+	case len(blockers) == 0:
+		blockers = addBlockers(nil, p.whyNoStep(t))
+	}
+	if len(p.stepsOf(t)) > 0 {
 		return report.Partial, blockers
 	}
 	return report.Tracked, blockers
+}
+
+// whyNoStep explains a type of which no single statement was held back.
+func (p *plan) whyNoStep(t *types.Named) *report.Blocker {
+	name := t.Obj().Name()
+	for _, l := range p.over[t] {
+		if l.Copy != nil && p.Changes(l.Copy, nil) != nil {
+			return p.Blocker(l.Stmt.Pos(), "change each element in place", "the loop changes a copy of each %s, and the old slice may still be seen", name)
+		}
+		if p.changesOwn(l) {
+			return p.Blocker(l.Stmt.Pos(), "put what changes only the "+name+" in statements of its own, at the top of the loop",
+				"what changes a %s here is inside statements whose order matters", name)
+		}
+	}
+	return p.Blocker(p.over[t][0].Stmt.Pos(), "write a system for its components, if it is to have one", "no loop of the frame changes a %s", name)
 }
 
 func isFlag(field *types.Var) bool {

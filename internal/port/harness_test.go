@@ -3,6 +3,7 @@ package port
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,9 +117,7 @@ func (g game) port(t testing.TB, opts Options) (game, *report.Report) {
 		ported[filepath.ToSlash(rel)] = string(text)
 	}
 	for _, typ := range p.report.Types {
-		for _, why := range reasons(typ) {
-			require.NotContains(t, why, "would not compile", "%s of\n%s", typ.Name, g["main.go"])
-		}
+		require.NotContains(t, fmt.Sprint(reasons(typ), typ.FullBlockers), "would not compile", typ.Name)
 	}
 	return ported, p.report
 }

@@ -25,7 +25,9 @@ type plan struct {
 	planner *steps.Planner
 	ported  map[*types.Named]bool
 	refused map[*types.Named][]*report.Blocker
-	// holders holds the fields that are containers of ported types. They stay beside their worlds.
+	// hollow holds the refused types that have no field to make a component of.
+	hollow map[*types.Named]bool
+	// holders holds the fields that are containers of objects. They stay beside their worlds.
 	holders map[*types.Var]bool
 	sites   map[*loops.Loop]*owner.Site
 	noSite  map[*loops.Loop]*report.Blocker
@@ -39,7 +41,12 @@ type plan struct {
 func (s *survey) newPlan(chosen []*types.Named, isSplit bool, rigid map[*types.Named]*report.Blocker) *plan {
 	p := &plan{
 		survey: s, isSplit: isSplit, ported: map[*types.Named]bool{}, refused: map[*types.Named][]*report.Blocker{},
-		holders: map[*types.Var]bool{}, sites: map[*loops.Loop]*owner.Site{}, noSite: map[*loops.Loop]*report.Blocker{},
+		hollow: map[*types.Named]bool{}, holders: map[*types.Var]bool{}, sites: map[*loops.Loop]*owner.Site{}, noSite: map[*loops.Loop]*report.Blocker{},
+	}
+	for _, t := range s.numerous() {
+		for _, holder := range slices.Concat(s.HoldersOf(t), s.HoldersOf(types.NewPointer(t))) {
+			p.holders[holder] = true
+		}
 	}
 	for _, t := range chosen {
 		if why := s.checkType(t); why != nil {
@@ -253,7 +260,7 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 		return false
 	}
 	o := p.withTransform(p.partition(t))
-	if len(o.Components) == 0 {
+	if p.hollow[t] = len(o.Components) == 0; p.hollow[t] {
 		return refuse(p.Blocker(t.Obj().Pos(), "keep its position, and whatever else changes, in fields of its own", "%s has no field of its own that its loops use", t.Obj().Name()))
 	}
 	if o.NoViews = rigid; p.isSplit {

@@ -58,6 +58,7 @@ type attempt struct {
 	prog      *load.Program // nil if there are none
 	described map[*types.Named]report.Type
 	proposed  []string
+	hollow    map[*types.Named]bool
 }
 
 // A refusal is an error that costs only the type at fault.
@@ -105,6 +106,9 @@ func (p *porter) portTypes(ctx context.Context, chosen []*types.Named) error {
 	}
 	p.accept(best)
 	for _, t := range chosen {
+		if best.hollow[t] && len(p.opts.Types) == 0 {
+			continue
+		}
 		described, ok := best.described[t]
 		if _, isPorted := s.earlier[t]; isPorted {
 			described = s.describeEarlier(t)
@@ -129,7 +133,7 @@ func (p *porter) try(some []*types.Named, rigid map[*types.Named]*report.Blocker
 	w := &write.Writer{Planner: plan.planner, Survey: s.Survey, Buf: edit.NewBuffer(p.prog), Registry: naming.NewRegistry(s.Index, p.opts.Names)}
 	s.Name(plan.objects, w.Registry)
 	written := w.Write(plan.objects, plan.runs)
-	a := &attempt{described: map[*types.Named]report.Type{}, proposed: w.Registry.Proposed}
+	a := &attempt{described: map[*types.Named]report.Type{}, proposed: w.Registry.Proposed, hollow: plan.hollow}
 	for _, t := range some {
 		a.described[t] = plan.describe(t, written[t])
 	}

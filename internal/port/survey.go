@@ -30,7 +30,9 @@ type survey struct {
 	structs []*types.Named
 	// earlier holds the types that are in the ECS already, with their systems.
 	earlier map[*types.Named][]ast.Expr
-	hybrid  func() *finish.Game
+	// numerous returns those, and the types that the frame has in numbers.
+	numerous func() []*types.Named
+	hybrid   func() *finish.Game
 }
 
 func newSurvey(prog *load.Program, frameName string) (*survey, error) {
@@ -58,6 +60,12 @@ func newSurvey(prog *load.Program, frameName string) (*survey, error) {
 		return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
 	})
 	s.findEarlier()
+	s.numerous = sync.OnceValue(func() []*types.Named {
+		return slices.DeleteFunc(slices.Clone(s.structs), func(t *types.Named) bool {
+			_, isPorted := s.earlier[t]
+			return !isPorted && !s.isInNumbers(t)
+		})
+	})
 	s.hybrid = sync.OnceValue(func() *finish.Game { return finish.Read(s.Survey) })
 	return s, nil
 }
@@ -88,10 +96,7 @@ func (s *survey) lookup(described *report.Type) *types.Named {
 // selectTypes returns the types that are named, or else all that the frame has in numbers.
 func (s *survey) selectTypes(names []string) (chosen []*types.Named, err error) {
 	if len(names) == 0 {
-		return slices.DeleteFunc(slices.Clone(s.structs), func(t *types.Named) bool {
-			_, isPorted := s.earlier[t]
-			return !isPorted && !s.isInNumbers(t)
-		}), nil
+		return s.numerous(), nil
 	}
 	for _, name := range names {
 		t, err := findType(s.structs, name)
@@ -124,11 +129,19 @@ func (s *survey) isInNumbers(t *types.Named) bool {
 		_, changes := all.Find(func(a effects.Access) bool {
 			return a.Own && a.Write && a.Place.Parent != nil && a.Place.At(0).Type == types.Type(t)
 		})
-		if !syntax.Is[*types.Struct](l.Element) {
+		switch isValue := syntax.Is[*types.Struct](l.Element); {
+		case !isValue:
 			return changes || isPlaced || all.Draws && !types.IsInterface(l.Element)
+		case s.isVector(t):
+			return false
+		case changes:
+			return isPlaced || all.Draws || !s.isPart(t)
+		case s.isPart(t) || isInspected:
+			return false
+		case isPlaced:
+			return all.Draws || s.isFixed(l)
 		}
-		return changes && (isPlaced || all.Draws || !s.isPart(t)) && !s.isVector(t) ||
-			!changes && !s.isPart(t) && !s.isVector(t) && !isInspected && (all.Draws || isPlaced && s.isFixed(l))
+		return all.Draws && (l.Outer != nil || syntax.Has[*ast.IndexExpr](l.Container)) // its place in a grid is its position
 	})
 }
 

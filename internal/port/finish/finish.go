@@ -97,6 +97,10 @@ func (g *Game) IsFinished(t *types.Named) bool {
 	return slices.ContainsFunc(g.runs[t], func(call *ast.CallExpr) bool { return syntax.FromMolt(syntax.Deref(g.TypeOf(g.containerOf(call)))) })
 }
 
+func (g *Game) isWindow(call *ast.CallExpr) bool {
+	return g.CallOf(call.Args[0], load.Bridge+".First") != nil
+}
+
 // containerOf returns the container that a world's call is given.
 func (g *Game) containerOf(call *ast.CallExpr) ast.Expr {
 	e := ast.Unparen(call.Args[0])
@@ -133,11 +137,14 @@ type Plan struct {
 	// transformers are the functions that lose their results, and returns the statements that have lost them.
 	transformers []*ast.FuncDecl
 	returns      []ast.Stmt
-	aliasOrder   []types.Object
-	asking       map[*ast.FuncDecl]bool
-	added        map[ast.Node]map[string]bool
-	ops          []op
-	loops        []pendingLoop
+	// filters are the variables in which filters collect, and overwritten the containers of c[i] = newObject().
+	filters     []*types.Var
+	overwritten []ast.Node
+	aliasOrder  []types.Object
+	asking      map[*ast.FuncDecl]bool
+	added       map[ast.Node]map[string]bool
+	ops         []op
+	loops       []pendingLoop
 	// viewed holds the variables that were copies of structs, and become views.
 	viewed  map[*types.Var]bool
 	changes []func(*edit.Buffer) represent.Change
@@ -160,7 +167,6 @@ func (g *Game) Plan(t *types.Named) *Plan {
 	}
 	for _, holder := range p.Holders {
 		p.follow(holder, holder)
-		p.declare(holder)
 	}
 	p.checkLoops()
 	p.checkAliases()
@@ -215,17 +221,24 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 		holders = p.passedAs(v)
 	}
 	element := elementOf(p.TypeOf(container))
-	_, isNamed := types.Unalias(p.TypeOf(container)).(*types.Named)
-	name := types.ExprString(container)
+	named, _ := types.Unalias(p.TypeOf(container)).(*types.Named)
+	name, declared := types.ExprString(container), container.Pos()
+	if len(holders) > 0 && holders[0] != nil {
+		declared = holders[0].Pos()
+	}
 	switch {
 	case element != nil && types.IsInterface(element):
 		p.block(container.Pos(), "give "+p.name()+" a slice of its own", "%s holds interfaces, whose order among other types would be lost", name)
-	case element == nil || syntax.Deref(element) != p.t || isNamed || len(holders) == 0 || holders[0] == nil:
-		p.block(container.Pos(), "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
+	case element == nil || syntax.Deref(element) != p.t || named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0) || len(holders) == 0 || holders[0] == nil:
+		p.block(declared, "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
 	case slices.ContainsFunc(holders, p.MayBeCloned):
 		p.block(container.Pos(), "keep the objects outside the component", "%s is part of a component, whose clones would share its entities", name)
 	case len(p.Holders) > 0 && p.byValue != (element == p.t):
 		p.block(container.Pos(), "use one kind of slice", "a %s is held both by value and by pointer", p.name())
+	case slices.ContainsFunc(p.runs[p.t], func(other *ast.CallExpr) bool {
+		return p.Var(p.containerOf(other)) == p.Var(container) && p.isWindow(other) != p.isWindow(call)
+	}):
+		p.block(container.Pos(), "go over the same part of it in each loop", "one loop goes over all of %s, and another over its first elements", name)
 	case p.Var(container) == holders[0] && ast.Unparen(call.Args[0]) == container:
 		p.block(container.Pos(), "let its struct have a world", "the struct that holds %s is inspected, compared or copied, and so has no world", name)
 	default:
@@ -331,9 +344,20 @@ func (p *Plan) checkObjects() {
 	for container := range p.containers {
 		exempt = append(exempt, container)
 	}
-	if pos := p.HeldAcross(sites, func(v effects.Value) bool {
+	for _, kept := range p.filters {
+		for _, id := range append(slices.Clip(p.Mentions(kept)), p.Definition(kept)) {
+			exempt = append(exempt, id)
+		}
+	}
+	isObject := func(v effects.Value) bool {
 		return effects.Carries(v.Type, p.t) && !slices.Contains(p.Holders, v.Field)
-	}, exempt...); pos.IsValid() {
+	}
+	for _, container := range p.overwritten {
+		if pos := p.HeldAcross([]ast.Node{container}, func(v effects.Value) bool { return isObject(v) && !syntax.Is[*types.Pointer](syntax.Deref(v.Type)) }, exempt...); pos.IsValid() {
+			p.block(container.Pos(), "remove the old object, and append the new one", "this replaces a %s that is still used at %s", p.name(), p.Position(pos))
+		}
+	}
+	if pos := p.HeldAcross(sites, isObject, exempt...); pos.IsValid() {
 		p.block(pos, "look it up again afterwards", "a %s is used after its systems have run, which moves the components that it points to", p.name())
 	}
 	for _, holder := range p.Holders {
@@ -405,7 +429,7 @@ func (p *Plan) remove(stmt ast.Node) {
 	})
 }
 
-// Changes returns the edits to the containers.
+// Edits returns the edits to the containers.
 func (p *Plan) Edits(buf *edit.Buffer) (changes []represent.Change) {
 	for _, change := range p.changes {
 		changes = append(changes, change(buf))

@@ -45,7 +45,7 @@ func (p *Plan) loop(l *loops.Loop) bool {
 		if p.noteCopy(l); p.byValue && r.Tok == token.ASSIGN {
 			return false
 		}
-		p.replace(r.X, func(buf *edit.Buffer) string { return buf.Node(l.Container) + ".All()" })
+		p.replace(r.X, func(buf *edit.Buffer) string { return " " + buf.Node(l.Container) + ".All()" })
 		return true
 	}
 	element := p.nameElement(l)
@@ -123,8 +123,11 @@ func (p *Plan) namesIn(node ast.Node) map[string]bool {
 func (p *Plan) filter(l *loops.Loop) {
 	f := l.Filter()
 	if f == nil || len(f.Ending) == 0 || l.Key != nil && p.needsIndex(l) || p.Labelled(l.Stmt) != l.Stmt || syntax.Has[*ast.DeferStmt](l.Stmt) ||
-		slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) }) ||
-		slices.ContainsFunc(f.Keeps, func(keep []ast.Stmt) bool { return !l.EndsTurn(keep[len(keep)-1]) }) || !p.declaresOnly(f) {
+		slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) }) || !p.declaresOnly(f) {
+		return
+	}
+	goesOn := !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
+	if goesOn && p.byValue { // what the rest of the turn changes would be kept too
 		return
 	}
 	last := f.Ending[len(f.Ending)-1]
@@ -134,6 +137,10 @@ func (p *Plan) filter(l *loops.Loop) {
 		return
 	}
 	body := syntax.LoopBody(l.Stmt)
+	if l.Copy != nil && !p.readsContainer(l) && !p.Outlives(l.Copy) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.IndexExpr](l.Body...)), func(e *ast.IndexExpr) bool { return l.IsSlot(e) }) {
+		l.Held, l.Copy = l.Copy, nil // only the copies are ever seen again
+	}
+	p.filters = append(p.filters, f.Kept)
 	p.thinning = append(p.thinning, span{f.Decl.Pos(), f.Decl.End()}, span{f.Ending[0].Pos(), last.End()})
 	p.ops = append(p.ops, op{last, p.containers[l.Container], true})
 	p.loops = append(p.loops, pendingLoop{body: body, loop: l, holders: p.containers[l.Container], frozen: true})
@@ -153,6 +160,10 @@ func (p *Plan) filter(l *loops.Loop) {
 	if p.handled = append(p.handled, header); element == "" {
 		element = "_"
 	}
+	if goesOn {
+		p.answerLater(l, f, element)
+		return
+	}
 	if condition, keeps := p.soleCondition(l, f); condition != nil {
 		p.replace(l.Stmt, func(buf *edit.Buffer) string {
 			return p.despawnIf(buf, l.Container, element, l.IsElement, condition, keeps)
@@ -166,6 +177,20 @@ func (p *Plan) filter(l *loops.Loop) {
 			buf.Insert(body.Rbrace, "\nreturn true\n"[min(p.Fset.Position(body.Rbrace).Line-p.Fset.Position(body.List[len(body.List)-1].End()).Line, 1):])
 		}
 		buf.Insert(body.End(), ")")
+	})
+}
+
+// answerLater plans a filter whose turn goes on after it has kept the element.
+func (p *Plan) answerLater(l *loops.Loop, f *loops.Filter, element string) {
+	body, keep := syntax.LoopBody(l.Stmt), span{f.Keeps[0][0].Pos(), f.Keeps[0][len(f.Keeps[0])-1].End()}
+	kept := naming.Local(l.Stmt, p.namesIn(l.Stmt), "keep", "stays")
+	p.edit(keep, func(buf *edit.Buffer) { buf.Replace(keep.from, keep.to, buf.Lost(keep.from, keep.to)+kept+" = true") })
+	for _, jump := range p.Jumps(body) {
+		p.replace(jump, func(*edit.Buffer) string { return "return !" + kept })
+	}
+	p.edit(l.Stmt, func(buf *edit.Buffer) {
+		buf.Replace(l.Stmt.Pos(), body.Lbrace+1, buf.Node(l.Container)+".DespawnIf(func("+element+" *"+buf.Type(l.Stmt.Pos(), p.t)+") bool {\n"+kept+" := false;")
+		buf.Replace(body.Rbrace, body.End(), "return !"+kept+"\n})")
 	})
 }
 
@@ -306,8 +331,12 @@ func (p *Plan) fillsLiteral(pair *ast.KeyValueExpr) bool {
 
 func (p *Plan) fillAfter(after []ast.Stmt, value ast.Expr, isContainer func(ast.Expr) bool) bool {
 	made := p.Builtin(value, "make")
-	if made == nil || len(made.Args) < 2 || len(after) == 0 || !p.Of(noScope, value).Pure() {
+	if made == nil || len(made.Args) < 2 || len(after) == 0 || !p.Of(noScope, value).Pure() ||
+		slices.ContainsFunc(slices.Collect(syntax.All[ast.Expr](value)), func(e ast.Expr) bool { return p.containers[e] != nil }) {
 		return false
+	}
+	for len(after) > 1 && syntax.LoopBody(after[0]) == nil && p.isAside(after[0], made.Args[1]) {
+		after = after[1:]
 	}
 	l := loops.Read(p.Program, after[0])
 	if l == nil || l.Form != loops.Ranging && l.Form != loops.Counting || !isContainer(l.Container) || l.Limit != nil && !p.Same(l.Limit, made.Args[1]) ||
@@ -321,22 +350,30 @@ func (p *Plan) fillAfter(after []ast.Stmt, value ast.Expr, isContainer func(ast.
 	if at < 0 || p.looksAhead(l, at) {
 		return false
 	}
-	_, element := syntax.Single(l.Body[at])
-	add := p.appended(l.Container, &ast.CallExpr{Args: []ast.Expr{l.Container, element}})
+	slot, element := syntax.Single(l.Body[at])
+	container := ast.Unparen(slot).(*ast.IndexExpr).X
+	add := p.appended(container, &ast.CallExpr{Args: []ast.Expr{container, element}})
 	if add == nil {
 		return false
 	}
-	slot, _ := syntax.Single(l.Body[at])
 	header := span{l.Stmt.Pos(), syntax.LoopBody(l.Stmt).Lbrace}
 	p.handled = append(p.handled, value, header, slot)
 	p.ops = append(p.ops, op{stmt: l.Body[at], holders: p.containers[l.Container]})
 	p.replace(l.Body[at], add)
 	if l.Limit == nil {
+		var count string // it is read before the call of make goes
+		p.edit(made.Args[1], func(buf *edit.Buffer) { count = p.asInt(buf, made.Args[1]) })
 		p.edit(header, func(buf *edit.Buffer) {
-			buf.Replace(header.from, header.to, "for "+l.Key.Name()+" := range "+p.asInt(buf, made.Args[1])+" ")
+			buf.Replace(header.from, header.to, "for "+l.Key.Name()+" := range "+count+" ")
 		})
 	}
 	return true
+}
+
+// isAside reports whether a statement only sets something to a constant, and that is no part of the count.
+func (p *Plan) isAside(stmt ast.Stmt, count ast.Expr) bool {
+	left, right := syntax.Single(stmt)
+	return left != nil && p.Types[right].Value != nil && p.Types[count].Value != nil && p.Var(left) != nil && !syntax.Has[*ast.IndexExpr](left) && !syntax.Has[*ast.CallExpr](left)
 }
 
 func (p *Plan) changesCount(count ast.Expr, l *loops.Loop) bool {

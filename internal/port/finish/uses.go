@@ -28,7 +28,11 @@ func (p *Plan) follow(obj types.Object, holder *types.Var) {
 			p.containers[e] = append(p.containers[e], holder)
 		}
 	}
-	// A filter takes in several mentions.
+	if obj == holder {
+		p.declare(holder)
+	}
+	// A filter takes in several mentions, and so does a slice that is made and then filled.
+	slices.SortFunc(found, func(a, b ast.Expr) int { return int(a.Pos() - b.Pos()) })
 	for _, e := range found {
 		if l := p.loopOver(e); l != nil {
 			p.filter(l)
@@ -137,6 +141,9 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.replace(stmt, method("Set", right))
 	case left == e && p.byValue && p.isNewValue(right):
 		p.replace(stmt, method("Set", right))
+	case left == e && !p.byValue && p.literalIn([]ast.Expr{right}) != nil || left == e && !p.byValue && p.neverNil(right):
+		p.overwritten = append(p.overwritten, e.X)
+		p.replace(stmt, method("Set", right))
 	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }):
 		return false
 	case p.isMap(e.X) && syntax.Is[*types.Tuple](p.TypeOf(e)):
@@ -150,6 +157,24 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.replace(e, func(buf *edit.Buffer) string { return p.asBefore(e, method("At")(buf)) })
 	}
 	return true
+}
+
+// neverNil reports whether e calls a function of the game that returns only an object that it has made.
+func (p *Plan) neverNil(e ast.Expr) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok || p.Decl(p.Callee(call)) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(p.Jumps(p.Decl(p.Callee(call)).Body), func(jump ast.Stmt) bool {
+		ret, ok := jump.(*ast.ReturnStmt)
+		if !ok || len(ret.Results) != 1 {
+			return ok
+		}
+		if v := p.Var(ret.Results[0]); syntax.IsLocal(v) && p.Initial(v) != nil && p.Changes(v, nil) == nil {
+			return p.literalIn([]ast.Expr{p.Initial(v)}) == nil
+		}
+		return p.literalIn(ret.Results) == nil
+	})
 }
 
 // argument plans a container that a call is given.

@@ -100,7 +100,7 @@ func (p *Plan) checkUnchanged(v *types.Var, during ast.Node) {
 	all := p.Of(scope, during)
 	a, found := all.Find(func(a effects.Access) bool {
 		isMove := a.Place.Parent == nil && (a.Appends || p.isThinning(a.Pos))
-		return a.Write && (a.Own || !isMove && slices.ContainsFunc(read, func(place *effects.Place) bool { return p.Overlap(a.Place, place) }))
+		return a.Write && (a.Own && p.Changes(v, nil) != nil || !a.Own && !isMove && slices.ContainsFunc(read, func(place *effects.Place) bool { return p.Overlap(a.Place, place) }))
 	})
 	if found || all.Unknown.Found() {
 		p.block(max(a.Pos, all.Unknown.Pos), "take a pointer to the element in place of the copy", "%s is a copy of a %s, and this changes only one of the two", v.Name(), p.name())

@@ -76,7 +76,9 @@ func Places(field *types.Var) bool {
 func Title(name string) string {
 	var title string
 	for word := range strings.SplitSeq(name, "_") {
-		if word != "" {
+		if word == "id" {
+			title += "ID"
+		} else if word != "" {
 			title += edit.Exported(word)
 		}
 	}

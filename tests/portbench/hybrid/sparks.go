@@ -16,47 +16,14 @@ const (
 
 // Spark bounces about until its life runs out.
 type Spark struct {
-	*SparkMotion // lives in the ECS: do not copy a Spark
-	tint         color.RGBA
-	size         float32
-	name         string
-	link         bridge.Link
-}
+	*Position `ecs:"component"`
+	*Velocity `ecs:"component"`
+	*Life     `ecs:"component"`
+	link      bridge.Link
 
-// SparkMotion is the part of a Spark that updateSparks works on.
-type SparkMotion struct {
-	x, y   float64
-	vx, vy float64
-	life   int // frames left
-}
-
-// sparkBinding tells the bridge where a Spark keeps its components.
-var sparkBinding = bridge.Bind(
-	bridge.Linked(func(s *Spark) *bridge.Link { return &s.link }),
-	bridge.View(func(s *Spark) **SparkMotion { return &s.SparkMotion }),
-)
-
-// updateSpark works out a Spark's next SparkMotion.
-func updateSpark(s *SparkMotion, dt float64) {
-	s.vy += gravity * dt
-	s.x += s.vx * dt
-	s.y += s.vy * dt
-	if s.x < 0 || s.x > width {
-		s.vx = -s.vx
-	}
-	if s.y > height {
-		s.y, s.vy = height, -s.vy
-	}
-	s.life--
-}
-
-// updateSparks is the system that runs updateSpark on each Spark of a batch.
-func updateSparks(rows bridge.Rows, dt float64) {
-	for column := range bridge.Column[SparkMotion](rows) {
-		for i := range column {
-			updateSpark(&column[i], dt)
-		}
-	}
+	tint color.RGBA
+	size float32
+	name string
 }
 
 var sparks []*Spark
@@ -73,16 +40,12 @@ func Start(count int) {
 func fill(count int) {
 	for len(sparks) < count {
 		sparks = append(sparks, &Spark{
-			SparkMotion: &SparkMotion{
-				x:    random.Float64() * width,
-				y:    random.Float64() * height,
-				vx:   random.Float64()*40 - 20,
-				vy:   random.Float64() * 20,
-				life: 1 + random.IntN(199),
-			},
-			tint: color.RGBA{R: 255, A: 255},
-			size: 2,
-			name: "spark",
+			Position: &Position{x: random.Float64() * width, y: random.Float64() * height},
+			Velocity: &Velocity{vx: random.Float64()*40 - 20, vy: random.Float64() * 20},
+			Life:     &Life{life: 1 + random.IntN(199)},
+			tint:     color.RGBA{R: 255, A: 255},
+			size:     2,
+			name:     "spark",
 		})
 	}
 }
@@ -103,9 +66,7 @@ func Thin(count int) {
 
 // Update plays one frame. If mortal is set, it replaces the sparks whose life has run out: one in a hundred.
 func Update(dt float64, mortal bool) {
-	for batch := range bridge.Track(sparkSet, &sparks) {
-		updateSparks(batch, dt)
-	}
+	world.Run(&sparks, sparkSystems.With(Frame{Dt: dt}))
 	if !mortal {
 		return
 	}
@@ -119,9 +80,6 @@ func Update(dt float64, mortal bool) {
 	sparks = alive
 	fill(count)
 }
-
-// sparkSet holds an entity for each object in sparks.
-var sparkSet = bridge.NewSet(world, sparkBinding)
 
 // Checksum depends on every spark's position, and on their order.
 func Checksum() (sum float64) {

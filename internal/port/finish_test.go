@@ -1,0 +1,114 @@
+package port
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+
+	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/port/report"
+)
+
+const staysMark = "// stays: "
+
+var toFull = Options{Stage: Full}
+
+// fullGames returns the games that are written for the full stage, by name.
+func fullGames(t *testing.T) map[string]game {
+	t.Helper()
+	archive, err := txtar.ParseFile("testdata/full/games.txtar")
+	require.NoError(t, err)
+	games := map[string]game{}
+	for _, f := range archive.Files[1:] {
+		games[f.Name] = game{"main.go": "package main\n", "game.go": string(archive.Files[0].Data) + "\n" + string(f.Data)}
+	}
+	return games
+}
+
+func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
+	for name, g := range fullGames(t) {
+		t.Run(name, func(t *testing.T) {
+			ported, r := g.port(t, toFull)
+			hybrid, _ := g.port(t, Options{})
+			stepwise, _ := hybrid.port(t, toFull)
+			again, _ := ported.port(t, toFull)
+			assert.Equal(t, ported, stepwise, "in one step or two")
+			assert.Equal(t, ported, again, "porting again")
+			require.NotEmpty(t, r.Types)
+			before, mark, stays := strings.Cut(hybrid["game.go"], staysMark)
+			if !stays {
+				for _, typ := range r.Types {
+					assert.Equal(t, "full", typ.Stage, "%+v", typ.FullBlockers)
+				}
+				assert.NotContains(t, ported["game.go"], "bridge.Link")
+				return
+			}
+			assert.Equal(t, hybrid, ported)
+			reason, _, _ := strings.Cut(mark, "\n")
+			assert.True(t, slices.ContainsFunc(r.Types[0].FullBlockers, func(b report.Blocker) bool {
+				return b.Position.Line == strings.Count(before, "\n")+1 && strings.Contains(b.Reason, reason) && b.Remedy != ""
+			}), "line %d: %+v", strings.Count(before, "\n")+1, r.Types[0].FullBlockers)
+		})
+	}
+}
+
+func TestFullStageWritesThis(t *testing.T) {
+	const golden = "testdata/full/ported.txtar"
+	games, written := fullGames(t), &txtar.Archive{}
+	for _, name := range []string{"filter_with_continue", "two_containers", "values_filtered", "pool"} {
+		ported, _ := games[name].port(t, toFull)
+		written.Files = append(written.Files, txtar.File{Name: name, Data: []byte(ported["game.go"])})
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(golden, txtar.Format(written), 0o666))
+	}
+	assert.Equal(t, fixture.Read(t, golden), string(txtar.Format(written)))
+}
+
+func TestFullStageKeepsEveryComment(t *testing.T) {
+	for name, g := range fullGames(t) {
+		if strings.Contains(g["game.go"], staysMark) {
+			continue
+		}
+		var text strings.Builder
+		for i, line := range strings.Split(g["game.go"], "\n") {
+			if strings.Contains(line, "//") || line == "" {
+				fmt.Fprintln(&text, line)
+			} else {
+				fmt.Fprintf(&text, "// above %d\n%s // beside %d\n", i, line, i)
+			}
+		}
+		ported, r := game{"main.go": g["main.go"], "game.go": text.String()}.port(t, toFull)
+		require.Nil(t, r.Types[0].NoFull, name)
+		for _, comment := range comments(t, text.String()) {
+			assert.Contains(t, ported["game.go"], comment+"\n", "%s loses %s", name, comment)
+		}
+	}
+}
+
+func TestFullStageTakesTheOwnersNames(t *testing.T) {
+	ported, r := fullGames(t)["delete_func"].port(t, Options{Stage: Full, Names: map[string]string{"SparkID": "Serial"}})
+	assert.Contains(t, ported["game.go"], "type Serial struct")
+	assert.Contains(t, r.Types[0].Components, report.Component{Name: "Serial", Fields: []string{"id"}})
+	assert.Equal(t, []string{"sparks"}, r.Types[0].Queries)
+}
+func TestTheEditThatIsOfferedLetsATypeFinish(t *testing.T) {
+	for _, name := range []string{"splice_inside_a_range", "swap_remove"} {
+		hybrid, r := fullGames(t)[name].port(t, toFull)
+		require.Len(t, r.Types[0].FullBlockers, 1, name)
+		dir := t.TempDir()
+		fixture.Write(t, filepath.Join(dir, "game.go"), hybrid["game.go"])
+		fixture.Write(t, filepath.Join(dir, "edit.diff"), r.Types[0].NoFull.Edit)
+		fixture.Run(t, dir, "git", "apply", "edit.diff")
+		hybrid["game.go"] = fixture.Read(t, filepath.Join(dir, "game.go"))
+		_, r = hybrid.port(t, toFull)
+		assert.Equal(t, "full", r.Types[0].Stage, "%s: %+v", name, r.Types[0].FullBlockers)
+	}
+}

@@ -1,0 +1,247 @@
+package port
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/molt/molt/internal/port/report"
+)
+
+const twoTypes = `package main
+
+type Ball struct{ x, vx float64 }
+
+type Clock struct{ ticks, step int }
+
+type Wall struct{ x float64 }
+
+var (
+	balls  []*Ball
+	clocks []*Clock
+)
+
+func update() {
+	for _, b := range balls {
+		b.x += b.vx
+	}
+	for _, c := range clocks {
+		c.ticks += c.step
+	}
+}
+
+func main() {
+	for {
+		update()
+	}
+}
+`
+
+func TestASecondTypeJoinsTheFirstOnesWorld(t *testing.T) {
+	first, r := game{"main.go": twoTypes}.port(t, Options{Types: []string{"Ball"}, Names: map[string]string{"world": "arena"}})
+	require.Len(t, r.Types, 1)
+	assert.NotContains(t, first["main.go"], "clockSet")
+
+	const edit = "b.x += b.vx * 2 // the owner's change"
+	first["main.go"] = strings.Replace(first["main.go"], "b.x += b.vx", edit, 1)
+	second, r := first.port(t, Options{})
+	assert.Contains(t, second["main.go"], edit)
+	assert.Contains(t, second["main.go"], "var clockSet = bridge.NewSet(arena, clockBinding)")
+	assert.Equal(t, first["world.go"], second["world.go"])
+	assert.Len(t, second, 2)
+	assert.Equal(t, []bool{true, false}, []bool{r.Types[0].Earlier, r.Types[1].Earlier})
+}
+
+func TestSplitThenHybridKeepsTheComponentAndFunction(t *testing.T) {
+	split, r := game{"main.go": twoTypes}.port(t, Options{Stage: Split, Types: []string{"Ball"}})
+	assert.Equal(t, report.Split, r.Types[0].Outcome)
+	assert.NotContains(t, split["main.go"], "molt")
+	stepwise, r := split.port(t, Options{Types: []string{"Ball"}})
+	assert.Equal(t, report.Views, r.Types[0].Layout)
+	assert.Equal(t, []report.Component{{Name: "BallMotion", Fields: []string{"x", "vx"}}}, r.Types[0].Components)
+	assert.Contains(t, stepwise["main.go"], "column[i] = moveBall(column[i])")
+	assert.Equal(t, 1, strings.Count(stepwise["main.go"], "b.x += b.vx"))
+}
+
+func TestALaterPortSeesWhatAnEarlierSystemWrites(t *testing.T) {
+	nested := game{"main.go": `package main
+
+type Spark struct {
+	X, VX float64 ` + "`json:\"-\"`" + `
+}
+
+type Torch struct{ glow float64 }
+
+var sparks, torches = []*Spark{{VX: 1}}, []*Torch{{}, {}}
+
+func fly() {
+	for _, s := range sparks {
+		s.X += s.VX
+	}
+}
+
+func main() {
+	for {
+		for _, t := range torches {
+			t.glow += sparks[0].X
+			fly()
+		}
+	}
+}
+`}
+	first, r := nested.port(t, Options{Types: []string{"Spark"}})
+	require.Equal(t, report.Mirror, r.Types[0].Layout)
+	_, r = first.port(t, Options{Types: []string{"Torch"}})
+	assert.False(t, r.Types[0].Outcome.InECS())
+}
+
+func TestNamesReadAsEnglish(t *testing.T) {
+	source := strings.NewReplacer("Ball", "NPC", "b.x += b.vx", "b.applyDrift()").Replace(twoTypes) + "func (b *NPC) applyDrift() { b.x += b.vx }\n"
+	_, r := game{"main.go": source}.port(t, Options{Types: []string{"NPC"}})
+	system := r.Types[0].Systems[0]
+	assert.Equal(t, []string{"NPCMotion", "applyNPCDrift", "applyNPCDrifts"}, []string{system.Component, system.Function, system.Name})
+}
+
+func TestChosenNames(t *testing.T) {
+	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"BallMotion": "Flight", "moveBalls": "fly"}})
+	assert.Contains(t, ported["main.go"], "type Flight struct")
+	assert.Equal(t, report.System{Name: "fly", Function: "moveBall", Component: "Flight", Reads: []string{"x", "vx"}, Writes: []string{"x"}}, r.Types[0].Systems[0])
+}
+
+func TestBadOptions(t *testing.T) {
+	for want, opts := range map[string]Options{
+		"no struct type Bal; did you mean Ball?":            {Types: []string{"Bal"}},
+		"no struct type main.Clok; did you mean main.Clock": {Types: []string{"main.Clok"}},
+		"no function updte; did you mean update?":           {Frame: "updte"},
+		"BallMotion=Wall: that name is in use":              {Names: map[string]string{"BallMotion": "Wall"}},
+		"that is not a Go identifier":                       {Names: map[string]string{"BallMotion": "a b"}},
+		"nothing called BalMotion; did you mean BallMotion": {Names: map[string]string{"BalMotion": "Flight"}},
+	} {
+		_, err := port(t.Context(), game{"main.go": twoTypes}.load(t), opts)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestTypeNamesMayBeSpelledSeveralWays(t *testing.T) {
+	for _, name := range []string{"Ball", "ball", "*Ball", "main.Ball", "example.com/game.Ball"} {
+		_, r := game{"main.go": twoTypes}.port(t, Options{Types: []string{name, "Ball"}})
+		require.Len(t, r.Types, 1, name)
+		assert.Equal(t, "main.Ball", r.Types[0].Name)
+	}
+}
+
+func TestATypeThatNoLoopUpdatesIsRefused(t *testing.T) {
+	ported, r := game{"main.go": twoTypes}.port(t, Options{Types: []string{"Wall"}})
+	assert.Equal(t, twoTypes, ported["main.go"])
+	assert.Equal(t, report.Refused, r.Types[0].Outcome)
+	assert.Contains(t, r.Types[0].Blockers[0].Reason, "no loop that runs each frame")
+}
+
+func TestTheFrameCanBeNamed(t *testing.T) {
+	noLoop := game{"main.go": strings.Replace(twoTypes, "for {\n\t\tupdate()\n\t}", "_ = update", 1)}
+	_, err := port(t.Context(), noLoop.load(t), Options{})
+	require.ErrorContains(t, err, "--frame")
+	_, r := noLoop.port(t, Options{Frame: "main.update"})
+	assert.Len(t, r.Types, 2)
+}
+
+func TestUses(t *testing.T) {
+	p, err := port(t.Context(), game{"main.go": twoTypes}.load(t), Options{})
+	require.NoError(t, err)
+	p.first.addUses(p.report)
+	assert.Equal(t, []string{"x", "vx"}, p.report.Types[0].Fields)
+	assert.Equal(t, []report.Use{{Function: "main.update", Reads: []string{"x", "vx"}, Writes: []string{"x"}}}, p.report.Types[0].Uses)
+}
+
+// BenchmarkPortGame ports games of 10,000 and 100,000 lines, with a type to port every hundred.
+func BenchmarkPortGame(b *testing.B) {
+	for _, lines := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			g, calls := game{}, ""
+			for i := range lines / 100 {
+				g[fmt.Sprintf("kind%d.go", i)] = strings.ReplaceAll(hundredLines, "N", fmt.Sprint(i))
+				calls += fmt.Sprintf("update%d()\n", i)
+			}
+			g["main.go"] = "package main\nvar score int\nfunc main() {\nfor {\n" + calls + "}\n}\n"
+			for b.Loop() {
+				_, r := g.port(b, Options{})
+				require.Equal(b, report.Lifted, r.Types[len(r.Types)-1].Outcome)
+			}
+		})
+	}
+}
+
+var hundredLines = `package main
+
+import "fmt"
+
+type KindN struct {
+	x, y, vx, vy float64
+	hits         int
+}
+
+var kindsN = []*KindN{{vx: 1}}
+
+func (k *KindN) Update() {
+	k.x += k.vx
+	k.y += k.vy
+	if k.x > 100 {
+		k.report()
+	}
+}
+
+func updateN() {
+	for _, k := range kindsN {
+		k.Update()
+	}
+}
+
+func (k *KindN) report() {
+` + strings.Repeat("\tif k.hits++; k.hits > score {\n\t\tscore += len(fmt.Sprint(k.x, k.hits))\n\t}\n", 24) + "}\n"
+
+func TestAMissingPackageIsReportedWithoutItsUses(t *testing.T) {
+	base, err := baseProgram()
+	require.NoError(t, err)
+	const text = "package main\n\nimport \"example.com/engine/v2\"\n\nfunc main() { engine.Run() }\n"
+	_, err = base.With(map[string][]byte{filepath.Join(base.Dir, "main.go"): []byte(text)})
+	require.ErrorContains(t, err, "main.go:3:8: could not import example.com/engine/v2")
+	assert.NotContains(t, err.Error(), "undefined")
+}
+
+func TestABlockCommentWithCRLFMovesWhole(t *testing.T) {
+	const text = `package main
+
+type Ball struct{ x, vx int }
+
+/*
+Update moves
+the ball.
+*/
+func (b *Ball) Update() {
+	b.x += b.vx
+	println(b.x)
+}
+
+type Game struct{ balls []*Ball }
+
+func (g *Game) Update() {
+	for _, b := range g.balls {
+		b.Update()
+	}
+}
+
+func main() {
+	for g := new(Game); ; {
+		g.Update()
+	}
+}
+`
+	clean, _ := game{"main.go": text}.port(t, Options{})
+	windows, _ := game{"main.go": strings.ReplaceAll(text, "\n", "\r\n")}.port(t, Options{})
+	assert.Contains(t, clean["main.go"], "bridge.Track(")
+	assert.Equal(t, strings.ReplaceAll(clean["main.go"], "\n", "\r\n"), windows["main.go"])
+}
