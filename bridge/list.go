@@ -109,12 +109,18 @@ func (l *List[T]) Despawn(i, j int) {
 	l.order, l.pending = slices.Delete(order, from, to), slices.Delete(l.pending, i-from, j-to)
 }
 
+const viewsAtOnce = 256
+
 // DespawnIf calls condition for each entity in order, and then despawns those for which it held. The
 // condition may read the list, and must not change it.
 func (l *List[T]) DespawnIf(condition func(*T) bool) {
 	var doomed []int
-	for i, view := range l.All() {
-		if condition(view) {
+	var views []T // the condition may keep them
+	for i, n := 0, l.Len(); i < n; i, views = i+1, views[1:] {
+		if len(views) == 0 {
+			views = make([]T, min(n-i, viewsAtOnce))
+		}
+		if condition(l.at(i, &views[0])) {
 			doomed = append(doomed, i)
 		}
 	}

@@ -175,6 +175,7 @@ func (p *Program) methodsOf(t, as types.Type) *reach {
 		r.lent = append(r.lent, dynamic)
 		if named, ok := syntax.Deref(dynamic).(*types.Named); ok && !p.isRead(named.Obj().Pkg()) && !syntax.IsPlain(named) {
 			r.addDomain(domainOf(syntax.PathOf(named.Obj())))
+			r.memory = append(r.memory, p.reachOf(dynamic, false, false).memory...) // its methods use its exported fields
 		}
 		for _, method := range p.methods(dynamic) {
 			declared, _, _ := types.LookupFieldOrMethod(as, false, method.Object().Pkg(), method.Name())

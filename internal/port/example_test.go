@@ -22,5 +22,5 @@ func ExamplePort() {
 	}
 	moon := result.Types[0]
 	fmt.Println(moon.Name, moon.Outcome, moon.Layout, moon.Systems[0].Name)
-	// Output: main.Moon lifted views moveMoons
+	// Output: main.Moon lifted views turnSystem
 }

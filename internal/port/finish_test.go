@@ -62,7 +62,7 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 func TestFullStageWritesThis(t *testing.T) {
 	const golden = "testdata/full/ported.txtar"
 	games, written := fullGames(t), &txtar.Archive{}
-	for _, name := range []string{"filter_with_continue", "two_containers", "values_filtered", "pool"} {
+	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool"} {
 		ported, _ := games[name].port(t, toFull)
 		written.Files = append(written.Files, txtar.File{Name: name, Data: []byte(ported["game.go"])})
 	}
@@ -95,7 +95,7 @@ func TestFullStageKeepsEveryComment(t *testing.T) {
 
 func TestFullStageTakesTheOwnersNames(t *testing.T) {
 	ported, r := fullGames(t)["delete_func"].port(t, Options{Stage: Full, Names: map[string]string{"SparkID": "Serial"}})
-	assert.Contains(t, ported["game.go"], "type Serial struct")
+	assert.Contains(t, ported["components.go"], "type Serial struct")
 	assert.Contains(t, r.Types[0].Components, report.Component{Name: "Serial", Fields: []string{"id"}})
 	assert.Equal(t, []string{"sparks"}, r.Types[0].Queries)
 }

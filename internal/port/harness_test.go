@@ -26,6 +26,7 @@ import (
 	_ "container/list"
 	_ "encoding/json"
 	_ "fmt"
+	_ "image/draw"
 	_ "math"
 	_ "math/rand"
 	_ "reflect"

@@ -42,74 +42,81 @@ func main() {
 `
 
 func TestASecondTypeJoinsTheFirstOnesWorld(t *testing.T) {
-	first, r := game{"main.go": twoTypes}.port(t, Options{Types: []string{"Ball"}, Names: map[string]string{"world": "arena"}})
-	require.Len(t, r.Types, 1)
-	assert.NotContains(t, first["main.go"], "clockSet")
+	for _, stage := range []Stage{Hybrid, Full} {
+		first, r := game{"main.go": twoTypes}.port(t, Options{Stage: stage, Types: []string{"Ball"}, Names: map[string]string{"world": "arena"}})
+		require.Len(t, r.Types, 1)
 
-	const edit = "b.x += b.vx * 2 // the owner's change"
-	first["main.go"] = strings.Replace(first["main.go"], "b.x += b.vx", edit, 1)
-	second, r := first.port(t, Options{})
-	assert.Contains(t, second["main.go"], edit)
-	assert.Contains(t, second["main.go"], "var clockSet = bridge.NewSet(arena, clockBinding)")
-	assert.Equal(t, first["world.go"], second["world.go"])
-	assert.Len(t, second, 2)
-	assert.Equal(t, []bool{true, false}, []bool{r.Types[0].Earlier, r.Types[1].Earlier})
+		const edit = "p.x += v.vx * 2 // the owner's change"
+		first["systems.go"] = strings.Replace(first["systems.go"], "p.x += v.vx", edit, 1)
+		second, r := first.port(t, Options{})
+		assert.Contains(t, second["systems.go"], edit)
+		assert.Contains(t, second["main.go"], "arena.Run(&clocks, clockSystems)")
+		assert.Equal(t, []bool{true, false}, []bool{r.Types[0].Earlier, r.Types[1].Earlier})
+	}
 }
 
-func TestSplitThenHybridKeepsTheComponentAndFunction(t *testing.T) {
+func TestTypesThatArePortedOnDifferentDaysShareComponentsAndSystems(t *testing.T) {
+	alike := strings.NewReplacer("ticks, step int", "x, vx float64", "c.ticks += c.step", "c.x += c.vx").Replace(twoTypes)
+	together, _ := game{"main.go": alike}.port(t, Options{})
+	first, _ := game{"main.go": alike}.port(t, Options{Types: []string{"Ball"}})
+	second, _ := first.port(t, Options{})
+	assert.Equal(t, together["components.go"], second["components.go"])
+	assert.Equal(t, 1, strings.Count(second["systems.go"], "p.x += v.vx"))
+	assert.Contains(t, second["systems.go"], "bridge.NewSystems[Clock](moveSystem)")
+}
+
+func TestSplitThenHybridKeepsTheComponentsAndFunction(t *testing.T) {
 	split, r := game{"main.go": twoTypes}.port(t, Options{Stage: Split, Types: []string{"Ball"}})
 	assert.Equal(t, report.Split, r.Types[0].Outcome)
-	assert.NotContains(t, split["main.go"], "molt")
+	assert.NotContains(t, fmt.Sprint(split), "molt")
 	stepwise, r := split.port(t, Options{Types: []string{"Ball"}})
 	assert.Equal(t, report.Views, r.Types[0].Layout)
-	assert.Equal(t, []report.Component{{Name: "BallMotion", Fields: []string{"x", "vx"}}}, r.Types[0].Components)
-	assert.Contains(t, stepwise["main.go"], "column[i] = moveBall(column[i])")
-	assert.Equal(t, 1, strings.Count(stepwise["main.go"], "b.x += b.vx"))
+	assert.Equal(t, []report.Component{{Name: "Position", Fields: []string{"x"}}, {Name: "Velocity", Fields: []string{"vx"}}}, r.Types[0].Components)
+	assert.Contains(t, stepwise["systems.go"], "p[i] = move(p[i], v[i])")
+	assert.Equal(t, 1, strings.Count(fmt.Sprint(stepwise), "p.x += v.vx"))
 }
 
 func TestALaterPortSeesWhatAnEarlierSystemWrites(t *testing.T) {
 	nested := game{"main.go": `package main
 
-type Spark struct {
-	X, VX float64 ` + "`json:\"-\"`" + `
-}
+type Spark struct{ x, vx float64 }
 
 type Torch struct{ glow float64 }
 
-var sparks, torches = []*Spark{{VX: 1}}, []*Torch{{}, {}}
+var sparks, torches = []*Spark{{vx: 1}}, []*Torch{{}, {}}
 
 func fly() {
 	for _, s := range sparks {
-		s.X += s.VX
+		s.x += s.vx
 	}
 }
 
 func main() {
 	for {
 		for _, t := range torches {
-			t.glow += sparks[0].X
+			t.glow += sparks[0].x
 			fly()
 		}
 	}
 }
 `}
 	first, r := nested.port(t, Options{Types: []string{"Spark"}})
-	require.Equal(t, report.Mirror, r.Types[0].Layout)
+	require.Equal(t, report.Lifted, r.Types[0].Outcome)
 	_, r = first.port(t, Options{Types: []string{"Torch"}})
-	assert.False(t, r.Types[0].Outcome.InECS())
+	assert.Equal(t, report.Tracked, r.Types[0].Outcome)
 }
 
-func TestNamesReadAsEnglish(t *testing.T) {
-	source := strings.NewReplacer("Ball", "NPC", "b.x += b.vx", "b.applyDrift()").Replace(twoTypes) + "func (b *NPC) applyDrift() { b.x += b.vx }\n"
-	_, r := game{"main.go": source}.port(t, Options{Types: []string{"NPC"}})
+func TestAStepIsNamedAfterItsMethod(t *testing.T) {
+	source := strings.Replace(twoTypes, "b.x += b.vx", "b.applyDrift()", 1) + "func (b *Ball) applyDrift() { b.x += b.vx }\n"
+	_, r := game{"main.go": source}.port(t, Options{Types: []string{"Ball"}})
 	system := r.Types[0].Systems[0]
-	assert.Equal(t, []string{"NPCMotion", "applyNPCDrift", "applyNPCDrifts"}, []string{system.Component, system.Function, system.Name})
+	assert.Equal(t, []string{"applyDrift", "applyDriftSystem"}, []string{system.Function, system.Name})
 }
 
 func TestChosenNames(t *testing.T) {
-	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"BallMotion": "Flight", "moveBalls": "fly"}})
-	assert.Contains(t, ported["main.go"], "type Flight struct")
-	assert.Equal(t, report.System{Name: "fly", Function: "moveBall", Component: "Flight", Reads: []string{"x", "vx"}, Writes: []string{"x"}}, r.Types[0].Systems[0])
+	ported, r := game{"main.go": twoTypes}.port(t, Options{Names: map[string]string{"Position": "Place", "move": "fly"}})
+	assert.Contains(t, ported["components.go"], "type Place struct")
+	assert.Equal(t, report.System{Name: "flySystem", Function: "fly", Component: "Place", Reads: []string{"x", "vx"}, Writes: []string{"x"}}, r.Types[0].Systems[0])
 }
 
 func TestBadOptions(t *testing.T) {
@@ -117,9 +124,9 @@ func TestBadOptions(t *testing.T) {
 		"no struct type Bal; did you mean Ball?":            {Types: []string{"Bal"}},
 		"no struct type main.Clok; did you mean main.Clock": {Types: []string{"main.Clok"}},
 		"no function updte; did you mean update?":           {Frame: "updte"},
-		"BallMotion=Wall: that name is in use":              {Names: map[string]string{"BallMotion": "Wall"}},
-		"that is not a Go identifier":                       {Names: map[string]string{"BallMotion": "a b"}},
-		"nothing called BalMotion; did you mean BallMotion": {Names: map[string]string{"BalMotion": "Flight"}},
+		"Position=Wall: package main uses that name":        {Names: map[string]string{"Position": "Wall"}},
+		"that is not a Go name":                             {Names: map[string]string{"Position": "a b"}},
+		"nothing called Positon; did you mean Position":     {Names: map[string]string{"Positon": "Flight"}},
 	} {
 		_, err := port(t.Context(), game{"main.go": twoTypes}.load(t), opts)
 		assert.ErrorContains(t, err, want)
@@ -138,7 +145,7 @@ func TestATypeThatNoLoopUpdatesIsRefused(t *testing.T) {
 	ported, r := game{"main.go": twoTypes}.port(t, Options{Types: []string{"Wall"}})
 	assert.Equal(t, twoTypes, ported["main.go"])
 	assert.Equal(t, report.Refused, r.Types[0].Outcome)
-	assert.Contains(t, r.Types[0].Blockers[0].Reason, "no loop that runs each frame")
+	assert.Contains(t, r.Types[0].Blockers[0].Reason, "no loop of the frame")
 }
 
 func TestTheFrameCanBeNamed(t *testing.T) {
@@ -242,6 +249,6 @@ func main() {
 `
 	clean, _ := game{"main.go": text}.port(t, Options{})
 	windows, _ := game{"main.go": strings.ReplaceAll(text, "\n", "\r\n")}.port(t, Options{})
-	assert.Contains(t, clean["main.go"], "bridge.Track(")
-	assert.Equal(t, strings.ReplaceAll(clean["main.go"], "\n", "\r\n"), windows["main.go"])
+	assert.Contains(t, clean["main.go"], "world.Run(")
+	assert.Equal(t, clean["main.go"], strings.ReplaceAll(windows["main.go"], "\r\n", "\n"))
 }

@@ -140,11 +140,13 @@ type Plan struct {
 	// filters are the variables in which filters collect, and overwritten the containers of c[i] = newObject().
 	filters     []*types.Var
 	overwritten []ast.Node
-	aliasOrder  []types.Object
-	asking      map[*ast.FuncDecl]bool
-	added       map[ast.Node]map[string]bool
-	ops         []op
-	loops       []pendingLoop
+	// pushes are the calls that add to a container/list.
+	pushes     []*ast.CallExpr
+	aliasOrder []types.Object
+	asking     map[*ast.FuncDecl]bool
+	added      map[ast.Node]map[string]bool
+	ops        []op
+	loops      []pendingLoop
 	// viewed holds the variables that were copies of structs, and become views.
 	viewed  map[*types.Var]bool
 	changes []func(*edit.Buffer) represent.Change
@@ -222,6 +224,9 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	}
 	element := elementOf(p.TypeOf(container))
 	named, _ := types.Unalias(p.TypeOf(container)).(*types.Named)
+	if isLinked(p.TypeOf(container)) && !syntax.IsLocal(p.Var(container)) {
+		element, named = types.NewPointer(p.t), nil
+	}
 	name, declared := types.ExprString(container), container.Pos()
 	if len(holders) > 0 && holders[0] != nil {
 		declared = holders[0].Pos()
@@ -287,7 +292,7 @@ func (p *Plan) checkRepeats() {
 		}
 	}
 	for container := range p.containers {
-		if array := p.ArrayOf(container); array != nil && !p.byValue {
+		if array := p.ArrayOf(container); array != nil && !p.byValue && !isLinked(p.TypeOf(container)) {
 			seen[array] = true
 		}
 	}
@@ -382,6 +387,7 @@ func (p *Plan) isOwnPlumbing(pos token.Pos) bool {
 		return true
 	}
 	return slices.ContainsFunc(p.runs[p.t], func(call *ast.CallExpr) bool { return syntax.Within(call, pos) }) ||
+		slices.ContainsFunc(p.pushes, func(call *ast.CallExpr) bool { return call.Lparen == pos }) ||
 		slices.ContainsFunc(p.turns, func(stmt ast.Stmt) bool { return syntax.Within(stmt, pos) })
 }
 

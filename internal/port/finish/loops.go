@@ -1,6 +1,8 @@
 package finish
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -53,13 +55,18 @@ func (p *Plan) loop(l *loops.Loop) bool {
 	if l.Key != nil && slices.ContainsFunc(p.MentionsIn(syntax.LoopBody(l.Stmt), l.Key), func(id *ast.Ident) bool { return !p.isHandled(id) }) {
 		key = l.Key.Name()
 	}
+	p.rangeOver(l, key, element)
+	return true
+}
+
+// rangeOver plans the loop's header as a range over the list.
+func (p *Plan) rangeOver(l *loops.Loop, key, element string) {
 	header := span{l.Stmt.Pos(), syntax.LoopBody(l.Stmt).Lbrace}
 	p.handled = append(p.handled, header)
 	p.edit(header, func(buf *edit.Buffer) {
 		variables := strings.TrimPrefix(strings.TrimSuffix(key+", "+element, ", ")+" := ", "_ := ")
 		buf.Replace(header.from, header.to, "for "+variables+"range "+buf.Node(l.Container)+".All() ")
 	})
-	return true
 }
 
 // A span is a stretch of source.
@@ -87,8 +94,7 @@ func (p *Plan) nameElement(l *loops.Loop) (name string) {
 			continue
 		}
 		if name == "" {
-			word := edit.Unexported(p.name())
-			name = naming.Local(l.Stmt, p.namesIn(l.Stmt), string([]rune(word)[:1]), word, "other", "the"+naming.Title(word))
+			name = p.freshName(l)
 		} else if _, found := p.PackageAt(slot.Pos()).Scope().Innermost(slot.Pos()).LookupParent(name, slot.Pos()); found != nil && syntax.Within(l.Stmt, found.Pos()) && found != l.Held && found != l.Copy {
 			continue
 		}
@@ -122,8 +128,7 @@ func (p *Plan) namesIn(node ast.Node) map[string]bool {
 // filter plans a loop that keeps some elements as a DespawnIf, if it is one.
 func (p *Plan) filter(l *loops.Loop) {
 	f := l.Filter()
-	if f == nil || len(f.Ending) == 0 || l.Key != nil && p.needsIndex(l) || p.Labelled(l.Stmt) != l.Stmt || syntax.Has[*ast.DeferStmt](l.Stmt) ||
-		slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) }) || !p.declaresOnly(f) {
+	if f == nil || len(f.Ending) == 0 || l.Key != nil && p.needsIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) {
 		return
 	}
 	goesOn := !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
@@ -157,27 +162,31 @@ func (p *Plan) filter(l *loops.Loop) {
 	}
 	header := span{l.Stmt.Pos(), body.Lbrace}
 	element := p.nameElement(l)
-	if p.handled = append(p.handled, header); element == "" {
-		element = "_"
-	}
+	p.handled = append(p.handled, header)
 	if goesOn {
 		p.answerLater(l, f, element)
 		return
 	}
 	if condition, keeps := p.soleCondition(l, f); condition != nil {
 		p.replace(l.Stmt, func(buf *edit.Buffer) string {
-			return p.despawnIf(buf, l.Container, element, l.IsElement, condition, keeps)
+			return p.despawnIf(buf, l.Container, cmp.Or(element, "_"), l.IsElement, condition, keeps)
 		})
 		return
 	}
-	p.answerInBody(l, f)
-	p.edit(l.Stmt, func(buf *edit.Buffer) {
-		buf.Replace(header.from, header.to, buf.Node(l.Container)+".DespawnIf(func("+element+" *"+buf.Type(header.from, p.t)+") bool ")
-		if final := f.Keeps[len(f.Keeps)-1]; final[len(final)-1] != body.List[len(body.List)-1] {
-			buf.Insert(body.Rbrace, "\nreturn true\n"[min(p.Fset.Position(body.Rbrace).Line-p.Fset.Position(body.List[len(body.List)-1].End()).Line, 1):])
-		}
-		buf.Insert(body.End(), ")")
-	})
+	p.answer(l, f.Keeps, false)
+	p.edit(l.Stmt, func(buf *edit.Buffer) { p.wrapInDespawnIf(buf, l, body.Lbrace, element) })
+}
+
+// canBeFunction reports whether a loop's body means the same in a function of its own, but for one statement.
+func (p *Plan) canBeFunction(l *loops.Loop, except ast.Stmt) bool {
+	return p.Labelled(l.Stmt) == l.Stmt && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except }) &&
+		!slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) })
+}
+
+// wrapInDespawnIf makes a loop's body the condition of a DespawnIf.
+func (p *Plan) wrapInDespawnIf(buf *edit.Buffer, l *loops.Loop, brace token.Pos, element string) {
+	buf.Replace(l.Stmt.Pos(), brace, buf.Node(l.Container)+".DespawnIf(func("+cmp.Or(element, "_")+" *"+buf.Type(brace, p.t)+") bool ")
+	buf.Insert(l.Stmt.End(), ")")
 }
 
 // answerLater plans a filter whose turn goes on after it has kept the element.
@@ -189,8 +198,9 @@ func (p *Plan) answerLater(l *loops.Loop, f *loops.Filter, element string) {
 		p.replace(jump, func(*edit.Buffer) string { return "return !" + kept })
 	}
 	p.edit(l.Stmt, func(buf *edit.Buffer) {
-		buf.Replace(l.Stmt.Pos(), body.Lbrace+1, buf.Node(l.Container)+".DespawnIf(func("+element+" *"+buf.Type(l.Stmt.Pos(), p.t)+") bool {\n"+kept+" := false;")
-		buf.Replace(body.Rbrace, body.End(), "return !"+kept+"\n})")
+		buf.Insert(buf.LineEnd(body.Lbrace+1), "\n"+kept+" := false;")
+		buf.Insert(body.Rbrace, "return !"+kept+"\n")
+		p.wrapInDespawnIf(buf, l, body.Lbrace, element)
 	})
 }
 
@@ -236,22 +246,40 @@ func (p *Plan) soleCondition(l *loops.Loop, f *loops.Filter) (condition ast.Expr
 	return nil, false
 }
 
-// answerInBody turns keeping an element into `return false`, and going on without into `return true`.
-func (p *Plan) answerInBody(l *loops.Loop, f *loops.Filter) {
+// answer makes each of the runs of statements, which end a turn, return the given verdict, and every other end of a
+// turn return the opposite.
+func (p *Plan) answer(l *loops.Loop, runs [][]ast.Stmt, verdict bool) {
+	body := syntax.LoopBody(l.Stmt)
+	last := body.List[len(body.List)-1]
+	check, _ := last.(*ast.IfStmt)
 	var answered []ast.Stmt
-	for _, keep := range f.Keeps {
-		whole := span{keep[0].Pos(), keep[len(keep)-1].End()}
-		if block, at := p.Block(keep[len(keep)-1]); at+1 < len(block) {
+	for _, run := range runs {
+		whole := span{run[0].Pos(), run[len(run)-1].End()}
+		if check != nil && check.Init == nil && check.Else == nil && slices.Equal(check.Body.List, run) {
+			p.replace(check, func(buf *edit.Buffer) string {
+				if verdict {
+					return "return " + buf.Node(check.Cond)
+				}
+				return "return " + edit.Negated(p.Info, check.Cond, buf.Node)
+			})
+			answered = append(answered, last)
+			continue
+		}
+		if block, at := p.Block(run[len(run)-1]); at+1 < len(block) {
 			whole.to, answered = block[at+1].End(), append(answered, block[at+1])
 		}
+		answered = append(answered, run[len(run)-1])
 		p.edit(whole, func(buf *edit.Buffer) {
-			buf.Replace(whole.from, whole.to, buf.Lost(whole.from, whole.to)+"return false")
+			buf.Replace(whole.from, whole.to, buf.Lost(whole.from, whole.to)+fmt.Sprint("return ", verdict))
 		})
 	}
-	for _, jump := range p.Jumps(syntax.LoopBody(l.Stmt)) {
+	for _, jump := range p.Jumps(body) {
 		if !slices.Contains(answered, jump) {
-			p.replace(jump, func(*edit.Buffer) string { return "return true" })
+			p.replace(jump, func(*edit.Buffer) string { return fmt.Sprint("return ", !verdict) })
 		}
+	}
+	if !slices.Contains(answered, last) && !slices.Contains(p.Jumps(body), last) {
+		p.edit(body, func(buf *edit.Buffer) { buf.Insert(buf.LineEnd(last.End()), fmt.Sprint("\nreturn ", !verdict)) })
 	}
 }
 

@@ -31,6 +31,8 @@ func (p *Plan) explain(e ast.Expr) {
 	slot, _ := left.(*ast.IndexExpr)
 	call, _ := p.Parent(e).(*ast.CallExpr)
 	switch {
+	case isLinked(p.TypeOf(e)):
+		p.block(e.Pos(), "keep the objects in a []*"+p.name(), "%s is a container/list, which can go if you only push new objects to its back, and remove each in its own turn", name)
 	case call != nil && p.Callee(call) != nil && strings.Contains(strings.ToLower(p.Callee(call).FullName()), "sort"):
 		p.block(e.Pos(), "sort a copy where the order is needed", "this sorts %s, and entities keep the order in which they were spawned", name)
 	case slot != nil && ast.Unparen(slot.X) == e:

@@ -65,7 +65,7 @@ func (p *Plan) loopOver(e ast.Expr) *loops.Loop {
 
 // use plans one mention of a container.
 func (p *Plan) use(e ast.Expr) {
-	if l := p.loopOver(e); l != nil && p.loop(l) {
+	if l := p.loopOver(e); isLinked(p.TypeOf(e)) && p.useLinked(e) || !isLinked(p.TypeOf(e)) && l != nil && p.loop(l) {
 		return
 	}
 	switch parent := p.Parent(e).(type) {
@@ -141,7 +141,7 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.replace(stmt, method("Set", right))
 	case left == e && p.byValue && p.isNewValue(right):
 		p.replace(stmt, method("Set", right))
-	case left == e && !p.byValue && p.literalIn([]ast.Expr{right}) != nil || left == e && !p.byValue && p.neverNil(right):
+	case left == e && !p.byValue && p.Var(right) == nil && p.isNewObject(right):
 		p.overwritten = append(p.overwritten, e.X)
 		p.replace(stmt, method("Set", right))
 	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }):
@@ -157,24 +157,6 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.replace(e, func(buf *edit.Buffer) string { return p.asBefore(e, method("At")(buf)) })
 	}
 	return true
-}
-
-// neverNil reports whether e calls a function of the game that returns only an object that it has made.
-func (p *Plan) neverNil(e ast.Expr) bool {
-	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	if !ok || p.Decl(p.Callee(call)) == nil {
-		return false
-	}
-	return !slices.ContainsFunc(p.Jumps(p.Decl(p.Callee(call)).Body), func(jump ast.Stmt) bool {
-		ret, ok := jump.(*ast.ReturnStmt)
-		if !ok || len(ret.Results) != 1 {
-			return ok
-		}
-		if v := p.Var(ret.Results[0]); syntax.IsLocal(v) && p.Initial(v) != nil && p.Changes(v, nil) == nil {
-			return p.literalIn([]ast.Expr{p.Initial(v)}) == nil
-		}
-		return p.literalIn(ret.Results) == nil
-	})
 }
 
 // argument plans a container that a call is given.
@@ -333,11 +315,11 @@ func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	literal, isLiteral := value.(*ast.CompositeLit)
 	made := p.Builtin(value, "make")
 	switch {
-	case p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
+	case p.CallOf(value, "container/list.New") != nil, p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
 		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure():
 		p.handled = append(p.handled, value)
 		return func(*edit.Buffer) string { return "" }
-	case p.isMap(value), made != nil, p.containers[value] != nil, !p.IsHandedOver(value):
+	case p.isMap(value), isLinked(p.TypeOf(value)), made != nil, p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
 	return func(buf *edit.Buffer) string { return p.spread(buf, value) }

@@ -19,7 +19,11 @@ import (
 
 // view returns an element that is being added, as a pointer.
 func (p *Plan) view(buf *edit.Buffer, e ast.Expr) string {
-	switch ast.Unparen(e).(type) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.StarExpr:
+		if p.byValue {
+			return buf.Node(e.X)
+		}
 	case *ast.CompositeLit, *ast.Ident:
 		if p.byValue {
 			return "&" + buf.Node(e)
@@ -112,22 +116,62 @@ func (p *Plan) isNewValue(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CompositeLit:
 		return true
+	case *ast.StarExpr:
+		return p.isNewObject(e.X)
 	case *ast.CallExpr:
-		decl := p.Decl(p.Callee(e))
-		if decl == nil || p.asking[decl] {
-			return false
-		}
-		p.asking[decl] = true
-		defer delete(p.asking, decl)
-		return !slices.ContainsFunc(p.Jumps(decl.Body), func(jump ast.Stmt) bool {
-			ret, ok := jump.(*ast.ReturnStmt)
-			return ok && (len(ret.Results) != 1 || !p.isNewValue(ret.Results[0]))
-		})
+		return p.returnsOnly(e, p.isNewValue)
 	case *ast.Ident:
 		v := p.Var(e)
 		return syntax.IsLocal(v) && p.isHome(v) && p.Mentions(v)[len(p.Mentions(v))-1] == e && p.loopAround(e) == p.loopAround(p.Definition(v))
 	}
 	return false
+}
+
+// isNewObject is isNewValue for a pointer, which is then not nil either.
+func (p *Plan) isNewObject(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return e.Op == token.AND && types.Identical(p.TypeOf(e.X), p.t) && !syntax.Has[*ast.StarExpr](e.X) && p.isNewValue(e.X)
+	case *ast.CallExpr:
+		return types.Identical(p.TypeOf(e), types.NewPointer(p.t)) && p.returnsOnly(e, p.isNewObject)
+	case *ast.Ident:
+		v := p.Var(e)
+		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || p.loopAround(e) != p.loopAround(p.Definition(v)) {
+			return false
+		}
+		mentions := p.Mentions(v)
+		return mentions[len(mentions)-1] == e && p.isNewObject(p.Initial(v)) && !slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool {
+			sel, ok := p.Parent(id).(*ast.SelectorExpr)
+			return !ok || p.Var(sel) == nil && !p.keepsReceiver(sel)
+		})
+	}
+	return false
+}
+
+// keepsReceiver reports whether a selector is a call of a method that only selects from its receiver.
+func (p *Plan) keepsReceiver(sel *ast.SelectorExpr) bool {
+	call := p.CallAt(sel.Sel)
+	if call == nil || p.Decl(p.Callee(call)) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(p.Mentions(p.Callee(call).Signature().Recv()), func(id *ast.Ident) bool {
+		inner, ok := p.Parent(id).(*ast.SelectorExpr)
+		return !ok || p.Var(inner) == nil
+	})
+}
+
+// returnsOnly reports whether a call is of a function of the game, all of whose results pass a test.
+func (p *Plan) returnsOnly(call *ast.CallExpr, test func(ast.Expr) bool) bool {
+	decl := p.Decl(p.Callee(call))
+	if decl == nil || p.asking[decl] {
+		return false
+	}
+	p.asking[decl] = true
+	defer delete(p.asking, decl)
+	return !slices.ContainsFunc(p.Jumps(decl.Body), func(jump ast.Stmt) bool {
+		ret, ok := jump.(*ast.ReturnStmt)
+		return ok && (len(ret.Results) != 1 || !test(ret.Results[0]))
+	})
 }
 
 // isHome reports whether a variable starts as a new struct, and is used whole only at its last mention.

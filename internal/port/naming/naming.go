@@ -28,7 +28,7 @@ var vectors = map[string][]string{
 	Acceleration: {"a", "acc", "accel", "acceleration"},
 }
 
-var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[a-zA-Z]+_|[pP]os|[vV]el|[aA]cc))?[xyz]|([A-Z])[XYZ]|[xyzXYZ]_?([A-Z].*|pos|vel|speed)|[xyz]_(.+))$`)
+var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[a-zA-Z]+_|[pP]os|[vV]el|[aA]cc|from|to|old|new|prev|last|next|start|end|dest|target|home|dir|speed|offset|scale|center))?[xyz]|([A-Z])[XYZ]|[xyzXYZ]_?([A-Z].*|pos|vel|speed)|[xyz]_(.+))$`)
 
 // Family returns the name of the vector that a field is, or is a coordinate of. An embedded struct is a family of
 // its own. Any other field has none.

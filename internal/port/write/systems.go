@@ -153,7 +153,7 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 	isTaken := func(name string) bool { return taken[name] }
 	row, frame := naming.First(isTaken, taken, "i", "row"), naming.First(isTaken, taken, "frame", "inputs")
 	t.params, t.suffix = paramsFor(o, s.AllFields(), s.Writes, taken), "["+row+"]"
-	described := report.System{Function: fn.name, Component: t.params[0].Name}
+	described := report.System{Function: fn.name, Component: t.params[0].Name, Reads: namesOf(s.AllFields()), Writes: namesOf(s.Writes)}
 	for _, in := range slices.Concat(s.Guarding.Inputs, s.Inputs) {
 		t.inputs[in.Expr] = frame + ".Value." + w.field(sched, pkg, in)
 		if text := types.ExprString(in.Expr); !slices.Contains(described.Inputs, text) {
@@ -192,9 +192,9 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 	var params []string
 	for _, p := range t.params {
 		if typeText := p.TypeText(t.file.Type, t.file.Import); p.written {
-			params, described.Writes = append(params, p.name+" []"+typeText), append(described.Writes, p.Name)
+			params = append(params, p.name+" []"+typeText)
 		} else {
-			params, described.Reads = append(params, p.name+" "+ecs+"In["+typeText+"]"), append(described.Reads, p.Name)
+			params = append(params, p.name+" "+ecs+"In["+typeText+"]")
 		}
 	}
 	if len(t.inputs) > 0 {
@@ -217,4 +217,11 @@ func (w *Writer) declareSystem(pkg *types.Package, text, function, object string
 	w.declared[key] = w.Registry.Declare(pkg, []string{function + "System", function + naming.Title(object) + "System"}, nil)
 	w.file(pkg).Add("var " + w.declared[key] + " = " + text)
 	return w.declared[key]
+}
+
+func namesOf(fields []*types.Var) (names []string) {
+	for _, field := range fields {
+		names = append(names, field.Name())
+	}
+	return names
 }
