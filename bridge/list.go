@@ -142,8 +142,7 @@ func (l *List[T]) despawnAt(indices []int) {
 // DespawnWhere is [List.DespawnIf] for a pure condition of one component. It goes down the column, in no
 // particular order, and is several times as fast.
 func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
-	// The compiler inlines a function literal that is called once, and with it the condition.
-	func(loop func(column []C, doom func(int))) { eachColumnOf(l, loop) }(func(column []C, doom func(int)) {
+	callCheaply(eachColumnOf[T, C], l, func(column []C, doom func(int)) {
 		for i := range column {
 			if condition(column[i]) {
 				doom(i)
@@ -151,6 +150,9 @@ func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
 		}
 	})
 }
+
+// callCheaply lets the compiler inline its caller, and so the condition: a call of a parameter costs little of its budget.
+func callCheaply[A, B any](f func(A, B), a A, b B) { f(a, b) }
 
 func eachColumnOf[T, C any](l *List[T], loop func(column []C, doom func(int))) {
 	component := reflect.TypeFor[C]()

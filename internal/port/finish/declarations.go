@@ -1,0 +1,104 @@
+package finish
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// elements returns the arguments that add a whole new slice's elements, or nil if it may not be new.
+func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
+	value = ast.Unparen(value)
+	literal, isLiteral := value.(*ast.CompositeLit)
+	made := p.Builtin(value, "make")
+	switch {
+	case p.CallOf(value, "container/list.New") != nil, p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
+		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure():
+		p.handled = append(p.handled, value)
+		return func(*edit.Buffer) string { return "" }
+	case p.isMap(value), isLinked(p.TypeOf(value)), made != nil, p.containers[value] != nil, !p.IsHandedOver(value):
+		return nil
+	}
+	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
+}
+
+// initialise plans a container's first value in its owner's literal.
+func (p *Plan) initialise(pair *ast.KeyValueExpr) {
+	elements := p.elements(pair.Value)
+	if elements == nil && p.fillsLiteral(pair) {
+		elements = func(*edit.Buffer) string { return "" }
+	}
+	if elements == nil {
+		p.notNew(pair.Value)
+		return
+	}
+	p.edit(pair, func(buf *edit.Buffer) {
+		if text := elements(buf); text != "" {
+			buf.Replace(pair.Value.Pos(), pair.Value.End(), bridge(buf, pair)+"ListOf("+text+")")
+		} else {
+			buf.RemoveElement(pair)
+		}
+	})
+}
+
+func (p *Plan) notNew(value ast.Expr) {
+	p.block(value.Pos(), "start with an empty one, and append each object as it is made", "%s may have empty slots, or objects that are somewhere else too", types.ExprString(value))
+}
+
+// declare plans the holder's own declaration.
+func (p *Plan) declare(holder *types.Var) {
+	id := p.Definition(holder)
+	elements := func(*edit.Buffer) string { return "" }
+	if value := p.Initial(holder); value != nil {
+		if elements = p.elements(value); elements == nil && p.fill(syntax.Around[ast.Stmt](p.Index, id), id, value) {
+			elements = func(*edit.Buffer) string { return "" }
+		} else if elements == nil {
+			p.notNew(value)
+			return
+		}
+	}
+	declaration := func(buf *edit.Buffer, keyword, assign string) string {
+		if text := elements(buf); text != "" {
+			return id.Name + assign + bridge(buf, id) + "ListOf(" + text + ")"
+		}
+		return keyword + id.Name + " " + p.listType(buf, id, holder.Type())
+	}
+	switch parent := p.Parent(id).(type) {
+	case *ast.Field:
+		if parent.Names[0] == id {
+			p.handled = append(p.handled, parent.Type)
+			p.replace(parent.Type, func(buf *edit.Buffer) string { return p.listType(buf, id, holder.Type()) })
+		}
+		return
+	case *ast.ValueSpec:
+		if len(parent.Names) == 1 || len(parent.Values) == 0 && parent.Names[0] == id {
+			if parent.Type != nil {
+				p.handled = append(p.handled, parent.Type)
+			}
+			p.replace(parent, func(buf *edit.Buffer) string {
+				if len(parent.Names) > 1 {
+					return buf.Node(parent, edit.Of(parent.Type, p.listType(buf, id, holder.Type())))
+				}
+				return declaration(buf, "", " = ")
+			})
+		}
+		if len(parent.Names) == 1 || len(parent.Values) == 0 {
+			return
+		}
+	case *ast.AssignStmt:
+		if len(parent.Lhs) == 1 {
+			p.replace(parent, func(buf *edit.Buffer) string { return declaration(buf, "var ", " := ") })
+			return
+		}
+	}
+	p.block(id.Pos(), "declare it by itself", "%s is declared together with other variables", id.Name)
+}
+
+func (p *Plan) listType(buf *edit.Buffer, at ast.Node, container types.Type) string {
+	if m, ok := container.Underlying().(*types.Map); ok {
+		return bridge(buf, at) + "Map[" + buf.Type(at.Pos(), m.Key()) + ", " + buf.Type(at.Pos(), p.t) + "]"
+	}
+	return bridge(buf, at) + "List[" + buf.Type(at.Pos(), p.t) + "]"
+}

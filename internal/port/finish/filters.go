@@ -1,0 +1,232 @@
+package finish
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/port/naming"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// filter plans a loop that keeps some elements as a DespawnIf, if it is one.
+func (p *Plan) filter(l *loops.Loop) {
+	f := l.Filter()
+	if f == nil || len(f.Ending) == 0 || l.Key != nil && p.needsIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) {
+		return
+	}
+	goesOn := !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
+	if goesOn && p.byValue { // what the rest of the turn changes would be kept too
+		return
+	}
+	last := f.Ending[len(f.Ending)-1]
+	a := p.aliases[p.Var(l.Container)]
+	_, returns := last.(*ast.ReturnStmt)
+	if (returns || a != nil) && (a == nil || !a.transforms) || f.InPlace && p.readsContainer(l) {
+		return
+	}
+	body := syntax.LoopBody(l.Stmt)
+	if l.Copy != nil && !p.readsContainer(l) && !p.Outlives(l.Copy) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.IndexExpr](l.Body...)), func(e *ast.IndexExpr) bool { return l.IsSlot(e) }) {
+		l.Held, l.Copy = l.Copy, nil // only the copies are ever seen again
+	}
+	p.filters = append(p.filters, f.Kept)
+	p.thinning = append(p.thinning, span{f.Decl.Pos(), f.Decl.End()}, span{f.Ending[0].Pos(), last.End()})
+	p.ops = append(p.ops, op{last, p.containers[l.Container], true})
+	p.loops = append(p.loops, pendingLoop{body: body, loop: l, holders: p.containers[l.Container], frozen: true})
+	p.remove(f.Decl)
+	for _, stmt := range f.Ending {
+		if p.handled = append(p.handled, stmt); stmt == last && returns {
+			p.endFunction(stmt)
+		} else {
+			p.remove(stmt)
+		}
+	}
+	for _, keep := range f.Keeps {
+		p.thinning, p.handled = append(p.thinning, span{keep[0].Pos(), keep[len(keep)-1].End()}), append(p.handled, span{keep[0].Pos(), keep[len(keep)-1].End()})
+	}
+	header := span{l.Stmt.Pos(), body.Lbrace}
+	element := p.nameElement(l)
+	p.handled = append(p.handled, header)
+	if goesOn {
+		p.answerLater(l, f, element)
+		return
+	}
+	if condition, keeps := p.soleCondition(l, f); condition != nil {
+		p.replace(l.Stmt, func(buf *edit.Buffer) string {
+			return p.despawnIf(buf, l.Container, cmp.Or(element, "_"), l.IsElement, condition, keeps)
+		})
+		return
+	}
+	p.answer(l, f.Keeps, false)
+	p.edit(l.Stmt, func(buf *edit.Buffer) { p.wrapInDespawnIf(buf, l, body.Lbrace, element) })
+}
+
+// canBeFunction reports whether a loop's body means the same in a function of its own, but for one statement.
+func (p *Plan) canBeFunction(l *loops.Loop, except ast.Stmt) bool {
+	return p.Labelled(l.Stmt) == l.Stmt && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except }) &&
+		!slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) })
+}
+
+// wrapInDespawnIf makes a loop's body the condition of a DespawnIf.
+func (p *Plan) wrapInDespawnIf(buf *edit.Buffer, l *loops.Loop, brace token.Pos, element string) {
+	buf.Replace(l.Stmt.Pos(), brace, buf.Node(l.Container)+".DespawnIf(func("+cmp.Or(element, "_")+" *"+buf.Type(brace, p.t)+") bool ")
+	buf.Insert(l.Stmt.End(), ")")
+}
+
+// answerLater plans a filter whose turn goes on after it has kept the element.
+func (p *Plan) answerLater(l *loops.Loop, f *loops.Filter, element string) {
+	body, keep := syntax.LoopBody(l.Stmt), span{f.Keeps[0][0].Pos(), f.Keeps[0][len(f.Keeps[0])-1].End()}
+	kept := naming.Local(l.Stmt, p.namesIn(l.Stmt), "keep", "stays")
+	p.edit(keep, func(buf *edit.Buffer) { buf.Replace(keep.from, keep.to, buf.Lost(keep.from, keep.to)+kept+" = true") })
+	for _, jump := range p.Jumps(body) {
+		p.replace(jump, func(*edit.Buffer) string { return "return !" + kept })
+	}
+	p.edit(l.Stmt, func(buf *edit.Buffer) {
+		buf.Insert(buf.LineEnd(body.Lbrace+1), "\n"+kept+" := false;")
+		buf.Insert(body.Rbrace, "return !"+kept+"\n")
+		p.wrapInDespawnIf(buf, l, body.Lbrace, element)
+	})
+}
+
+// declaresOnly reports whether a filter's variable has a declaration of its own.
+func (p *Plan) declaresOnly(f *loops.Filter) bool {
+	names := 0
+	for id := range syntax.All[*ast.Ident](f.Decl) {
+		if p.Defs[id] != nil {
+			names++
+		}
+	}
+	return names == 1 && p.Of(effects.Scope{Private: f.Decl}, f.Decl).Pure()
+}
+
+func (p *Plan) needsIndex(l *loops.Loop) bool {
+	return slices.ContainsFunc(p.MentionsIn(syntax.LoopBody(l.Stmt), l.Key), func(id *ast.Ident) bool {
+		return !l.IsSlot(p.Parent(id)) || p.FuncAround(id) != p.FuncAround(l.Stmt)
+	})
+}
+
+// readsContainer reports whether a filter's body looks at the slice that it is overwriting.
+func (p *Plan) readsContainer(l *loops.Loop) bool {
+	scope := l.Scope()
+	scope.Ignored = l.Upkeep()
+	contents := p.Contents(l.Container)
+	_, found := p.Of(scope, syntax.LoopBody(l.Stmt)).Find(func(a effects.Access) bool {
+		a.Write = true
+		return !a.Own && (a.Array != nil || p.byValue) && p.Meet(a, contents[0])
+	})
+	return found
+}
+
+// soleCondition returns the test of a filter that is `if test { keep }` or `if test { continue }; keep`.
+func (p *Plan) soleCondition(l *loops.Loop, f *loops.Filter) (condition ast.Expr, keeps bool) {
+	check, ok := l.Body[0].(*ast.IfStmt)
+	switch {
+	case !ok || check.Init != nil || check.Else != nil:
+	case len(l.Body) == 1 && slices.Equal(check.Body.List, f.Keeps[0]):
+		return check.Cond, true
+	case len(check.Body.List) == 1 && p.Continues(check.Body.List[0], l.Stmt) && slices.Equal(l.Body[1:], f.Keeps[0]):
+		return check.Cond, false
+	}
+	return nil, false
+}
+
+// answer makes each of the runs of statements, which end a turn, return the given verdict, and every other end of a
+// turn return the opposite.
+func (p *Plan) answer(l *loops.Loop, runs [][]ast.Stmt, verdict bool) {
+	body := syntax.LoopBody(l.Stmt)
+	last := body.List[len(body.List)-1]
+	check, _ := last.(*ast.IfStmt)
+	var answered []ast.Stmt
+	for _, run := range runs {
+		whole := span{run[0].Pos(), run[len(run)-1].End()}
+		if check != nil && check.Init == nil && check.Else == nil && slices.Equal(check.Body.List, run) {
+			p.replace(check, func(buf *edit.Buffer) string {
+				if verdict {
+					return "return " + buf.Node(check.Cond)
+				}
+				return "return " + edit.Negated(p.Info, check.Cond, buf.Node)
+			})
+			answered = append(answered, last)
+			continue
+		}
+		if block, at := p.Block(run[len(run)-1]); at+1 < len(block) {
+			whole.to, answered = block[at+1].End(), append(answered, block[at+1])
+		}
+		answered = append(answered, run[len(run)-1])
+		p.edit(whole, func(buf *edit.Buffer) {
+			buf.Replace(whole.from, whole.to, buf.Lost(whole.from, whole.to)+fmt.Sprint("return ", verdict))
+		})
+	}
+	for _, jump := range p.Jumps(body) {
+		if !slices.Contains(answered, jump) {
+			p.replace(jump, func(*edit.Buffer) string { return fmt.Sprint("return ", !verdict) })
+		}
+	}
+	if !slices.Contains(answered, last) && !slices.Contains(p.Jumps(body), last) {
+		p.edit(body, func(buf *edit.Buffer) { buf.Insert(buf.LineEnd(last.End()), fmt.Sprint("\nreturn ", !verdict)) })
+	}
+}
+
+func (p *Plan) deleteFunc(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) string {
+	condition := ast.Unparen(call.Args[1])
+	literal, isLiteral := condition.(*ast.FuncLit)
+	if p.byValue && !isLiteral {
+		return nil
+	}
+	p.handled, p.thinning = append(p.handled, call.Args[0]), append(p.thinning, call)
+	p.loops = append(p.loops, pendingLoop{body: call, holders: p.containers[c], frozen: true})
+	if !isLiteral {
+		return func(buf *edit.Buffer) string { return buf.Node(c) + ".DespawnIf(" + buf.Node(condition) + ")" }
+	}
+	param := literal.Type.Params.List[0]
+	var element *types.Var
+	if len(param.Names) > 0 {
+		element = p.Var(param.Names[0])
+	}
+	if p.byValue {
+		p.handled = append(p.handled, param.Type)
+		p.viewCopy(element, literal.Body)
+		p.replace(param.Type, func(buf *edit.Buffer) string { return "*" + buf.Node(param.Type) })
+	}
+	return func(buf *edit.Buffer) string {
+		if ret, ok := literal.Body.List[0].(*ast.ReturnStmt); ok && element != nil && len(ret.Results) == 1 {
+			return p.despawnIf(buf, c, element.Name(), func(e ast.Node) bool { return p.Names(e, element) }, ret.Results[0], false)
+		}
+		return buf.Node(c) + ".DespawnIf(" + buf.Node(literal) + ")"
+	}
+}
+
+// despawnIf returns the call for a condition. A pure one of a single component goes down that one's column.
+func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement func(ast.Node) bool, condition ast.Expr, negate bool) string {
+	text := buf.Node(condition)
+	if negate {
+		text = edit.Negated(p.Info, condition, buf.Node)
+	}
+	var fields []*types.Var
+	isColumn := p.Of(effects.Scope{Private: condition}, condition).Pure()
+	ast.Inspect(condition, func(node ast.Node) bool {
+		if sel, ok := node.(*ast.SelectorExpr); ok && isElement(sel.X) && p.Var(sel) != nil && p.UseOf(sel) == syntax.Read {
+			path := p.Selections[sel].Index()
+			field := syntax.Fields(p.t)[path[0]]
+			isColumn, fields = isColumn && p.Object.Holding(field).AsIs == (len(path) > 1) && !strings.Contains(text, "."+p.Object.Holding(field).Name+"."), append(fields, field)
+			return false
+		}
+		isColumn = isColumn && (node == nil || !isElement(node))
+		return true
+	})
+	container := buf.Node(c)
+	if components := p.Object.HoldingAll(fields); isColumn && len(components) == 1 {
+		if !p.isAlias(c) {
+			container = "&" + container
+		}
+		return bridge(buf, c) + "DespawnWhere(" + container + ", func(" + element + " " + components[0].TypeAt(buf, c.Pos()) + ") bool { return " + text + " })"
+	}
+	return container + ".DespawnIf(func(" + element + " *" + buf.Type(c.Pos(), p.t) + ") bool { return " + text + " })"
+}

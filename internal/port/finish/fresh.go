@@ -1,0 +1,89 @@
+package finish
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/syntax"
+)
+
+// isNewValue reports whether a struct is made where e is, or by the function that it calls, and goes nowhere else.
+func (p *Plan) isNewValue(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CompositeLit:
+		return true
+	case *ast.StarExpr:
+		return p.isNewObject(e.X)
+	case *ast.CallExpr:
+		return p.returnsOnly(e, p.isNewValue)
+	case *ast.Ident:
+		v := p.Var(e)
+		return syntax.IsLocal(v) && p.isHome(v) && p.Mentions(v)[len(p.Mentions(v))-1] == e && p.loopAround(e) == p.loopAround(p.Definition(v))
+	}
+	return false
+}
+
+// isNewObject is isNewValue for a pointer, which is then not nil either.
+func (p *Plan) isNewObject(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return e.Op == token.AND && types.Identical(p.TypeOf(e.X), p.t) && !syntax.Has[*ast.StarExpr](e.X) && p.isNewValue(e.X)
+	case *ast.CallExpr:
+		return types.Identical(p.TypeOf(e), types.NewPointer(p.t)) && p.returnsOnly(e, p.isNewObject)
+	case *ast.Ident:
+		v := p.Var(e)
+		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || p.loopAround(e) != p.loopAround(p.Definition(v)) {
+			return false
+		}
+		mentions := p.Mentions(v)
+		return mentions[len(mentions)-1] == e && p.isNewObject(p.Initial(v)) && !slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool {
+			sel, ok := p.Parent(id).(*ast.SelectorExpr)
+			return !ok || p.Var(sel) == nil && !p.keepsReceiver(sel)
+		})
+	}
+	return false
+}
+
+// keepsReceiver reports whether a selector is a call of a method that only selects from its receiver.
+func (p *Plan) keepsReceiver(sel *ast.SelectorExpr) bool {
+	call := p.CallAt(sel.Sel)
+	if call == nil || p.Decl(p.Callee(call)) == nil {
+		return false
+	}
+	return !slices.ContainsFunc(p.Mentions(p.Callee(call).Signature().Recv()), func(id *ast.Ident) bool {
+		inner, ok := p.Parent(id).(*ast.SelectorExpr)
+		return !ok || p.Var(inner) == nil
+	})
+}
+
+// returnsOnly reports whether a call is of a function of the game, all of whose results pass a test.
+func (p *Plan) returnsOnly(call *ast.CallExpr, test func(ast.Expr) bool) bool {
+	decl := p.Decl(p.Callee(call))
+	if decl == nil || p.asking[decl] {
+		return false
+	}
+	p.asking[decl] = true
+	defer delete(p.asking, decl)
+	return !slices.ContainsFunc(p.Jumps(decl.Body), func(jump ast.Stmt) bool {
+		ret, ok := jump.(*ast.ReturnStmt)
+		return ok && (len(ret.Results) != 1 || !test(ret.Results[0]))
+	})
+}
+
+// isHome reports whether a variable starts as a new struct, and is used whole only at its last mention.
+func (p *Plan) isHome(v *types.Var) bool {
+	mentions := p.Mentions(v)
+	return p.Initial(v) != nil && p.isNewValue(p.Initial(v)) && len(mentions) > 0 && !p.Outlives(v) &&
+		!slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool { return !p.StaysPut(id) })
+}
+
+func (p *Plan) loopAround(node ast.Node) ast.Node {
+	for node = p.Parent(node); node != nil; node = p.Parent(node) {
+		if _, isClosure := node.(*ast.FuncLit); isClosure || syntax.LoopBody(node) != nil {
+			break
+		}
+	}
+	return node
+}

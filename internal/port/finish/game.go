@@ -1,0 +1,101 @@
+package finish
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/represent"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// A Game is a hybrid port.
+type Game struct {
+	*represent.Survey
+	// runs holds the calls of a world for each type.
+	runs map[*types.Named][]*ast.CallExpr
+	// variables holds the fields and package variables that carry each type.
+	variables map[*types.Named][]*types.Var
+	compared  map[*types.Named][]*ast.BinaryExpr
+}
+
+// Read indexes a game.
+func Read(s *represent.Survey) *Game {
+	g := &Game{Survey: s, runs: map[*types.Named][]*ast.CallExpr{}, variables: map[*types.Named][]*types.Var{}, compared: map[*types.Named][]*ast.BinaryExpr{}}
+	for _, pkg := range s.Packages {
+		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
+			switch n := e.(type) {
+			case *ast.CallExpr:
+				g.noteRun(n)
+			case *ast.BinaryExpr:
+				if t, ok := syntax.Deref(s.TypeOf(n.X)).(*types.Named); ok && syntax.Is[*types.Pointer](s.TypeOf(n.X)) && !s.Types[n.X].IsNil() && !s.Types[n.Y].IsNil() {
+					g.compared[t] = append(g.compared[t], n)
+				}
+			case *ast.Ident:
+				if v, ok := s.Defs[n].(*types.Var); ok && !syntax.IsLocal(v) {
+					g.noteVariable(v)
+				}
+			}
+		}
+	}
+	return g
+}
+
+func (g *Game) isRun(call *ast.CallExpr) bool {
+	return g.CallOf(call, "(*"+load.Bridge+".World).Run") != nil || g.CallOf(call, "(*"+load.Bridge+".World).Begin") != nil
+}
+
+func (g *Game) noteRun(call *ast.CallExpr) {
+	if !g.isRun(call) {
+		return
+	}
+	for id := range syntax.All[*ast.Ident](call.Args[1:]...) {
+		v := g.Var(id)
+		if v == nil || !syntax.IsNamed(v.Type(), load.Bridge, "Systems") || g.Definition(v) == nil || g.Initial(v) == nil {
+			continue
+		}
+		for id := range syntax.All[*ast.Ident](g.Initial(v)) {
+			if instance, ok := g.Instances[id]; ok && id.Name == "NewSystems" {
+				if t, ok := types.Unalias(instance.TypeArgs.At(0)).(*types.Named); ok {
+					g.runs[t] = append(g.runs[t], call)
+				}
+			}
+		}
+	}
+}
+
+func (g *Game) noteVariable(v *types.Var) {
+	note := func(part types.Type) bool {
+		if t, ok := part.(*types.Named); ok && syntax.Is[*types.Struct](t) && effects.Carries(v.Type(), t) && !slices.Contains(g.variables[t], v) {
+			g.variables[t] = append(g.variables[t], v)
+		}
+		return false
+	}
+	if syntax.Spells(v.Type(), note); !syntax.Is[*types.Struct](syntax.Deref(v.Type())) {
+		syntax.Spells(syntax.Deref(v.Type()).Underlying(), note)
+	}
+}
+
+// IsFinished reports whether a type's objects are gone already.
+func (g *Game) IsFinished(t *types.Named) bool {
+	return slices.ContainsFunc(g.runs[t], func(call *ast.CallExpr) bool { return syntax.FromMolt(syntax.Deref(g.TypeOf(g.containerOf(call)))) })
+}
+
+func (g *Game) isWindow(call *ast.CallExpr) bool {
+	return g.CallOf(call.Args[0], load.Bridge+".First") != nil
+}
+
+// containerOf returns the container that a world's call is given.
+func (g *Game) containerOf(call *ast.CallExpr) ast.Expr {
+	e := ast.Unparen(call.Args[0])
+	if first := g.CallOf(e, load.Bridge+".First"); first != nil {
+		e = ast.Unparen(first.Args[0])
+	}
+	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		return ast.Unparen(address.X)
+	}
+	return e
+}

@@ -1,0 +1,135 @@
+package finish
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/port/owner"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/port/represent"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// checkRepeats looks for an object that may stand in two places.
+func (p *Plan) checkRepeats() {
+	const remedy = "add each object once, where it is made"
+	seen := map[*effects.Array]bool{}
+	for _, holder := range p.Holders {
+		if syntax.Is[*types.Map](holder.Type()) {
+			if pos := p.MapRepeats(holder.Type()); pos.IsValid() {
+				p.block(pos, remedy, "this may give one %s two keys, or move it between containers", p.name())
+			}
+		}
+	}
+	for container := range p.containers {
+		if array := p.ArrayOf(container); array != nil && !p.byValue && !isLinked(p.TypeOf(container)) {
+			seen[array] = true
+		}
+	}
+	var at []token.Pos
+	for array := range seen {
+		at = append(at, p.Repeats(array)...)
+	}
+	slices.Sort(at)
+	for _, pos := range slices.Compact(at) {
+		if !p.isThinning(pos) && !p.isBlockedAt(pos) {
+			p.block(pos, remedy, "this may put one %s in a slice twice, or move it between containers", p.name())
+		}
+	}
+}
+
+func (p *Plan) isThinning(pos token.Pos) bool {
+	return slices.ContainsFunc(p.thinning, func(node ast.Node) bool { return syntax.Within(node, pos) })
+}
+
+// checkObjects looks for an object, or a pointer into one, that may outlast the world's next run.
+func (p *Plan) checkObjects() {
+	add := func(why *report.Blocker) {
+		if why != nil {
+			p.Blockers = append(p.Blockers, why)
+		}
+	}
+	for _, field := range syntax.Fields(p.t) {
+		isReference := field.Embedded() && !syntax.Is[*types.Struct](field.Type())
+		if p.Object.Holding(field) != nil && !represent.Movable(field) && !isReference {
+			p.block(field.Pos(), "keep it behind a pointer, or outside the "+p.name(), "%s.%s cannot be part of a component", p.name(), field.Name())
+		}
+	}
+	var sites []ast.Node
+	for _, call := range p.runs[p.t] {
+		sites = append(sites, call.Fun)
+	}
+	add(p.Unembeddable(p.Object))
+	add(p.Unviewable(p.Object, sites))
+	if p.byValue {
+		p.checkValues()
+	} else {
+		add(p.HeldByValue(p.t))
+	}
+	for _, cause := range p.Stashed(p.t, p.isOwnPlumbing) {
+		if !p.isBlockedAt(cause.Pos) {
+			p.block(cause.Pos, "pass on the fields that are needed", "a %s %s, and may outlive its entity there", p.name(), cause.What)
+		}
+	}
+	var exempt []ast.Expr
+	for container := range p.containers {
+		exempt = append(exempt, container)
+	}
+	for _, kept := range p.filters {
+		for _, id := range append(slices.Clip(p.Mentions(kept)), p.Definition(kept)) {
+			exempt = append(exempt, id)
+		}
+	}
+	isObject := func(v effects.Value) bool {
+		return effects.Carries(v.Type, p.t) && !slices.Contains(p.Holders, v.Field)
+	}
+	for _, container := range p.overwritten {
+		if pos := p.HeldAcross([]ast.Node{container}, func(v effects.Value) bool { return isObject(v) && !syntax.Is[*types.Pointer](syntax.Deref(v.Type)) }, exempt...); pos.IsValid() {
+			p.block(container.Pos(), "remove the old object, and append the new one", "this replaces a %s that is still used at %s", p.name(), p.Position(pos))
+		}
+	}
+	if pos := p.HeldAcross(sites, isObject, exempt...); pos.IsValid() {
+		p.block(pos, "look it up again afterwards", "a %s is used after its systems have run, which moves the components that it points to", p.name())
+	}
+	for _, holder := range p.Holders {
+		if t, ok := ownerOf(p.Index, holder); ok && p.Copied(t).IsValid() {
+			p.block(p.Copied(t), "use a *"+t.Obj().Name()+" here", "a %s is copied here, and the copy would share its entities", t.Obj().Name())
+		}
+	}
+	p.compareEntities()
+}
+
+func ownerOf(ix *syntax.Index, holder *types.Var) (*types.Named, bool) {
+	if !holder.IsField() {
+		return nil, false
+	}
+	t, ok := owner.StructOf(ix, holder).(*types.Named)
+	return t, ok
+}
+
+// isOwnPlumbing reports whether pos is in a call of a world, or declares a container.
+func (p *Plan) isOwnPlumbing(pos token.Pos) bool {
+	if slices.ContainsFunc(p.Holders, func(holder *types.Var) bool { return holder.Pos() == pos }) {
+		return true
+	}
+	return slices.ContainsFunc(p.runs[p.t], func(call *ast.CallExpr) bool { return syntax.Within(call, pos) }) ||
+		slices.ContainsFunc(p.pushes, func(call *ast.CallExpr) bool { return call.Lparen == pos }) ||
+		slices.ContainsFunc(p.turns, func(stmt ast.Stmt) bool { return syntax.Within(stmt, pos) })
+}
+
+// compareEntities rewrites a == b, since each view is a new one.
+func (p *Plan) compareEntities() {
+	for _, test := range p.compared[p.t] {
+		p.replace(test, func(buf *edit.Buffer) string {
+			text := bridge(buf, test) + "Same(" + buf.Node(test.X) + ", " + buf.Node(test.Y) + ")"
+			if test.Op == token.NEQ {
+				return "!" + text
+			}
+			return text
+		})
+	}
+}
