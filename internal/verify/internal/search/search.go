@@ -66,6 +66,8 @@ const (
 	startCost = 200
 	// sequel is for how many frames a play goes on after it has reached something new.
 	sequel = 300
+	// A game that takes no input gets one in so many of the frames, since it can only repeat itself.
+	waitingShare = 10
 	// Only so many starts are kept from one play, and endings from all.
 	maxStarts, maxEndings = 6, 3
 	// From this count on, a block that runs more often shows only that time passes.
@@ -157,7 +159,7 @@ func (s *searcher) wait(ctx context.Context, known Play) error {
 		if s.goalsOn(side) == 0 {
 			continue
 		}
-		a := &attempt{Play: Play{Tape: known.Tape.Cut(known.Tape.Frames)}, player: input.NewGenerator(s.Seed, s.Taboos), side: side, until: s.Patience}
+		a := &attempt{Play: Play{Tape: known.Tape.Cut(known.Tape.Frames)}, player: input.NewGenerator(s.Seed, s.Taboos), side: side, until: s.Patience / waitingShare}
 		if err := s.play(ctx, a); err != nil {
 			return err
 		}
