@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
 	"github.com/molt/molt/internal/friend"
 )
@@ -23,22 +24,25 @@ func WorldOf(tree *gameobject.Tree) *World {
 // are copied in and out. If a system despawns the entity, the object is destroyed.
 func RunMembers[T any](members gameobject.Members[T], systems Systems) {
 	pass := beginMembers(friend.RosterOf(members), systems.seated(reflect.TypeFor[T]()), false)
-	for i := 0; pass != nil && i < members.Len(); i++ {
-		if component, _ := members.At(i); component != nil {
-			pass.turn(i)
-		}
+	for len(pass.waiting) > 0 {
+		component, _ := members.At(pass.waiting[0])
+		pass.turn(component != nil)
 	}
 }
 
 // Turns is [RunMembers] for a loop that goes on to finish each component's update. It yields them as a tree
-// would call them. The systems run first, on all at once; but on each in its turn if objects share a
-// component, or if a turn [Systems.MayDestroy] another's object.
+// would call them. The systems run first, on all at once. But they wait for the turn of a component that objects
+// share and, if a turn [Systems.MayDestroy] its object, for that of a component beneath another.
 func Turns[T any](members gameobject.Members[T], systems Systems) iter.Seq2[*T, *gameobject.Object] {
 	return func(yield func(*T, *gameobject.Object) bool) {
 		pass := beginMembers(friend.RosterOf(members), systems.seated(reflect.TypeFor[T]()), true)
 		for i := range members.Len() {
 			component, o := members.At(i)
-			if component != nil && (pass == nil || pass.turn(i)) && !yield(component, o) {
+			if len(pass.waiting) > 0 && pass.waiting[0] == i {
+				pass.turn(component != nil)
+				component, o = members.At(i)
+			}
+			if component != nil && !yield(component, o) {
 				return
 			}
 		}
@@ -51,20 +55,21 @@ func (s Systems) MayDestroy() Systems {
 	return s
 }
 
-// A memberPass holds the systems that have to run on one member at a time.
+// A memberPass holds the systems for the members that have to wait for their turns.
 type memberPass struct {
 	world  *worldState
 	roster friend.Roster
 	turns
+	waiting []int // their places
 }
 
-// beginMembers runs the systems on all the members, or else returns the pass that runs them on each.
-func beginMembers(r friend.Roster, systems Systems, hasRest bool) *memberPass {
+// beginMembers runs the systems on the members that need not wait.
+func beginMembers(r friend.Roster, systems Systems, hasRest bool) memberPass {
 	w := WorldOf(r.Tree().(*gameobject.Tree))
 	s := w.lock()
 	t := s.trackOf(w, source{}, systems)
 	if t.seats == nil {
-		t.seats = &seats{version: -1, nestedAt: -1}
+		t.seats = &seats{version: -1}
 	}
 	t.source = sourceOf(&t.seats.list)
 	defer t.seats.destroyLeavers()
@@ -72,29 +77,55 @@ func beginMembers(r friend.Roster, systems Systems, hasRest bool) *memberPass {
 
 	t.seats.catchUp(r)
 	t.follow()
-	isIdle := len(systems.writes) == 0 && !systems.exclusive
-	if !isIdle && (r.Shared() && (hasRest || systems.writesOwn()) || systems.mayDestroy && t.seats.areNested(r)) {
-		return &memberPass{s, r, turns{t, systems}}
+	pass := memberPass{world: s, roster: r, turns: turns{t, systems}}
+	if len(systems.writes) > 0 || systems.exclusive {
+		pass.waiting = t.seats.entangled(r, hasRest || systems.writesOwn(), systems.mayDestroy)
+		pass.runOthers()
 	}
-	t.run(systems)
-	return nil
+	return pass
 }
 
-// turn runs the systems on the member in a place, and reports whether it is still there.
-func (p *memberPass) turn(place int) bool {
-	seat := p.roster.SeatAt(place)
-	func() {
-		p.world.mu.Lock()
-		defer p.world.mu.Unlock()
-		// One that an earlier turn has enabled gets its entity at the next pass.
-		if p.track.set.registry.memberOf(p.binding, unsafe.Pointer(seat)) != nil {
-			p.one(unsafe.Pointer(seat))
+// runOthers moves the rows of the members that wait to a group of their own meanwhile.
+func (p *memberPass) runOthers() {
+	t, r := p.track, p.track.set.registry
+	home := t.container.groupOf(p.binding)
+	var aside []ecs.Entity
+	for _, place := range p.waiting {
+		if m := r.memberOf(p.binding, unsafe.Pointer(p.roster.SeatAt(place))); m != nil {
+			aside = append(aside, m.entity)
+			r.tags.Set(m.entity, t.alone(p.binding).tag)
+		}
+	}
+	defer func() {
+		for _, e := range aside {
+			if r.world.Alive(e) {
+				r.tags.Set(e, home.tag)
+			}
+		}
+		if len(t.container.despawned) > 0 {
+			t.follow()
 		}
 	}()
-	if p.track.container.despawned[unsafe.Pointer(seat)] {
-		objectAt(seat).Destroy()
+	if t.container.linked > len(aside) {
+		t.runGroup(p.Systems, home)
 	}
-	return !objectAt(seat).Destroyed()
+}
+
+// turn runs the systems on the next member that waits, if it is still to be updated.
+func (p *memberPass) turn(isUpdating bool) {
+	seat := unsafe.Pointer(p.roster.SeatAt(p.waiting[0]))
+	if p.waiting = p.waiting[1:]; !isUpdating {
+		return
+	}
+	defer p.track.seats.destroyLeavers()
+	p.world.mu.Lock()
+	defer p.world.mu.Unlock()
+	if p.track.set.registry.memberOf(p.binding, seat) != nil {
+		p.one(seat)
+	}
+	if len(p.track.container.despawned) > 0 {
+		p.track.follow()
+	}
 }
 
 func objectAt(seat *friend.Seat) *gameobject.Object { return (*gameobject.Object)(seat.Object) }
@@ -106,9 +137,8 @@ type seats struct {
 	// leavers are those whose entities a system has despawned.
 	leavers []*friend.Seat
 	rows    seatedRows
-
-	nested   bool
-	nestedAt int // the version
+	// waiting has the answer to each question that has been put to Roster.Entangled, for this version.
+	waiting map[[2]bool][]int
 }
 
 func (s *seats) catchUp(r friend.Roster) {
@@ -120,13 +150,16 @@ func (s *seats) catchUp(r friend.Roster) {
 		clear(old[len(s.list):])
 		s.rows.forgetFrom(len(s.list))
 	}
+	s.waiting = map[[2]bool][]int{}
 }
 
-func (s *seats) areNested(r friend.Roster) bool {
-	if s.nestedAt != r.Version() {
-		s.nested, s.nestedAt = r.Nested(), r.Version()
+func (s *seats) entangled(r friend.Roster, shared, nested bool) []int {
+	places, ok := s.waiting[[2]bool{shared, nested}]
+	if !ok {
+		places = r.Entangled(shared, nested)
+		s.waiting[[2]bool{shared, nested}] = places
 	}
-	return s.nested
+	return places
 }
 
 func (s *seats) destroyLeavers() {

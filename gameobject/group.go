@@ -39,7 +39,7 @@ type group struct {
 
 	holders map[unsafe.Pointer]int // how many seats each component has; nil with no system
 	seated  int                    // their sum
-	changes int                    // of mode
+	changes int                    // of a member's mode or place
 
 	holes  int
 	inMode [updating + 1]int // how many members are in each mode but idle
@@ -124,6 +124,7 @@ func (g *group) compact() {
 		m.slot.index = i
 	}
 	g.holes = 0
+	g.changes++
 }
 
 func keepLiving[E any](list []E, members []member) []E {

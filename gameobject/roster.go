@@ -39,7 +39,6 @@ func (g *group) unseat(s *slot) {
 func (r roster) Tree() any                 { return r.tree }
 func (r roster) Version() int              { return r.changes + r.tree.reparented }
 func (r roster) SeatAt(i int) *friend.Seat { return r.seats[i] }
-func (r roster) Shared() bool              { return r.seated > len(r.holders) }
 
 func (r roster) Updating(to []*friend.Seat) []*friend.Seat {
 	for i := range r.members {
@@ -50,16 +49,22 @@ func (r roster) Updating(to []*friend.Seat) []*friend.Seat {
 	return to
 }
 
-func (r roster) Nested() bool {
-	isMember := func(s *slot) bool { return s.group == r.group }
-	for _, m := range r.members {
-		if m.mode != updating {
-			continue
+func (r roster) Entangled(shared, nested bool) (places []int) {
+	if shared = shared && r.seated > len(r.holders); !shared && !nested {
+		return nil
+	}
+	for i, m := range r.members {
+		if m.mode == updating && (shared && r.holders[r.seats[i].Component] > 1 || nested && r.hasMemberAbove(m.object)) {
+			places = append(places, i)
 		}
-		for above := m.object.Parent(); above != nil; above = above.Parent() {
-			if slices.ContainsFunc(above.slots, isMember) {
-				return true
-			}
+	}
+	return places
+}
+
+func (g *group) hasMemberAbove(o *Object) bool {
+	for above := o.Parent(); above != nil; above = above.Parent() {
+		if slices.ContainsFunc(above.slots, func(s *slot) bool { return s.group == g }) {
+			return true
 		}
 	}
 	return false

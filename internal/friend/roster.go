@@ -13,14 +13,13 @@ type Seat struct{ Component, Object unsafe.Pointer }
 type Roster interface {
 	// Tree returns the *gameobject.Tree.
 	Tree() any
-	// Version changes whenever the result of Updating or Nested may.
+	// Version changes whenever the result of Updating or Entangled may.
 	Version() int
 	// Updating appends the seats of the components that are to be updated now, in order.
 	Updating(to []*Seat) []*Seat
 	// SeatAt returns the seat in a place.
 	SeatAt(i int) *Seat
-	// Shared reports whether two objects have the same component.
-	Shared() bool
-	// Nested reports whether a component that is to be updated is on an object beneath another's.
-	Nested() bool
+	// Entangled returns the places of those that are to be updated now, and that another's turn may affect: if shared
+	// is set, because it has the same component, and if nested is, because its object is above theirs.
+	Entangled(shared, nested bool) []int
 }

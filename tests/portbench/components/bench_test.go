@@ -32,7 +32,9 @@ func play(fill fill, kind string, count, life int) (*gameobject.Tree, func()) {
 	}
 	if frame(); kind == "nested" {
 		roots := slices.Collect(tree.Roots())
-		_ = roots[1].SetParent(roots[0])
+		for i := 1; i < count; i += 100 {
+			_ = roots[i].SetParent(roots[i-1])
+		}
 	}
 	for range 150 {
 		frame()
