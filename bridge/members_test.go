@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/bridge"
 	"github.com/molt/molt/ecs"
@@ -102,7 +103,7 @@ func TestAnObjectThatGoesWithItsParentLosesItsTurn(t *testing.T) {
 	tree, objects := sleds(3, slide)
 	sledSystems = sledSystems.MayDestroy()
 	tree.Step(tick)
-	assert.NoError(t, objects[2].SetParent(objects[0]))
+	require.NoError(t, objects[2].SetParent(objects[0]))
 	gameobject.Get[*sled](objects[0]).then = (*gameobject.Object).Destroy
 	tree.Step(tick)
 	assert.Equal(t, []float64{3, 3, 1}, distances(objects))

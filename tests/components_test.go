@@ -33,3 +33,18 @@ func TestAGameOfComponentsPortsAndVerifies(t *testing.T) {
 	assert.Equal(t, map[string]string{"main.Mover": "lifted"}, outcomes(t, mustMolt(t, game, "port", "--json", "--out", out, ".")))
 	assert.Contains(t, mustMolt(t, game, "verify", ".", out), "main.move")
 }
+
+func TestComponentsOfASceneFilePlayAndSaveTheSame(t *testing.T) {
+	t.Parallel()
+	game, out := fixture.Folder(t, fixture.Read(t, repository, "tests/testdata/component_scene.txtar")), t.TempDir()
+	// Scene files need some of molt's own requirements.
+	_, requirements, _ := strings.Cut(fixture.Read(t, repository, "go.mod"), "\n")
+	fixture.Write(t, filepath.Join(game, "go.mod"), "module carts\n"+requirements)
+	fixture.Write(t, filepath.Join(game, "go.sum"), fixture.Read(t, repository, "go.sum"))
+	fixture.Commit(t, game)
+	mustMolt(t, game, "library", ".")
+
+	want := map[string]string{"main.Roller": "lifted", "main.Reporter": "tracked", "main.Wheel": "lifted"}
+	assert.Equal(t, want, outcomes(t, mustMolt(t, game, "port", "--json", "--out", out, ".")))
+	assert.Equal(t, fixture.Run(t, game, "go", "run", "."), fixture.Run(t, out, "go", "run", "."))
+}
