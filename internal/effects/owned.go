@@ -126,10 +126,17 @@ func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) s
 			switch use := use.(type) {
 			case *ssa.DebugRef:
 				continue
-			case *ssa.FieldAddr, *ssa.IndexAddr:
+			case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.MakeClosure:
 				note(use.(ssa.Value))
+			case *ssa.Defer:
+				for instr := range instructions(use.Parent()) {
+					if _, isExit := instr.(*ssa.RunDefers); isExit {
+						uses[instr] = true
+					}
+				}
 			case *ssa.Call:
-				if !uses[use] && types.Identical(use.Type(), derived.Type()) { // it may be given back
+				isCopied := isAppend(use) && use.Call.Args[0] != derived
+				if !uses[use] && !isCopied && types.Identical(use.Type(), derived.Type()) { // it may be given back
 					uses[use] = true
 					note(use)
 				}

@@ -67,6 +67,10 @@ func (p *Plan) canRetype(fn *types.Func) bool {
 func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 	fn := p.Callee(call)
 	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return ast.Unparen(argument) == e })
+	switch p.Parent(call).(type) {
+	case *ast.DeferStmt, *ast.GoStmt: // the copy is made now, and used later
+		return false
+	}
 	if fn == nil || at < 0 || !p.canRetype(fn) || fn.Signature().Variadic() {
 		return false
 	}

@@ -79,10 +79,12 @@ func (g *Game) Plan(t *types.Named) *Plan {
 	for _, holder := range p.Holders {
 		p.follow(holder, holder)
 	}
+	p.shareHolders()
 	p.checkLoops()
 	p.checkAliases()
 	p.checkRepeats()
 	p.checkObjects()
+	p.checkViews()
 	return p
 }
 

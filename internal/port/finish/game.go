@@ -20,6 +20,8 @@ type Game struct {
 	// variables holds the fields and package variables that carry each type.
 	variables map[*types.Named][]*types.Var
 	compared  map[*types.Named][]*ast.BinaryExpr
+
+	hiddenComparisons []comparison
 }
 
 // Read indexes a game.

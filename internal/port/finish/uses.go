@@ -129,6 +129,9 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 	method := func(name string, arguments ...ast.Expr) func(*edit.Buffer) string {
 		return func(buf *edit.Buffer) string {
 			texts := []string{buf.Node(e.Index)}
+			if !p.isMap(e.X) {
+				texts[0] = p.asInt(buf, e.Index)
+			}
 			for _, argument := range arguments {
 				texts = append(texts, p.view(buf, argument))
 			}
@@ -206,7 +209,7 @@ func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer)
 	}
 	if r := loops.RemovalAt(p.Index, stmt); r != nil {
 		p.handled, p.thinning = append(p.handled, value), append(p.thinning, stmt)
-		return method("Despawn", func(buf *edit.Buffer) string { return buf.Node(r.Index) + ", " + buf.Node(r.Index) + "+1" }), true
+		return method("Despawn", func(buf *edit.Buffer) string { return p.asInt(buf, r.Index) + ", " + p.asInt(buf, r.Index) + "+1" }), true
 	}
 	if call := p.CallOf(value, "slices.DeleteFunc"); call != nil && p.Same(call.Args[0], c) {
 		return p.deleteFunc(c, call), true
@@ -238,7 +241,7 @@ func (p *Plan) appended(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) strin
 	if p.byValue && slices.ContainsFunc(added, func(e ast.Expr) bool { return !p.isNewValue(e) }) || slices.ContainsFunc(added, func(e ast.Expr) bool { return p.Types[e].IsNil() }) {
 		return nil
 	}
-	if literal := p.literalIn(added); literal != nil {
+	if literal := p.literalIn(added); literal != nil && !p.ReadsTooEarly(p.Object, literal, true) {
 		p.Object.Spawned[literal] = true
 		return func(buf *edit.Buffer) string {
 			return buf.Node(c) + ".Spawn" + buf.Text(literal.Lbrace, literal.Rbrace+1)

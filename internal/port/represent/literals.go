@@ -139,10 +139,44 @@ func (s *Survey) checkLiteral(o *Object, literal *ast.CompositeLit) *report.Bloc
 			return s.Blocker(pos, "call a constructor", "a %s is made where %s cannot be named", name, field.Name())
 		}
 	}
+	if s.ReadsTooEarly(o, literal, o.Spawned[literal]) {
+		return s.Blocker(pos, "make the call before the literal", "a call in this literal changes a variable that an earlier field is set to")
+	}
 	if changes, canHoist := s.reordered(o, literal); changes && !canHoist {
 		return s.Blocker(pos, "list the fields of each vector together", "grouping the fields of this literal would change the order in which their values are worked out")
 	}
 	return nil
+}
+
+// ReadsTooEarly reports whether a value that becomes an argument reads a variable which a later call changes. Go
+// reads a literal's variables after its calls.
+func (s *Survey) ReadsTooEarly(o *Object, literal *ast.CompositeLit, isSpawned bool) bool {
+	for _, g := range s.groupsOf(o, literal) {
+		for _, one := range g.settings {
+			isArgument := isSpawned || g.component != nil && g.component.AsIs && !isLiteral(one.value)
+			later := slices.DeleteFunc(slices.Clone(literal.Elts[one.index+1:]), func(e ast.Expr) bool { return !syntax.Has[*ast.CallExpr](e) })
+			if !isArgument || len(later) == 0 {
+				continue
+			}
+			reads := s.Of(effects.Scope{Private: one.value}, one.value)
+			reads.Accesses = slices.DeleteFunc(reads.Accesses, func(a effects.Access) bool { return a.Write || !syntax.Within(one.value, a.Pos) })
+			if len(reads.Accesses) > 0 && slices.ContainsFunc(later, func(e ast.Expr) bool {
+				_, changed, found := s.Conflict(reads, s.Of(effects.Scope{Private: e}, e), true)
+				return found && s.IsGames(changed.Place)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isLiteral(e ast.Expr) bool {
+	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
+		e = address.X
+	}
+	_, ok := ast.Unparen(e).(*ast.CompositeLit)
+	return ok
 }
 
 // lineWidth is the longest literal that stays on one line.
