@@ -22,6 +22,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - linters: [unused] # the bridge finds the field by its type
+        text: field link is unused
 
 formatters:
   enable:
