@@ -22,6 +22,8 @@ func (p *Program) byOperandType(t *types.Named) []ssa.Instruction {
 					of = v.X.Type()
 				case *ssa.Alloc, *ssa.UnOp, *ssa.MakeChan, *ssa.MakeMap, *ssa.Lookup, *ssa.Field, *ssa.Extract, *ssa.TypeAssert:
 					of = v.(ssa.Value).Type()
+				case *ssa.Call:
+					of = p.copiedSlice(v)
 				case *ssa.MakeClosure:
 					if len(v.Bindings) > 0 && v.Fn.Parent() == nil { // a method's value
 						of = v.Bindings[0].Type()
@@ -40,6 +42,23 @@ func (p *Program) byOperandType(t *types.Named) []ssa.Instruction {
 		}
 	}
 	return p.operands[t]
+}
+
+// copiedSlice returns the type of the elements that a call copies from one slice that lasts to another, or nil.
+func (p *Program) copiedSlice(call *ssa.Call) types.Type {
+	arguments := call.Call.Args
+	b, isBuiltin := call.Call.Value.(*ssa.Builtin)
+	switch {
+	case isBuiltin && (b.Name() == "append" || b.Name() == "copy"):
+		to, _ := arguments[0].(*ssa.Slice)
+		from, _ := arguments[1].(*ssa.Slice)
+		if isSlice(arguments[1]) && !p.isFresh(arguments[1]) && (to == nil || from == nil || !sameAddress(to.X, from.X)) {
+			return syntax.Parts(arguments[1].Type().Underlying())[0]
+		}
+	case p.isShallow(call) && isSlice(call) && !listed(keepsElementsApart, qualifiedName(call.Call.StaticCallee().Object().(*types.Func))):
+		return syntax.Parts(call.Type().Underlying())[0]
+	}
+	return nil
 }
 
 // structsIn returns the game's structs that a type is written with, and those that they hold by value.
@@ -130,6 +149,9 @@ func (p *Program) isCaptured(cell *ssa.Alloc) bool {
 func (p *Program) Copied(t *types.Named) token.Pos {
 	for _, instr := range p.byOperandType(t) {
 		v := instr.(ssa.Value)
+		if call, ok := v.(*ssa.Call); ok && syntax.Holds(p.copiedSlice(call), syntax.Identical(t)) {
+			return firstValid(call.Pos(), t.Obj().Pos())
+		}
 		if !syntax.Holds(v.Type(), syntax.Identical(t)) || onlyMarked(v) {
 			continue
 		}

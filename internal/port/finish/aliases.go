@@ -74,6 +74,13 @@ func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 	if fn == nil || at < 0 || !p.canRetype(fn) || fn.Signature().Variadic() {
 		return false
 	}
+	// A getter's copy is made before the later arguments are worked out.
+	if _, isGetter := e.(*ast.CallExpr); isGetter && slices.ContainsFunc(p.Arguments(call)[at+1:], func(later ast.Expr) bool {
+		_, changes := p.Of(noScope, later).Find(func(a effects.Access) bool { return a.Write && p.Covers(a.Place, p.containers[e][0]) })
+		return changes
+	}) {
+		return false
+	}
 	param := syntax.Parameters(fn)[at]
 	field, ok := p.Parent(p.Definition(param)).(*ast.Field)
 	if !ok || !types.Identical(param.Type(), p.TypeOf(e)) {

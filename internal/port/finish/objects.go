@@ -88,7 +88,9 @@ func (p *Plan) checkObjects() {
 		return effects.Carries(v.Type, p.t) && !slices.Contains(p.Holders, v.Field)
 	}
 	for _, container := range p.overwritten {
-		if pos := p.HeldAcross([]ast.Node{container}, func(v effects.Value) bool { return isObject(v) && !syntax.Is[*types.Pointer](syntax.Deref(v.Type)) }, exempt...); pos.IsValid() {
+		if pos := p.HeldAcross([]ast.Node{container}, func(v effects.Value) bool {
+			return isObject(v) && !syntax.Is[*types.Pointer](syntax.Deref(v.Type)) || p.isInView(v.Field)
+		}, exempt...); pos.IsValid() {
 			p.block(container.Pos(), "remove the old object, and append the new one", "this replaces a %s that is still used at %s", p.name(), p.Position(pos))
 		}
 	}
@@ -132,4 +134,11 @@ func (p *Plan) compareEntities() {
 			return text
 		})
 	}
+}
+
+// isInView reports whether a field is part of a component that the object points to.
+func (p *Plan) isInView(field *types.Var) bool {
+	return field != nil && slices.ContainsFunc(syntax.Fields(p.t), func(view *types.Var) bool {
+		return represent.IsComponent(p.t, view) && syntax.HasField(view.Type(), field)
+	})
 }

@@ -125,8 +125,16 @@ func Movable(field *types.Var) bool {
 		!syntax.Holds(field.Type(), func(t types.Type) bool {
 			named, ok := t.(*types.Named)
 			return t.Underlying() == types.Typ[types.Invalid] ||
+				ok && named.Obj().Pkg() != field.Pkg() && pointsIntoItself(named) ||
 				ok && (syntax.FromMolt(t) && !syntax.IsPlain(t) || slices.Contains([]string{"sync", "sync/atomic"}, syntax.PathOf(named.Obj())))
 		})
+}
+
+// pointsIntoItself reports whether a struct may keep its own address, or a part's, as a strings.Builder does.
+func pointsIntoItself(t *types.Named) bool {
+	return syntax.Is[*types.Struct](t) && syntax.Holds(t, func(part types.Type) bool {
+		return syntax.Is[*types.Pointer](part) && syntax.Is[*types.Struct](syntax.Deref(part)) && syntax.Holds(t, syntax.Identical(syntax.Deref(part)))
+	})
 }
 
 // A Use is the fields that one step uses, those that it writes first.
