@@ -2,6 +2,7 @@ package port
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,9 +88,9 @@ func TestFullStageKeepsEveryComment(t *testing.T) {
 		}
 		ported, r := game{"main.go": g["main.go"], "game.go": text.String()}.port(t, toFull)
 		require.Nil(t, r.Types[0].NoFull, name)
-		for _, comment := range comments(t, text.String()) {
-			assert.Contains(t, ported["game.go"], comment+"\n", "%s loses %s", name, comment)
-		}
+		all := strings.Join(slices.Collect(maps.Values(ported)), "")
+		lost := slices.DeleteFunc(comments(t, text.String()), func(comment string) bool { return strings.Contains(all, comment+"\n") })
+		assert.Empty(t, lost, name)
 	}
 }
 

@@ -92,6 +92,7 @@ func isDriven(fn *types.Func) bool {
 // nearest functions beneath it that have any. A loop that only fills a container is not a frame.
 func mainLoops(p *effects.Program, main *ast.FuncDecl) []ast.Node {
 	seen := map[*ast.FuncDecl]bool{main: true}
+	var idle []ast.Node // the first loop of all, in case none has another beneath it
 	for level := []*ast.FuncDecl{main}; len(level) > 0; {
 		var bodies []ast.Node
 		var next []*ast.FuncDecl
@@ -100,6 +101,8 @@ func mainLoops(p *effects.Program, main *ast.FuncDecl) []ast.Node {
 				if body := syntax.LoopBody(node); body != nil {
 					if reachesLoop(p, body) {
 						bodies = append(bodies, body)
+					} else if idle == nil {
+						idle = []ast.Node{body}
 					}
 					return false
 				}
@@ -119,7 +122,7 @@ func mainLoops(p *effects.Program, main *ast.FuncDecl) []ast.Node {
 		}
 		level = next
 	}
-	return nil
+	return idle
 }
 
 func reachesLoop(p *effects.Program, body *ast.BlockStmt) bool {

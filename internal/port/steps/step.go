@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/syntax"
@@ -60,7 +61,7 @@ func (p *Planner) group(pass *Pass, starts map[ast.Stmt]bool) (steps []*Step) {
 		if !n.Lifted {
 			continue
 		}
-		if len(steps) == 0 || starts[n.Stmts[0]] || !steps[len(steps)-1].takes(n) {
+		if len(steps) == 0 || starts[n.Stmts[0]] || !steps[len(steps)-1].takes(n) || p.InPlace && p.seesResult(n, steps[len(steps)-1]) {
 			starts[n.Stmts[0]] = true
 			s := &Step{Frame: n.Frame, Late: n.Late}
 			for _, guard := range n.Under {
@@ -76,6 +77,17 @@ func (p *Planner) group(pass *Pass, starts map[ast.Stmt]bool) (steps []*Step) {
 		s.add(n.Needs)
 	}
 	return steps
+}
+
+// seesResult reports whether a leaf may read what a step writes by another way than its element. The step has to have
+// stored its result by then.
+func (p *Planner) seesResult(n *Node, s *Step) bool {
+	return slices.ContainsFunc(s.Nodes, func(earlier *Node) bool {
+		return slices.ContainsFunc(n.allEffects(), func(e *effects.Effects) bool {
+			_, _, found := p.Conflict(e, earlier.effects, false)
+			return found
+		})
+	})
 }
 
 // takes reports whether a leaf follows the step's last and belongs with it: it writes the same thing in the same
