@@ -41,7 +41,8 @@ func TestAnOuterEditCarriesTheInnerOnes(t *testing.T) {
 }
 
 func TestFilesKeepTheirLineEndsAndByteOrderMark(t *testing.T) {
-	prog := sourcetest.With(t, sourcetest.Load(t, ""), map[string]string{"main.go": "\uFEFFpackage main\r\n\r\nvar n = 1\r\n"})
+	files := map[string]string{"main.go": "\uFEFFpackage main\r\n\r\nvar n = 1\r\n", "zero.go": "package main\r\n"}
+	prog := sourcetest.With(t, sourcetest.Load(t, ""), files)
 	one, b := sourcetest.Find[*ast.BasicLit](t, prog, "1"), edit.NewBuffer(prog)
 	b.Insert(one.End(), "\nvar m = 2")
 	b.Create(filepath.Join(prog.Dir, "new.go"), "package main\n")
@@ -113,7 +114,7 @@ func TestCompileDropsWhatIsNoLongerUsed(t *testing.T) {
 		require.NoError(t, err, body)
 		assert.Equal(t, strings.Fields("package main func f(s []int) int { "+want+" return 0 }"), strings.Fields(string(edited.Source(name))), body)
 	}
-	_, err := compile("a := missing")
+	_, err := compile("a := f(missing)")
 	assert.ErrorContains(t, err, "undefined: missing")
 }
 

@@ -74,15 +74,15 @@ func TestOf(t *testing.T) {
 func TestConflict(t *testing.T) {
 	type when struct{ sameElement, otherElement bool }
 	for pair, want := range map[string]when{
-		"b.x++; b.y++":             {},
-		"_ = b.x; _ = b.next.x":    {},
-		"b.y++; _ = b.next.x":      {},
-		"b.y++; b.lift()":          {true, false},
-		"*b = Ball{}; b.y = b.x":   {true, false},
-		"b.x++; b.y = b.next.x":    {true, true},
-		"score++; score--":         {true, true},
-		"kept = &b.x; *kept = 1":   {true, true},
-		"b.x++; Lifter(b).lift()":  {},
+		"b.x++; b.y++":            {},
+		"_ = b.x; _ = b.next.x":   {},
+		"b.y++; _ = b.next.x":     {},
+		"b.y++; b.lift()":         {true, false},
+		"*b = Ball{}; b.y = b.x":  {true, false},
+		"b.x++; b.y = b.next.x":   {true, true},
+		"score++; score--":        {true, true},
+		"kept = &b.x; *kept = 1":  {true, true},
+		"b.x++; Lifter(b).lift()": {},
 	} {
 		p, scope, body := analyse(t, pair)
 		a, b := p.Of(scope, body[0]), p.Of(scope, body[1])

@@ -15,6 +15,7 @@ import (
 
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/sourcetest"
 	"github.com/molt/molt/internal/workspace"
 )
 
@@ -98,13 +99,7 @@ func (g game) load(t testing.TB) *load.Program {
 	t.Helper()
 	base, err := baseProgram()
 	require.NoError(t, err)
-	files := map[string][]byte{}
-	for name, text := range g {
-		files[filepath.Join(base.Dir, filepath.FromSlash(name))] = []byte(text)
-	}
-	prog, err := base.With(files)
-	require.NoError(t, err)
-	return prog
+	return sourcetest.With(t, base, g)
 }
 
 func (g game) port(t testing.TB, opts Options) (game, *report.Report) {

@@ -30,6 +30,7 @@ var empty = sync.OnceValues(func() (*load.Program, error) {
 
 // Load returns the game whose main.go is source, after a package clause. Other files may follow as in a txtar
 // archive. It may import ecs, bridge, container/list, encoding/json, math/rand and whatever those do.
+// A file of another build declares gamepad, a *Gamepad.
 func Load(t testing.TB, source string) *load.Program {
 	t.Helper()
 	base, err := empty()

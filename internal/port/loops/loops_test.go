@@ -68,14 +68,14 @@ func main() {
 
 func TestForms(t *testing.T) {
 	for header, want := range map[string]loops.Form{
-		"for i := range c":                     loops.Ranging,
-		"for i, m := 0, len(c); i < m; i++":    loops.Ranging,
-		"for i := 0; i < len(c); i++":          loops.Counting,
-		"for i := 0; i < n; i += 1":            loops.Counting,
-		"for i := len(c) - 1; i >= 0; i--":     loops.Backward,
-		"for i := 1; i < len(c); i++":          loops.Irregular,
-		"for i := 0; i < len(c); i += 2":       loops.Irregular,
-		"for i := len(c) - 1; i > 0; i--":      loops.Irregular,
+		"for i := range c":                  loops.Ranging,
+		"for i, m := 0, len(c); i < m; i++": loops.Ranging,
+		"for i := 0; i < len(c); i++":       loops.Counting,
+		"for i := 0; i < n; i += 1":         loops.Counting,
+		"for i := len(c) - 1; i >= 0; i--":  loops.Backward,
+		"for i := 1; i < len(c); i++":       loops.Irregular,
+		"for i := 0; i < len(c); i += 2":    loops.Irregular,
+		"for i := len(c) - 1; i > 0; i--":   loops.Irregular,
 	} {
 		l := read(t, header+" { c[i].x++ }")
 		require.NotNil(t, l, header)
@@ -88,19 +88,19 @@ func TestForms(t *testing.T) {
 func TestVisitsEachOnce(t *testing.T) {
 	const remove = "c = append(c[:i], c[i+1:]...)"
 	for frame, want := range map[string]string{
-		"for _, b := range c { if b.x > 0 { continue }; b.x++ }":                  "",
-		"for _, b := range c { switch { case b.x > 0: break } }":                  "",
-		"for _, b := range c { b.x++; if err := fine(); err != nil { return } }":  "",
-		"for _, b := range c { c = append(c, &Ball{b.x}) }":                       "",
-		"for k := range named { delete(named, k) }":                               "",
-		"for i := 0; i < len(c); i++ { if c[i].x > 0 { " + remove + "; i-- } }":   "",
-		"for i := len(c) - 1; i >= 0; i-- { if c[i].x > 0 { " + remove + " } }":   "",
-		"for i := 0; i < len(c); i++ { if c[i].x > 0 { " + remove + " } }":        "may change c",
-		"for i := 0; i < len(c); i++ { c = append(c, &Ball{c[i].x}) }":            "may change c",
-		"for k := range named { delete(named, k+1) }":                             "may change named",
-		"for _, b := range c { if b.x > 0 { break } }":                            "may end here",
-		"for i := 1; i < len(c); i++ { c[i].x++ }":                                "may not go over every element of c",
-		"again:\nfor _, b := range c { b.x++ }\nif n > 0 { goto again }":          "starts the loop again",
+		"for _, b := range c { if b.x > 0 { continue }; b.x++ }":                 "",
+		"for _, b := range c { switch { case b.x > 0: break } }":                 "",
+		"for _, b := range c { b.x++; if err := fine(); err != nil { return } }": "",
+		"for _, b := range c { c = append(c, &Ball{b.x}) }":                      "",
+		"for k := range named { delete(named, k) }":                              "",
+		"for i := 0; i < len(c); i++ { if c[i].x > 0 { " + remove + "; i-- } }":  "",
+		"for i := len(c) - 1; i >= 0; i-- { if c[i].x > 0 { " + remove + " } }":  "",
+		"for i := 0; i < len(c); i++ { if c[i].x > 0 { " + remove + " } }":       "may change c",
+		"for i := 0; i < len(c); i++ { c = append(c, &Ball{c[i].x}) }":           "may change c",
+		"for k := range named { delete(named, k+1) }":                            "may change named",
+		"for _, b := range c { if b.x > 0 { break } }":                           "may end here",
+		"for i := 1; i < len(c); i++ { c[i].x++ }":                               "may not go over every element of c",
+		"again:\nfor _, b := range c { b.x++ }\nif n > 0 { goto again }":         "starts the loop again",
 	} {
 		l := read(t, frame)
 		scope := l.Scope()
@@ -117,11 +117,11 @@ func TestVisitsEachOnce(t *testing.T) {
 func TestFilter(t *testing.T) {
 	type filter struct{ found, inPlace, ends bool }
 	for frame, want := range map[string]filter{
-		"k := c[:0]; for _, b := range c { k = append(k, b) }; c = k":                  {true, true, true},
-		"k := 0; for _, b := range c { c[k] = b; k++ }; clear(c[k:]); c = c[:k]":       {true, true, true},
-		"var k []*Ball; for _, b := range c { k = append(k, b) }; c = k":               {true, false, true},
-		"var k []*Ball; for _, b := range c { k = append(k, b) }; c = k; n = len(k)":   {true, false, false},
-		"k := c[:1]; for _, b := range c { k = append(k, b) }; c = k":                  {},
+		"k := c[:0]; for _, b := range c { k = append(k, b) }; c = k":                   {true, true, true},
+		"k := 0; for _, b := range c { c[k] = b; k++ }; clear(c[k:]); c = c[:k]":        {true, true, true},
+		"var k []*Ball; for _, b := range c { k = append(k, b) }; c = k":                {true, false, true},
+		"var k []*Ball; for _, b := range c { k = append(k, b) }; c = k; n = len(k)":    {true, false, false},
+		"k := c[:1]; for _, b := range c { k = append(k, b) }; c = k":                   {},
 		"k := c[:0]; for _, b := range c { k = append(k, b); k = append(k, b) }; c = k": {},
 	} {
 		var got filter

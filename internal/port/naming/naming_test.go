@@ -21,9 +21,9 @@ func TestFamily(t *testing.T) {
 	for declarations, want := range map[string]string{
 		"x, Y, posX, pos_y, xPos, posx int; pos Vec; location [2]int": naming.Position,
 		"vx, dy, VX, speedY, x_vel float64; vel *Vec":                 naming.Velocity,
-		"ax, accelY float64":                                          naming.Acceleration,
-		"fromx, fromY int":                                            "From",
-		"Vec":                                                         "Vec",
+		"ax, accelY float64": naming.Acceleration,
+		"fromx, fromY int":   "From",
+		"Vec":                "Vec",
 		"max, index, energy, width int; x string; size Vec; pos []int": "",
 	} {
 		for _, field := range fields(t, declarations) {
@@ -84,7 +84,7 @@ var Star int
 func TestDeclareTakesTheFirstFreeName(t *testing.T) {
 	ix := syntax.New(sourcetest.Load(t, crowded))
 	main, r := ix.Target.Types, naming.NewRegistry(ix, nil)
-	assert.Equal(t, "Location", r.Declare(main, []string{"Position", "math", "Star", "len", "go", "bridge", "Location"}, nil))
+	assert.Equal(t, "Location", r.Declare(main, []string{"Position", "math", "Star", "gamepad", "len", "go", "bridge", "Location"}, nil))
 	assert.Equal(t, "Location2", r.Declare(main, []string{"Position", "Location"}, nil))
 	assert.Equal(t, "b", r.Declare(main, []string{"a", "b"}, func(name string) bool { return name != "a" }))
 	assert.Equal(t, "Place", r.Declare(main.Imports()[1], []string{"Position", "Place"}, nil), "main imports it with a dot")

@@ -1,0 +1,85 @@
+package bridge_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/molt/molt/bridge"
+	"github.com/molt/molt/ecs"
+)
+
+func TestFirstOfAListEqualsTheStartOfASlice(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var sky struct {
+			world bridge.World
+			kites bridge.List[kiteView]
+		}
+		var want []copiedKite
+		small := rapid.IntRange(1, 4)
+		t.Repeat(map[string]func(*rapid.T){
+			"spawn": func(t *rapid.T) {
+				for by := range small.Draw(t, "count") {
+					sky.kites.Spawn(pace{by + 1})
+					want = append(want, copiedKite{pace: pace{by + 1}})
+				}
+			},
+			"despawn": func(t *rapid.T) {
+				i := rapid.IntRange(0, len(want)).Draw(t, "i")
+				j := min(i+1, len(want))
+				sky.kites.Despawn(i, j)
+				want = slices.Delete(want, i, j)
+			},
+			"filter": func(t *rapid.T) {
+				by := small.Draw(t, "by")
+				if rapid.Bool().Draw(t, "by column") {
+					bridge.DespawnWhere(&sky.kites, func(p pace) bool { return p.by == by })
+				} else {
+					sky.kites.DespawnIf(func(k *kiteView) bool { return k.by == by })
+				}
+				want = slices.DeleteFunc(want, func(k copiedKite) bool { return k.by == by })
+			},
+			"run": func(t *rapid.T) {
+				n := rapid.IntRange(0, len(want)).Draw(t, "n")
+				sky.world.Run(bridge.First(&sky.kites, n), viewSystems)
+				for i := range n {
+					want[i].far += want[i].by
+				}
+				require.Equal(t, len(want)-n, ecs.NewQuery(sky.world.ECS(), ecs.With[ecs.Disabled]()).Count())
+			},
+			"": func(t *rapid.T) {
+				require.Equal(t, len(want), sky.kites.Len())
+				for i, k := range sky.kites.All() {
+					require.Equal(t, want[i], copiedKite{*k.reach, *k.pace}, "at %d", i)
+				}
+			},
+		})
+	})
+}
+
+func TestTheViewsThatAConditionKeepsStayDistinct(t *testing.T) {
+	const inWorld, all = 600, 610 // several batches of views, and some entities that are still pending
+	var sky struct {
+		world bridge.World
+		kites bridge.List[kiteView]
+	}
+	for i := range all {
+		if i == inWorld {
+			sky.world.Run(&sky.kites, viewSystems)
+		}
+		sky.kites.Spawn(pace{i})
+	}
+	var kept []*kiteView
+	sky.kites.DespawnIf(func(k *kiteView) bool {
+		kept = append(kept, k)
+		return k.by%2 == 1
+	})
+	require.Len(t, kept, all)
+	for i, k := range kept {
+		assert.Equal(t, i, k.by)
+	}
+	assert.True(t, bridge.Same(kept[300], sky.kites.At(150)))
+}

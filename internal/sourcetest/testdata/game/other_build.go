@@ -1,0 +1,5 @@
+//go:build console
+
+package main
+
+var gamepad *Gamepad
