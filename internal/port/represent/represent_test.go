@@ -122,3 +122,13 @@ func TestRewriteSharesComponentsWhoseFieldsAgree(t *testing.T) {
 	assert.True(t, represent.IsComponent(sourcetest.Type(t, edited, "Ball"), sourcetest.Field(t, edited, "Ball.Position")))
 	assert.Contains(t, string(files[filepath.Join(prog.Dir, "main.go")]), "Position: &Position{x: 1, y: 2}")
 }
+
+func TestALiteralWhoseCallChangesAnEarlierValue(t *testing.T) {
+	const game = "type Pos struct{ x, y int }\ntype Ball struct{ pos Pos; id int }\nvar start Pos\nfunc next() int { start.x++; return start.x }\n"
+	for body, isRefused := range map[string]bool{"_ = &Ball{start, next()}": true, "id := next(); _ = &Ball{start, id}": false} {
+		s := survey(t, game+"func main() {"+body+"}")
+		if why := s.Unembeddable(partition(t, s, "Ball")); assert.Equal(t, isRefused, why != nil, body) && isRefused {
+			assert.Contains(t, why.Reason, "a call in this literal changes a variable")
+		}
+	}
+}
