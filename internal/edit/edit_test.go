@@ -36,7 +36,7 @@ func TestAnOuterEditCarriesTheInnerOnes(t *testing.T) {
 	late.Replace(sum.Y.Pos(), sum.Y.End(), "5")
 	_, err := late.Files()
 	require.ErrorIs(t, err, edit.ErrOverlap)
-	assert.ErrorContains(t, err, "main.go:2")
+	require.ErrorContains(t, err, "main.go:2")
 	assert.Equal(t, "package main\n\nvar n = (10 + 2) * 3 * 4\n", written(t, prog, b, "main.go"))
 }
 
