@@ -144,6 +144,9 @@ func (f Finder) canOwn(site *Site) bool {
 	if !ok {
 		return syntax.IsGlobal(f.rootOf(sel)) && here == site.Holder.Pkg() && !syntax.Has[*ast.CompositeLit](f.Parent(syntax.Around[*ast.StructType](f.Index, f.Definition(site.Holder))))
 	}
+	if types.Comparable(named) && f.Copied(named).IsValid() { // a copy may be compared: by a switch, in an interface, in generic code
+		return false
+	}
 	// A larger struct changes when append moves a slice of them.
 	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named) &&
 		!(f.IsAppended(named) && f.SeesGrowth(named))
@@ -213,7 +216,7 @@ func (f Finder) threaded(site *Site, param *types.Var) (*Site, *report.Blocker) 
 		switch {
 		case f.InTest(id.Pos()):
 			caller = nil
-		case !f.findHolder(caller) || caller.Lent:
+		case !f.findHolder(caller) || caller.Lent || syntax.Has[*ast.CallExpr](argument) && !f.areSteady(call):
 			return refuse(argument.Pos(), "is not given a field or a variable here")
 		case site.Holder != nil && site.Holder != caller.Holder:
 			return refuse(argument.Pos(), "is given several")
@@ -226,6 +229,11 @@ func (f Finder) threaded(site *Site, param *types.Var) (*Site, *report.Blocker) 
 		return refuse(append(calls, decl.Pos())[0], "is also called through an interface, or from another build")
 	}
 	return site, nil
+}
+
+// areSteady reports whether a call's arguments change nothing, so that one may be worked out again after them.
+func (f Finder) areSteady(call *ast.CallExpr) bool {
+	return !slices.ContainsFunc(f.Arguments(call), func(e ast.Expr) bool { return !f.Of(effects.Scope{Private: e}, e).Pure() })
 }
 
 // Mentioning returns the first site in the frame at which a holder is used, or nil.
@@ -283,6 +291,11 @@ func (f Finder) comesFirst(e ast.Expr, stmt ast.Stmt) bool {
 		return false
 	case *ast.ForStmt:
 		if s.Post != nil && syntax.Within(s.Post, e.Pos()) {
+			return false
+		}
+	}
+	for inner := range syntax.All[ast.Stmt](stmt) {
+		if assignment, ok := inner.(*ast.AssignStmt); inner.End() <= e.Pos() && (!ok || assignment.Tok != token.DEFINE) {
 			return false
 		}
 	}

@@ -185,7 +185,12 @@ func (p *Planner) helperFor(fn *types.Func, at int, t *types.Named) (*Helper, *r
 	for _, id := range p.Mentions(h.Element) {
 		scope.Elements = append(scope.Elements, id)
 	}
-	h.Needs, h.Writes = s.Needs, written(p.Of(scope, decl.Body))
+	all := p.Of(scope, decl.Body)
+	// It may be given a copy of a component, which a write through another parameter would miss.
+	if _, found := all.Find(func(a effects.Access) bool { return a.Write && !a.Own && p.Overlap(a.Place, p.TypePlace(t)) }); found {
+		return nil, nil
+	}
+	h.Needs, h.Writes = s.Needs, written(all)
 	h.Forwards, p.helpers[decl] = p.SurelyFollows(decl.Body.List, s.isElement), h
 	return h, nil
 }

@@ -344,7 +344,7 @@ func (w *Writer) earlier(pkg *types.Package) map[string]string {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Body != nil {
 				w.declared[pkg.Path()+" func "+tokens(w.Buf.Text(fn.Name.End(), fn.End()))] = fn.Name.Name
-			} else if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.VAR {
+			} else if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.VAR && len(gen.Specs) > 0 {
 				if spec := gen.Specs[0].(*ast.ValueSpec); len(spec.Values) == 1 {
 					w.declared[pkg.Path()+" var "+tokens(w.Buf.Node(spec.Values[0]))] = spec.Names[0].Name
 				}

@@ -32,7 +32,10 @@ func (w *Writer) frame(pkg *types.Package) *frameType {
 		return w.frames[pkg]
 	}
 	for decl := range syntax.All[*ast.GenDecl](w.Own(pkg).Syntax...) {
-		if spec, ok := decl.Specs[0].(*ast.TypeSpec); len(decl.Specs) == 1 && ok && strings.Contains(decl.Doc.Text(), frameDoc) {
+		if len(decl.Specs) != 1 {
+			continue
+		}
+		if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && strings.Contains(decl.Doc.Text(), frameDoc) {
 			if fields, ok := spec.Type.(*ast.StructType); ok && spec.Name.IsExported() {
 				w.frames[pkg] = &frameType{name: spec.Name.Name, spec: fields, fields: syntax.Fields(w.TypeOf(fields))}
 				w.frames[pkg].known = len(w.frames[pkg].fields)
