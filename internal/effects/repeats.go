@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -25,15 +24,8 @@ func (p *Program) repeats(array *Array, seen map[*Array]bool) (at []token.Pos) {
 	seen[array] = true
 	add := func(instr ssa.Instruction) { at = append(at, firstValid(instr.Pos(), instr.Parent().Pos())) }
 	stores := func(base ssa.Value) {
-		for _, use := range *base.Referrers() {
-			if slot, ok := use.(*ssa.IndexAddr); ok {
-				for _, use := range *slot.Referrers() {
-					store, isStore := use.(*ssa.Store)
-					if isStore && (store.Addr != slot || !p.listedOnce(store.Val, store, 0)) || !isStore && !isLoadOrMark(use) {
-						add(use)
-					}
-				}
-			}
+		for _, store := range p.oldStores(base) {
+			add(store)
 		}
 	}
 	for _, v := range array.values {
@@ -104,6 +96,9 @@ func (p *Program) addsNewElements(call *ssa.Call, seen map[*Array]bool) bool {
 	if isNil(added) {
 		return true
 	}
+	if result, ok := added.(*ssa.Call); ok && !isAppend(result) && p.collectsNew(result, map[ssa.Value]bool{}) {
+		return p.madeFor(added, call, 0)
+	}
 	from := p.arrays.of(added)
 	if from == p.arrays.of(call) || from.Loose || len(from.Holders) > 0 || len(p.repeats(from, seen)) > 0 {
 		return false
@@ -119,25 +114,19 @@ func (p *Program) addsNewElements(call *ssa.Call, seen map[*Array]bool) bool {
 	return p.madeFor(added, call, 0)
 }
 
-// madeFor reports whether a slice is a new one each time that use runs.
-func (p *Program) madeFor(slice ssa.Value, use ssa.Instruction, depth int) bool {
-	if param, ok := slice.(*ssa.Parameter); ok {
-		return !runsAgain(use, nil) && p.allCallers(param, depth, p.madeFor) && onlyPassedTo(slice, use)
-	}
-	once := true
-	return p.allocations(slice, map[ssa.Value]bool{}, func(made ssa.Value) { once = once && !runsAgain(use, made.(ssa.Instruction)) }) &&
-		once && (isNil(slice) || !runsAgain(use, slice.(ssa.Instruction)) && onlyPassedTo(slice, use))
-}
-
-func onlyPassedTo(v ssa.Value, use ssa.Instruction) bool {
-	return !slices.ContainsFunc(*v.Referrers(), func(other ssa.Instruction) bool {
-		site, ok := other.(ssa.CallInstruction)
-		if !ok || other == use {
-			return false
+// oldStores returns the uses of an array's slots that may put an object there that is listed elsewhere.
+func (p *Program) oldStores(base ssa.Value) (found []ssa.Instruction) {
+	for _, use := range *base.Referrers() {
+		if slot, ok := use.(*ssa.IndexAddr); ok {
+			for _, use := range *slot.Referrers() {
+				store, isStore := use.(*ssa.Store)
+				if isStore && (store.Addr != slot || !p.listedOnce(store.Val, store, 0)) || !isStore && !isLoadOrMark(use) {
+					found = append(found, use)
+				}
+			}
 		}
-		b, isBuiltin := site.Common().Value.(*ssa.Builtin)
-		return !isBuiltin || b.Name() != "len"
-	})
+	}
+	return found
 }
 
 func (p *Program) allCallers(param *ssa.Parameter, depth int, holds func(ssa.Value, ssa.Instruction, int) bool) bool {
@@ -262,20 +251,4 @@ func (p *Program) MapRepeats(t types.Type) token.Pos {
 		}
 	}
 	return token.NoPos
-}
-
-// IsHandedOver reports whether a slice is a new one each time, which goes only where the expression puts it.
-func (p *Program) IsHandedOver(slice ast.Expr) bool {
-	values := p.valuesOf(slice)
-	return len(values) > 0 && !slices.ContainsFunc(values, func(v ssa.Value) bool {
-		if v.Referrers() == nil {
-			return !isNil(v)
-		}
-		for _, use := range *v.Referrers() {
-			if store, ok := use.(*ssa.Store); ok {
-				return !p.madeFor(v, store, 0) || usedAfter(v, func(instr ssa.Instruction) bool { return instr == store }, false) != nil
-			}
-		}
-		return !p.isFresh(v)
-	})
 }

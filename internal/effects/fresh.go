@@ -1,0 +1,93 @@
+package effects
+
+import (
+	"go/ast"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// collectsNew reports whether a slice is built from nothing by appending new objects, and is not used otherwise.
+func (p *Program) collectsNew(slice ssa.Value, seen map[ssa.Value]bool) bool {
+	if isNil(slice) || seen[slice] {
+		return true
+	}
+	seen[slice] = true
+	if slice.Referrers() == nil || slices.ContainsFunc(*slice.Referrers(), func(use ssa.Instruction) bool { return !onlyPassesOn(use) }) {
+		return false
+	}
+	var from []ssa.Value
+	switch v := slice.(type) {
+	case *ssa.MakeSlice:
+		return true
+	case *ssa.Phi:
+		from = v.Edges
+	case *ssa.Call:
+		if isAppend(v) {
+			if literal, ok := v.Call.Args[1].(*ssa.Slice); !ok || !p.listsNew(literal) {
+				return false
+			}
+			from = v.Call.Args[:1]
+		} else if callee := v.Call.StaticCallee(); callee != nil && p.units[callee] != nil {
+			for instr := range instructions(callee) {
+				if ret, ok := instr.(*ssa.Return); ok {
+					from = append(from, ret.Results[0])
+				}
+			}
+		}
+	}
+	return len(from) > 0 && !slices.ContainsFunc(from, func(v ssa.Value) bool { return !p.collectsNew(v, seen) })
+}
+
+// listsNew reports whether a slice is a list of arguments, each of them a new object.
+func (p *Program) listsNew(slice *ssa.Slice) bool {
+	literal, ok := slice.X.(*ssa.Alloc)
+	return ok && variadicArguments(slice) != nil && len(p.oldStores(literal)) == 0
+}
+
+func onlyPassesOn(use ssa.Instruction) bool {
+	switch use := use.(type) {
+	case *ssa.Phi, *ssa.Return, *ssa.DebugRef:
+		return true
+	case *ssa.Call:
+		return isAppend(use)
+	}
+	return false
+}
+
+// madeFor reports whether a slice is a new one each time that use runs.
+func (p *Program) madeFor(slice ssa.Value, use ssa.Instruction, depth int) bool {
+	if param, ok := slice.(*ssa.Parameter); ok {
+		return !runsAgain(use, nil) && p.allCallers(param, depth, p.madeFor) && onlyPassedTo(slice, use)
+	}
+	once := true
+	return p.allocations(slice, map[ssa.Value]bool{}, func(made ssa.Value) { once = once && !runsAgain(use, made.(ssa.Instruction)) }) &&
+		once && (isNil(slice) || !runsAgain(use, slice.(ssa.Instruction)) && onlyPassedTo(slice, use))
+}
+
+func onlyPassedTo(v ssa.Value, use ssa.Instruction) bool {
+	return !slices.ContainsFunc(*v.Referrers(), func(other ssa.Instruction) bool {
+		site, ok := other.(ssa.CallInstruction)
+		if !ok || other == use {
+			return false
+		}
+		b, isBuiltin := site.Common().Value.(*ssa.Builtin)
+		return !isBuiltin || b.Name() != "len"
+	})
+}
+
+// IsHandedOver reports whether a slice is a new one each time, which goes only where the expression puts it.
+func (p *Program) IsHandedOver(slice ast.Expr) bool {
+	values := p.valuesOf(slice)
+	return len(values) > 0 && !slices.ContainsFunc(values, func(v ssa.Value) bool {
+		if v.Referrers() == nil {
+			return !isNil(v)
+		}
+		for _, use := range *v.Referrers() {
+			if store, ok := use.(*ssa.Store); ok {
+				return !p.madeFor(v, store, 0) || usedAfter(v, func(instr ssa.Instruction) bool { return instr == store }, false) != nil
+			}
+		}
+		return !p.isFresh(v)
+	})
+}
