@@ -12,6 +12,7 @@ import (
 )
 
 // TestRandomGamesAtTheFullStage is TestRandomGames for the games that have a chance of getting there.
+// The modules are small, because what one game prints of an `any` holds back the types of its neighbours.
 func TestRandomGamesAtTheFullStage(t *testing.T) {
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
@@ -26,7 +27,7 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 		}
 	}
 	reached := 0
-	for group := range slices.Chunk(games, gamesPerModule) {
+	for group := range slices.Chunk(games, 10) {
 		original := buildGames(t, group)
 		changed, types := original.port(t, "full")
 		for _, ported := range types {
