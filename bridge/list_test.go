@@ -53,7 +53,8 @@ func TestFirstOfAListEqualsTheStartOfASlice(t *testing.T) {
 			"": func(t *rapid.T) {
 				require.Equal(t, len(want), sky.kites.Len())
 				for i, k := range sky.kites.All() {
-					require.Equal(t, want[i], copiedKite{*k.reach, *k.pace}, "at %d", i)
+					got := copiedKite{*k.reach, *k.pace}
+					require.Equal(t, want[i], got, "at %d", i)
 				}
 			},
 		})

@@ -45,7 +45,7 @@ func (r *registry) warmLooseRows() {
 func (c *column) warm(object unsafe.Pointer) byte {
 	if c.Layout == LayoutView {
 		if row := *c.view(object); row != nil && c.memory.Size > 0 {
-			return *(*byte)(unsafe.Pointer(row))
+			return *(*byte)(row)
 		}
 	}
 	return 0

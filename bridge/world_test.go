@@ -238,7 +238,8 @@ func TestAListEqualsASlice(t *testing.T) {
 			"overwrite": func(*rapid.T) { sky.kites, want = bridge.List[kiteView]{}, nil },
 			"look": func(t *rapid.T) {
 				for i, k := range sky.kites.All() {
-					require.Equal(t, want[i], copiedKite{*k.reach, *sky.kites.At(i).pace})
+					got := copiedKite{*k.reach, *sky.kites.At(i).pace}
+					require.Equal(t, want[i], got)
 				}
 			},
 			"": func(t *rapid.T) { require.Equal(t, len(want), sky.kites.Len()) },

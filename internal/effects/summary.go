@@ -140,9 +140,10 @@ func (r reader) read(instr ssa.Instruction, pos token.Pos) {
 	pos = firstValid(pos, instr.Parent().Pos())
 	switch v := instr.(type) {
 	case *ssa.UnOp:
-		if v.Op == token.MUL {
+		switch v.Op {
+		case token.MUL:
 			r.access(v.X, nil, Access{Pos: pos})
-		} else if v.Op == token.ARROW {
+		case token.ARROW:
 			r.synchronise(Cause{pos, "receives from a channel"})
 		}
 	case *ssa.Store:

@@ -126,7 +126,7 @@ func TestBadOptions(t *testing.T) {
 		"no function updte; did you mean update?":           {Frame: "updte"},
 		"Position=Wall: package main uses that name":        {Names: map[string]string{"Position": "Wall"}},
 		"that is not a Go name":                             {Names: map[string]string{"Position": "a b"}},
-		"nothing called Positon; did you mean Position":     {Names: map[string]string{"Positon": "Flight"}},
+		"nothing called Pasition; did you mean Position":    {Names: map[string]string{"Pasition": "Flight"}},
 	} {
 		_, err := port(t.Context(), game{"main.go": twoTypes}.load(t), opts)
 		assert.ErrorContains(t, err, want)

@@ -118,6 +118,9 @@ func (s *survey) isInNumbers(t *types.Named) bool {
 	}
 	_, isInspected := s.Inspected(t)
 	isPlaced := isPlaced(t, 0)
+	if t.TypeParams().Len() > 0 && !isPlaced { // a container of the game's own
+		return false
+	}
 	return slices.ContainsFunc(s.over[t], func(l *loops.Loop) bool {
 		if l.Hook != nil {
 			return s.updatesMany(t, l)
@@ -161,8 +164,13 @@ func (s *survey) isFixed(l *loops.Loop) bool {
 func isPlaced(t types.Type, depth int) bool {
 	return syntax.Struct(t) != nil && depth < 3 && slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
 		isBody := field.Embedded() || naming.Topic(field) == "Sprite"
-		return naming.Places(field) || isBody && isPlaced(field.Type(), depth+1)
+		return naming.Places(field) || isPoint(field.Type()) || isBody && isPlaced(field.Type(), depth+1)
 	})
+}
+
+// isPoint reports whether a type is a struct of coordinates.
+func isPoint(t types.Type) bool {
+	return syntax.Is[*types.Struct](t) && len(syntax.Fields(t)) > 1 && !slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool { return !naming.Places(field) })
 }
 
 // isPart reports whether a small struct is a field of another, as a colour or a rectangle is.

@@ -149,7 +149,7 @@ func (f Finder) canOwn(site *Site) bool {
 	}
 	// A larger struct changes when append moves a slice of them.
 	return f.Rigid(named, here != site.Holder.Pkg()) == nil && !f.Compared(named).IsValid() && !f.hasFixedLiteral(named) &&
-		!(f.IsAppended(named) && f.SeesGrowth(named))
+		(!f.IsAppended(named) || !f.SeesGrowth(named))
 }
 
 func (f Finder) rootOf(e ast.Expr) types.Object {

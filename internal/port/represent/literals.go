@@ -280,7 +280,7 @@ func (s *Survey) variablesIn(fn ast.Node) map[string]bool {
 
 // becomesView reports whether a component is to be held by pointer, and is not yet.
 func (s *Survey) becomesView(o *Object, c *Component) bool {
-	return o.Layout == report.Views && !(c.AsIs && syntax.Is[*types.Pointer](c.Fields[0].Type()))
+	return o.Layout == report.Views && (!c.AsIs || !syntax.Is[*types.Pointer](c.Fields[0].Type()))
 }
 
 // TypeAt returns a component's type as code at pos can write it.

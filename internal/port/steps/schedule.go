@@ -146,13 +146,14 @@ func (p *Planner) checkLeaf(b *builder, n *Node) *report.Blocker {
 			return p.Blocker(n.Pos(), apart, "this %s%s, so its order matters", cause.What, p.at(cause.Pos, n))
 		}
 	}
+	if i := slices.IndexFunc(n.Stmts, b.isUpkeep); i >= 0 {
+		return p.Blocker(n.Stmts[i].Pos(), apart, "this also adds or removes elements")
+	}
 	if a, found := e.Find(func(a effects.Access) bool { return a.Write && !a.Own }); found {
 		return p.Blocker(n.Pos(), apart, "this also %s%s", a, p.at(a.Pos, n))
 	}
 	for _, stmt := range n.Stmts {
 		switch {
-		case b.isUpkeep(stmt):
-			return p.Blocker(stmt.Pos(), apart, "this also adds or removes elements")
 		case b.changesOuterLocal(f, stmt):
 			return p.Blocker(stmt.Pos(), apart, "this also changes a variable that lasts longer than a turn")
 		case len(p.Jumps(stmt)) > 0 && (!b.onlyEndsTurn(f, stmt) || n.End() != f.Body().List[len(f.Body().List)-1].End()):
@@ -311,7 +312,8 @@ func (p *Planner) canWait(pass *Pass, i int) bool {
 	n := pass.nodes[i]
 	for _, repeated := range slices.Concat(n.Under, n.Definitions) {
 		for _, other := range pass.nodes[slices.Index(pass.nodes, repeated)+1:] {
-			if _, _, found := p.Conflict(repeated.effects, other.effects, true); found && other != n && !(other.Late && other.Pos() > n.Pos() && other.Frame == n.Frame) {
+			runsAfter := other.Late && other.Pos() > n.Pos() && other.Frame == n.Frame
+			if _, _, found := p.Conflict(repeated.effects, other.effects, true); found && other != n && !runsAfter {
 				return false
 			}
 		}
