@@ -1,7 +1,9 @@
 package bridge
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
@@ -17,7 +19,8 @@ type track struct {
 
 	set       *Set
 	container *container
-	single    *group // for turns
+	single    *group                 // for turns
+	stands    map[unsafe.Pointer]int // how often each object is listed, during turns
 	values    valueRows
 	seats     *seats           // if the container is a tree's
 	objects   []unsafe.Pointer // in the container's order
@@ -113,9 +116,33 @@ type turns struct {
 	Systems
 }
 
+// all runs the whole group as often as each of its objects stands in the container, and the turns that are left one by one.
 func (t turns) all() {
+	r, home := t.track.set.registry, t.track.container.groupOf(t.binding)
+	if t.track.stands == nil {
+		t.track.stands = map[unsafe.Pointer]int{}
+	}
+	stands, rounds := t.track.stands, 0
+	defer clear(stands)
 	for _, object := range t.track.objects {
-		if object != nil {
+		if object == nil {
+			continue
+		}
+		if m := r.memberOf(t.binding, object); m != nil && m.group == home {
+			stands[object]++
+		}
+	}
+	if len(stands) > 0 {
+		rounds = slices.Min(slices.Collect(maps.Values(stands)))
+	}
+	for range rounds {
+		t.track.runGroup(t.Systems, home)
+	}
+	for _, object := range t.track.objects {
+		if left, isHome := stands[object]; object != nil && (!isHome || left > rounds) {
+			if isHome {
+				stands[object]--
+			}
 			t.one(object)
 		}
 	}
