@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/syntax"
 )
 
@@ -113,6 +114,18 @@ func (p *Program) Depths(roots []ast.Node) func(ast.Node) int {
 	return p.depths(roots, func(u *unit) bool {
 		return slices.Contains(p.otherUnits, u) || u == &p.pools[standard] || u == &p.pools[reflection] || u == &p.pools[testing]
 	})
+}
+
+// SystemBodies returns those of the function literals that the game gives to package ecs.
+func (p *Program) SystemBodies() (bodies []ast.Node) {
+	for _, pkg := range p.Packages {
+		for literal := range syntax.All[*ast.FuncLit](pkg.Syntax...) {
+			if call, ok := p.Parent(literal).(*ast.CallExpr); ok && p.Callee(call) != nil && syntax.PathOf(p.Callee(call)) == load.ECS {
+				bodies = append(bodies, literal.Body)
+			}
+		}
+	}
+	return bodies
 }
 
 // MayRun returns the test for whether some code may run as part of the root.

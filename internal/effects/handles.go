@@ -52,7 +52,8 @@ func (p *Program) copiedSlice(call *ssa.Call) types.Type {
 	case isBuiltin && (b.Name() == "append" || b.Name() == "copy"):
 		to, _ := arguments[0].(*ssa.Slice)
 		from, _ := arguments[1].(*ssa.Slice)
-		if isSlice(arguments[1]) && !p.isFresh(arguments[1]) && (to == nil || from == nil || !sameAddress(to.X, from.X)) {
+		isSplice := isAppend(call) && to != nil && from != nil && from.High == nil && sameAddress(to.X, from.X)
+		if isSlice(arguments[1]) && !p.isFresh(arguments[1]) && !isSplice {
 			return syntax.Parts(arguments[1].Type().Underlying())[0]
 		}
 	case p.isShallow(call) && isSlice(call) && !listed(keepsElementsApart, qualifiedName(call.Call.StaticCallee().Object().(*types.Func))):

@@ -20,7 +20,9 @@ type pointers struct {
 	// owned holds the pointer fields that are the only way to what they point to.
 	owned map[*types.Var]bool
 	// punned holds the types whose pointers are converted to others.
-	punned   typeSet
+	punned typeSet
+	// recast holds the structs whose values become those of another type, or come from one, if only by assignment.
+	recast   typeSet
 	captured map[*ssa.FreeVar]*ssa.Alloc
 	returns  map[*ssa.Function]*returned
 
@@ -87,6 +89,9 @@ func (p *Program) notePointers(instr ssa.Instruction) {
 				p.punned.add(syntax.Deref(t))
 			}
 			if s, ok := t.Underlying().(*types.Struct); ok { // the slices in one struct's fields become the other's
+				if !types.Identical(from, to) {
+					p.recast.add(t)
+				}
 				for field := range s.Fields() {
 					if !syntax.IsPlain(field.Type()) {
 						expose(field.Origin(), instr)
@@ -278,6 +283,9 @@ func (p *Program) Exposed(field *types.Var) (pos token.Pos) {
 
 // Punned reports whether a pointer to t is converted to another type, or from one.
 func (p *Program) Punned(t types.Type) bool { return p.punned.has(t) }
+
+// Recast reports whether a struct's values are converted or assigned to another type, or from one.
+func (p *Program) Recast(t types.Type) bool { return p.recast.has(t) }
 
 // Outlives reports whether a pointer to a local variable, or a closure over it, may be kept.
 func (p *Program) Outlives(v *types.Var) bool {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/effects"
-	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/owner"
@@ -137,14 +136,7 @@ func (p *plan) systemCode() (code []ast.Node) {
 			}
 		}
 	}
-	for _, pkg := range p.Packages {
-		for literal := range syntax.All[*ast.FuncLit](pkg.Syntax...) {
-			if call, ok := p.Parent(literal).(*ast.CallExpr); ok && p.Callee(call) != nil && syntax.PathOf(p.Callee(call)) == load.ECS {
-				code = append(code, literal.Body)
-			}
-		}
-	}
-	return code
+	return append(code, p.SystemBodies()...)
 }
 
 func (p *plan) isMovable(field *types.Var) bool {

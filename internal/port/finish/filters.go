@@ -210,7 +210,7 @@ func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement
 		text = edit.Negated(p.Info, condition, buf.Node)
 	}
 	var fields []*types.Var
-	isColumn := p.Of(effects.Scope{Private: condition}, condition).Pure() && !p.readsHolder(condition, p.handled...)
+	isColumn := p.Of(effects.Scope{Private: condition}, condition).Pure() && !p.readsHolder(p.containers[c], condition, p.handled...)
 	ast.Inspect(condition, func(node ast.Node) bool {
 		if sel, ok := node.(*ast.SelectorExpr); ok && isElement(sel.X) && p.Var(sel) != nil && p.UseOf(sel) == syntax.Read {
 			path := p.Selections[sel].Index()

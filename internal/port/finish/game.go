@@ -22,6 +22,8 @@ type Game struct {
 	compared  map[*types.Named][]*ast.BinaryExpr
 
 	hiddenComparisons []comparison
+	// depthInSystems is negative for code that no system runs.
+	depthInSystems func(ast.Node) int
 }
 
 // Read indexes a game.
@@ -43,6 +45,7 @@ func Read(s *represent.Survey) *Game {
 			}
 		}
 	}
+	g.depthInSystems = s.Depths(s.SystemBodies())
 	return g
 }
 

@@ -2,6 +2,7 @@ package finish
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -299,9 +300,9 @@ func isSwap(ix *syntax.Index, before []ast.Stmt, stmt ast.Stmt) bool {
 	})
 }
 
-// isWithinLength reports whether n is 0, len(c) less something, or has just been tested against len(c).
+// isWithinLength reports whether n is 0, len(c) less a count, or has just been tested against len(c).
 func (p *Plan) isWithinLength(stmt ast.Stmt, c, n ast.Expr) bool {
-	if difference, ok := ast.Unparen(n).(*ast.BinaryExpr); ok && difference.Op == token.SUB && p.IsLenOf(difference.X, c) || p.IsInt(n, 0) {
+	if difference, ok := ast.Unparen(n).(*ast.BinaryExpr); ok && difference.Op == token.SUB && p.IsLenOf(difference.X, c) && p.isCount(difference.Y) || p.IsInt(n, 0) {
 		return true
 	}
 	check, _ := p.Parent(p.Parent(stmt)).(*ast.IfStmt)
@@ -310,4 +311,9 @@ func (p *Plan) isWithinLength(stmt ast.Stmt, c, n ast.Expr) bool {
 	}
 	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
 	return ok && (test.Op == token.GTR || test.Op == token.GEQ) && p.IsLenOf(test.X, c) && p.Same(test.Y, n)
+}
+
+func (p *Plan) isCount(e ast.Expr) bool {
+	value := p.Types[e].Value
+	return value != nil && constant.Sign(value) >= 0 || p.Builtin(e, "len") != nil
 }

@@ -17,6 +17,8 @@ func (p *Plan) checkViews() {
 	p.checkGaps()
 	p.checkIdentity()
 	p.checkOverwrites()
+	p.checkFilters()
+	p.checkSystems()
 	if p.byValue {
 		p.checkSlots()
 	}
@@ -62,7 +64,15 @@ func (p *Plan) checkGaps() {
 
 // isFilled reports whether a statement makes a slice, every slot of which is set by the next one that uses it.
 func (p *Plan) isFilled(stmt ast.Stmt) bool {
+	if stmt == nil {
+		return false
+	}
 	left, right := syntax.Single(stmt)
+	for spec := range syntax.All[*ast.ValueSpec](stmt) {
+		if _, isDeclaration := stmt.(*ast.DeclStmt); isDeclaration && len(spec.Values) == 1 {
+			left, right = spec.Names[0], spec.Values[0]
+		}
+	}
 	made := p.Builtin(right, "make")
 	block, at := p.Block(stmt)
 	if made == nil || at < 0 || !syntax.IsLocal(p.Var(left)) {
@@ -144,7 +154,7 @@ func (g *Game) comparedArguments(id *ast.Ident) (found []comparison) {
 // checkOverwrites looks for a slice that is read or replaced while an edit has it half done, or has left it behind.
 func (p *Plan) checkOverwrites() {
 	for _, pending := range p.loops {
-		if call, ok := pending.body.(*ast.CallExpr); ok && p.readsHolder(call, call.Args[0]) {
+		if call, ok := pending.body.(*ast.CallExpr); ok && p.readsHolder(pending.holders, call, call.Args[0]) {
 			p.block(call.Pos(), "work out what the condition needs before the call", "this condition looks at %s while slices.DeleteFunc moves its elements", pending.holders[0].Name())
 		}
 		if len(p.overwritten) == 0 {
@@ -157,15 +167,51 @@ func (p *Plan) checkOverwrites() {
 	}
 }
 
-// readsHolder reports whether code may look at a container.
-func (p *Plan) readsHolder(code ast.Node, ignored ...ast.Node) bool {
+// checkFilters looks for a filter that may end half done, or leave its result with another owner.
+func (p *Plan) checkFilters() {
+	for _, pending := range p.loops {
+		l := pending.loop
+		if l == nil || l.Filter() == nil || !pending.frozen {
+			continue
+		}
+		if l.Filter().InPlace && p.Recovers(l.Stmt).IsValid() {
+			p.block(l.Stmt.Pos(), "collect into a new slice", "a panic in this filter may be recovered from, with the slice half overwritten")
+		}
+		if sel, ok := l.Container.(*ast.SelectorExpr); ok && p.changesDuring(sel.X, pending.body) && !p.isBlockedAt(l.Stmt.Pos()) {
+			p.block(l.Stmt.Pos(), "switch after the filter", "%s may change during this filter, which then gives its result to another owner", types.ExprString(sel.X))
+		}
+	}
+}
+
+// changesDuring reports whether an expression for a struct may name another one once some code has run.
+func (p *Plan) changesDuring(e ast.Expr, code ast.Node) bool {
+	for id := range syntax.All[*ast.Ident](e) {
+		if v := p.Var(id); syntax.IsLocal(v) && !syntax.Is[*types.Struct](v.Type()) && p.Changes(v, code) != nil {
+			return true
+		}
+	}
+	_, _, found := p.Conflict(p.Of(noScope, e), p.Of(effects.Scope{Private: code}, code), true)
+	return found
+}
+
+// checkSystems looks for a system that uses a container. It may touch only the components that it is given.
+func (p *Plan) checkSystems() {
+	for _, e := range slices.SortedFunc(maps.Keys(p.containers), func(a, b ast.Expr) int { return int(a.Pos() - b.Pos()) }) {
+		if p.depthInSystems(e) >= 0 && !p.isBlockedAt(e.Pos()) {
+			p.block(e.Pos(), "copy what it needs into a slice of plain values before the loop", "a system looks at %s here, and can reach only its own entities", types.ExprString(e))
+		}
+	}
+}
+
+// readsHolder reports whether code may look at one of some containers.
+func (p *Plan) readsHolder(holders []*types.Var, code ast.Node, ignored ...ast.Node) bool {
 	for e := range syntax.All[ast.Expr](code) {
-		if p.containers[e] != nil && !p.isHandled(e) && !slices.Contains(ignored, ast.Node(e)) {
+		if slices.ContainsFunc(p.containers[e], func(holder *types.Var) bool { return slices.Contains(holders, holder) }) && !p.isHandled(e) && !slices.Contains(ignored, ast.Node(e)) {
 			return true
 		}
 	}
 	_, found := p.Of(effects.Scope{Private: code, Ignored: ignored}, code).Find(func(a effects.Access) bool {
-		return slices.ContainsFunc(p.Holders, func(holder *types.Var) bool { return !syntax.IsLocal(holder) && p.Covers(a.Place, holder) })
+		return slices.ContainsFunc(holders, func(holder *types.Var) bool { return !syntax.IsLocal(holder) && p.Covers(a.Place, holder) })
 	})
 	return found
 }

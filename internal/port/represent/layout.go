@@ -17,7 +17,6 @@ type Survey struct {
 	literals  map[*types.Named][]*ast.CompositeLit
 	derefs    map[*types.Named][]*ast.StarExpr
 	embedders map[*types.Named][]types.Type
-	unnamed   []*ast.StructType
 	// temporaries holds the variables that have been added to each function.
 	temporaries map[ast.Node]map[string]bool
 	rewritten   map[*types.Named]bool
@@ -67,8 +66,6 @@ func (s *Survey) note(e ast.Expr) {
 		outer := s.TypeOf(n)
 		if spec, ok := s.Parent(n).(*ast.TypeSpec); ok {
 			outer = s.Defs[spec.Name].Type()
-		} else if len(n.Fields.List) > 0 {
-			s.unnamed = append(s.unnamed, n)
 		}
 		for _, field := range n.Fields.List {
 			if inner := structOf(s.TypeOf(field.Type)); len(field.Names) == 0 && inner != nil {
@@ -116,17 +113,12 @@ func (s *Survey) Rigid(t *types.Named, exported bool) *report.Blocker {
 	switch {
 	case exported && s.ComponentAt(t).IsValid():
 		return s.Blocker(s.orAt(s.ComponentAt(t), t), "give it a baker in package convert, so that its entities own the values", "a %s belongs to a GameObject, whose clones, scene files and saves go by its fields", name)
-	case s.converted[t].IsValid() || s.Punned(t):
+	case s.converted[t].IsValid() || s.Punned(t) || s.Recast(t):
 		return s.Blocker(s.orAt(s.converted[t], t), "copy its fields by name", "a %s is converted to or from another type, or its memory is measured", name)
 	case !s.Editable(t.Obj().Pos()):
 		return s.Blocker(t.Obj().Pos(), "declare it by hand", "%s is declared in a generated file", name)
 	case Spec(s.Index, t) == nil:
 		return s.Blocker(t.Obj().Pos(), "write out its fields", "%s is declared as another type", name)
-	}
-	for _, twin := range s.unnamed {
-		if types.Identical(s.TypeOf(twin), t.Underlying()) {
-			return s.Blocker(twin.Pos(), "write "+name+" here", "this struct has the fields of %s, and may be assigned to one", name)
-		}
 	}
 	for _, id := range s.Mentions(t.Obj()) {
 		if spec, ok := s.Parent(s.Whole(id)).(*ast.TypeSpec); ok && !spec.Assign.IsValid() {
