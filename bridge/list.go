@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/friend"
 )
 
 // List is entities in the order in which they were spawned. It takes the place of a slice of objects. The
@@ -19,8 +20,9 @@ import (
 type List[T any] struct {
 	table   *table
 	order   []ecs.Entity
-	pending []*T       // follow order
-	nursery nursery[T] `ecs:"-"`
+	pending []*T          // follow order
+	nursery nursery[T]    `ecs:"-"`
+	views   *viewCache[T] `ecs:"-"`
 }
 
 // ListOf returns a list of entities with the components that the views point to.
@@ -49,9 +51,7 @@ func (l *List[T]) Len() int {
 }
 
 // At returns a view of the entity at an index.
-func (l *List[T]) At(i int) *T { return l.at(i, new(T)) }
-
-func (l *List[T]) at(i int, view *T) *T {
+func (l *List[T]) At(i int) *T {
 	order := l.settled()
 	if i < 0 || i >= len(order)+len(l.pending) {
 		panic(fmt.Sprintf("bridge: index %d of a list of %d %v: check Len first", i, l.Len(), reflect.TypeFor[T]()))
@@ -59,19 +59,18 @@ func (l *List[T]) at(i int, view *T) *T {
 	if i >= len(order) {
 		return l.pending[i-len(order)]
 	}
-	l.table.point(unsafe.Pointer(view), order[i])
-	return view
+	return l.cache().of(order[i])
 }
 
 // All yields the index and a view of each entity that the list has when the loop begins. The loop may spawn
 // and Reset. After any other despawn it has to end.
 func (l *List[T]) All() iter.Seq2[int, *T] {
 	return func(yield func(int, *T) bool) {
-		t, order, pending := l.table, l.settled(), l.pending
+		views, order, pending := l.cache(), l.settled(), l.pending
 		for i := range len(order) + len(pending) {
-			view := new(T)
+			var view *T
 			if i < len(order) {
-				t.point(unsafe.Pointer(view), order[i])
+				view = views.of(order[i])
 			} else {
 				view = pending[i-len(order)]
 			}
@@ -80,6 +79,13 @@ func (l *List[T]) All() iter.Seq2[int, *T] {
 			}
 		}
 	}
+}
+
+func (l *List[T]) cache() *viewCache[T] {
+	if l.table != nil && (l.views == nil || l.views.table != l.table) {
+		l.views = &viewCache[T]{table: l.table, edits: friend.WorldOf(l.table.world).Edits()}
+	}
+	return l.views
 }
 
 // Set gives the entity at an index the values of the components that a view points to.
@@ -109,18 +115,12 @@ func (l *List[T]) Despawn(i, j int) {
 	l.order, l.pending = slices.Delete(order, from, to), slices.Delete(l.pending, i-from, j-to)
 }
 
-const viewsAtOnce = 256
-
 // DespawnIf calls condition for each entity in order, and then despawns those for which it held. The
 // condition may read the list, and must not change it.
 func (l *List[T]) DespawnIf(condition func(*T) bool) {
 	var doomed []int
-	var views []T // the condition may keep them
-	for i, n := 0, l.Len(); i < n; i, views = i+1, views[1:] {
-		if len(views) == 0 {
-			views = make([]T, min(n-i, viewsAtOnce))
-		}
-		if condition(l.at(i, &views[0])) {
+	for i, view := range l.All() {
+		if condition(view) {
 			doomed = append(doomed, i)
 		}
 	}
@@ -196,6 +196,7 @@ func (l *List[T]) commit(s *worldState) *table {
 	if l.table == nil {
 		l.table = newTable(s.ecs, viewBinding[T]())
 	}
+	l.table.commits++
 	l.table.despawnDoomed()
 	if len(l.order) > 2*l.table.count {
 		l.settled()

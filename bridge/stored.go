@@ -44,6 +44,7 @@ type table struct {
 	stores  []ecs.AnyStore // one for each part
 	queries map[reflect.Type]*ecs.Query
 
+	commits  uint64
 	count    int
 	doomed   []ecs.Entity // despawned, as far as the game can tell
 	isDoomed []bool       // by entity index

@@ -49,3 +49,41 @@ func BenchmarkSmallWorld(b *testing.B) {
 		}
 	})
 }
+
+type sunken struct {
+	*height `ecs:"component"`
+}
+
+// BenchmarkListPairs times a loop over all pairs of 300 objects, in a slice and in a list.
+func BenchmarkListPairs(b *testing.B) {
+	var slice []*height
+	var list bridge.List[sunken]
+	var world bridge.World
+	for range 300 {
+		slice = append(slice, &height{1})
+		list.Spawn(height{1})
+	}
+	b.Run("baseline", func(b *testing.B) {
+		for range b.N {
+			for _, one := range slice {
+				for _, other := range slice {
+					if one.y > other.y {
+						one.y--
+					}
+				}
+			}
+		}
+	})
+	b.Run("molt", func(b *testing.B) {
+		for range b.N {
+			world.Run(&list)
+			for _, one := range list.All() {
+				for _, other := range list.All() {
+					if one.y > other.y {
+						one.y--
+					}
+				}
+			}
+		}
+	})
+}

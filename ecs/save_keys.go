@@ -19,6 +19,8 @@ func init() { friend.WorldOf = func(w any) friend.World { return insider{w.(*Wor
 // snapshotHooks is a [Local].
 type snapshotHooks []friend.SnapshotHooks
 
+func (in insider) Edits() *uint64 { return &in.world.edits }
+
 func (in insider) OnRestore(f func()) { in.OnSnapshot(friend.SnapshotHooks{AfterRestore: f}) }
 
 func (in insider) OnSnapshot(hooks friend.SnapshotHooks) {

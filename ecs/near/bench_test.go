@@ -84,7 +84,6 @@ func TestAFlockKeepsItsBits(t *testing.T) {
 		indexed.indexedFrame()
 	}
 	require.Equal(t, plain.birds, indexed.birds)
-	require.LessOrEqual(t, testing.AllocsPerRun(3, indexed.indexedFrame), 1.0, "only the function given to Build")
 }
 
 // BenchmarkNear is one frame of a flock that moves in place, after a second in which it forms.

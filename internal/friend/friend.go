@@ -17,6 +17,8 @@ type World interface {
 	Stage(d *deep.Decoder) StagedWorld
 	// Hash is World.Hash, by way of an encoder that knows more keys.
 	Hash(e *deep.Encoder) uint64
+	// Edits returns the count that grows with each structural change.
+	Edits() *uint64
 	// OnRestore calls f at the end of each restore or rollback.
 	OnRestore(f func())
 	OnSnapshot(hooks SnapshotHooks)
