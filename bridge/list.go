@@ -59,7 +59,10 @@ func (l *List[T]) At(i int) *T {
 	if i >= len(order) {
 		return l.pending[i-len(order)]
 	}
-	return l.cache().of(order[i])
+	if view := l.cache().known(order[i]); view != nil {
+		return view
+	}
+	return l.views.aim(order[i])
 }
 
 // All yields the index and a view of each entity that the list has when the loop begins. The loop may spawn
@@ -69,10 +72,10 @@ func (l *List[T]) All() iter.Seq2[int, *T] {
 		views, order, pending := l.cache(), l.settled(), l.pending
 		for i := range len(order) + len(pending) {
 			var view *T
-			if i < len(order) {
-				view = views.of(order[i])
-			} else {
+			if i >= len(order) {
 				view = pending[i-len(order)]
+			} else if view = views.known(order[i]); view == nil {
+				view = views.aim(order[i])
 			}
 			if !yield(i, view) {
 				return

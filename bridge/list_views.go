@@ -17,16 +17,15 @@ type viewCache[T any] struct {
 
 type aimed[T any] struct {
 	view T
-	at   uint64 // the moment at which it was aimed
+	at   uint64 // edits and commits when it was aimed; there has been a spawn, so never 0
 }
 
-func (c *viewCache[T]) now() uint64 { return *c.edits + c.table.commits + 1 }
-
-func (c *viewCache[T]) of(e ecs.Entity) *T {
-	if i := e.Index(); i < len(c.byIndex) && c.byIndex[i].at == c.now() {
+// known returns the entity's view if it is aimed already, or nil. It is small enough to be inlined.
+func (c *viewCache[T]) known(e ecs.Entity) *T {
+	if i := e.Index(); i < len(c.byIndex) && c.byIndex[i].at == *c.edits+c.table.commits {
 		return &c.byIndex[i].view
 	}
-	return c.aim(e)
+	return nil
 }
 
 func (c *viewCache[T]) aim(e ecs.Entity) *T {
@@ -35,6 +34,6 @@ func (c *viewCache[T]) aim(e ecs.Entity) *T {
 	}
 	slot := &c.byIndex[e.Index()]
 	c.table.point(unsafe.Pointer(&slot.view), e)
-	slot.at = c.now()
+	slot.at = *c.edits + c.table.commits
 	return &slot.view
 }
