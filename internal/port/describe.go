@@ -10,6 +10,7 @@ import (
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/port/represent"
+	"github.com/molt/molt/internal/port/steps"
 	"github.com/molt/molt/internal/port/write"
 	"github.com/molt/molt/internal/syntax"
 )
@@ -68,7 +69,7 @@ func (p *plan) judge(t *types.Named) (report.Outcome, []report.Blocker) {
 	most := 0
 	for _, pass := range p.passesOf(t) {
 		lifted, left := pass.Writes(t)
-		lifted, left = slices.DeleteFunc(lifted, isFlag), slices.DeleteFunc(left, isFlag)
+		lifted, left = slices.DeleteFunc(lifted, steps.IsFlag), slices.DeleteFunc(left, steps.IsFlag)
 		moves = moves || slices.ContainsFunc(left, naming.Places)
 		movesBySystem = movesBySystem || slices.ContainsFunc(lifted, naming.Places)
 		left = slices.DeleteFunc(left, func(field *types.Var) bool { return slices.Contains(lifted, field) })
@@ -104,11 +105,6 @@ func (p *plan) whyNoStep(t *types.Named) *report.Blocker {
 		}
 	}
 	return p.Blocker(p.over[t][0].Stmt.Pos(), "write a system for its components, if it is to have one", "no loop of the frame changes a %s", name)
-}
-
-func isFlag(field *types.Var) bool {
-	basic, ok := field.Type().Underlying().(*types.Basic)
-	return ok && basic.Kind() == types.Bool
 }
 
 // describeEarlier reports on a type that an earlier port has put in the ECS.

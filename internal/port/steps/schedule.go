@@ -288,7 +288,9 @@ func (p *Planner) distribute(pass *Pass) {
 // postpone does the same for systems that run after the loop, with the candidates that are left.
 func (p *Planner) postpone(pass *Pass) {
 	for n, isCandidate := range pass.candidates {
-		if isCandidate && !n.Lifted && p.pinned[n.Stmts[0]] == nil && !slices.ContainsFunc(n.Inputs, func(in *Input) bool { return in.Risky }) {
+		// A flag reads better beside what else happens when it is set.
+		onlySetsFlags := len(transformed(n.effects)) == 0 && !slices.ContainsFunc(written(n.effects), func(field *types.Var) bool { return !IsFlag(field) })
+		if isCandidate && !n.Lifted && !onlySetsFlags && p.pinned[n.Stmts[0]] == nil && !slices.ContainsFunc(n.Inputs, func(in *Input) bool { return in.Risky }) {
 			n.Lifted, n.Late = true, true
 		}
 	}

@@ -160,3 +160,9 @@ func (pass *Pass) Calls(t *types.Named) (decls []*ast.FuncDecl) {
 	}
 	return decls
 }
+
+// IsFlag reports whether a field is a bool.
+func IsFlag(field *types.Var) bool {
+	basic, ok := field.Type().Underlying().(*types.Basic)
+	return ok && basic.Kind() == types.Bool
+}
