@@ -74,6 +74,9 @@ func (m *Map[K, T]) All() iter.Seq2[K, *T] {
 	return func(yield func(K, *T) bool) {
 		began := *m // in case its owner is overwritten meanwhile
 		for key, e := range m.settled() {
+			if began.table == nil { // the loop may have run the map for the first time
+				began.table = m.table
+			}
 			if !yield(key, began.view(e, new(T))) {
 				return
 			}
