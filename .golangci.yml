@@ -25,6 +25,8 @@ linters:
     rules:
       - linters: [unused] # the bridge finds the field by its type
         text: field link is unused
+      - linters: [revive, unused] # what the port writes, kept for its benchmarks
+        path: tests/portbench/.*(ported|hybrid|full)/
 
 formatters:
   enable:

@@ -10,7 +10,7 @@ import (
 )
 
 // worthSharing is the least work that pays for waking another worker. Tests set it to zero, to share all work.
-var worthSharing = 100 * time.Microsecond
+var worthSharing = 12 * time.Microsecond
 
 // SetWorkers sets how many goroutines, the caller's included, may work for this
 // world at once. Zero, the default, means GOMAXPROCS. Results do not depend on it.

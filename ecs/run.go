@@ -145,7 +145,7 @@ func (g *runner) waves(s *stage) {
 			took := g.instances[p.index].took.Load()
 			total, longest = total+took, max(longest, took)
 		}
-		if total-longest >= int64(worthSharing)/2 {
+		if total-longest >= 4*int64(worthSharing) {
 			g.world.Parallel(len(g.wave), 1, g.runWave)
 		} else {
 			for i := range g.wave {

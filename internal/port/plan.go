@@ -2,11 +2,9 @@ package port
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/owner"
@@ -145,84 +143,6 @@ func (p *plan) isMovable(field *types.Var) bool {
 	})
 }
 
-// refuse returns why systems that are declared in package home cannot run on a type at a loop, or nil.
-func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, fields []*types.Var) *report.Blocker {
-	site, here, pos, name := p.sites[l], p.PackageAt(l.Stmt.Pos()), l.Top().Stmt.Pos(), t.Obj().Name()
-	if site == nil {
-		return p.noSite[l]
-	}
-	for _, needed := range []*types.Package{home, t.Obj().Pkg()} {
-		if !p.MayImport(here, needed) || !p.Nameable(t, here) {
-			return p.Blocker(pos, "move the loop to package "+t.Obj().Pkg().Name(), "the loop is in package %s, which cannot name %s to run its systems", here.Name(), nameOf(t))
-		}
-	}
-	if _, started := p.OnGoroutine(func(a effects.Access) bool {
-		// A system stores whole components, and those have whole vectors.
-		return a.Write && slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
-			isUsed := slices.ContainsFunc(fields, func(used *types.Var) bool { return used == field || naming.Akin(used, field) })
-			return isUsed && p.Overlap(a.Place, p.FieldPlace(t, field))
-		})
-	}); started.IsValid() {
-		if p.Source(p.Filename(started)) == nil {
-			started = pos
-		}
-		return p.Blocker(started, "have the goroutine hand its results to the frame", "another goroutine may write to a %s", name)
-	}
-	if !p.isSurelyThere(l.Top()) {
-		return p.Blocker(pos, "range over the part that is in use", "the loop may not look at %s at all, which may then not be there", types.ExprString(site.Container))
-	}
-	for _, other := range p.over[t] {
-		if rival := p.sites[other]; rival != nil && p.displaces(rival, site) && p.changesOwn(other) {
-			return p.Blocker(pos, "loop over the field that holds the objects", "the loop at %s has systems for %s objects in the same place", p.Position(other.Stmt.Pos()), name)
-		}
-	}
-	return nil
-}
-
-// displaces reports whether a site comes before another that would take its entities away in every frame.
-func (p *plan) displaces(a, b *owner.Site) bool {
-	isOwn := func(s *owner.Site) bool { return s.IsDirect() && !s.Lent }
-	if a.Holder == b.Holder {
-		return isOwn(a) && !isOwn(b)
-	}
-	return !isOwn(a) && !isOwn(b) && a.Stmt.Pos() < b.Stmt.Pos()
-}
-
-func (p *plan) changesOwn(l *loops.Loop) bool {
-	_, found := p.Of(l.Scope(), syntax.LoopBody(l.Stmt)).Find(func(a effects.Access) bool { return a.Own && a.Write })
-	return found
-}
-
-// isSurelyThere reports whether a container and its limit can be worked out before the loop, even if only the
-// loop's body names the container.
-func (p *plan) isSurelyThere(l *loops.Loop) bool {
-	var followed []*ast.SelectorExpr
-	if l.Limit != nil {
-		if followed = slices.Collect(syntax.All[*ast.SelectorExpr](l.Limit)); !p.Of(effects.Scope{}, l.Limit).Pure() {
-			return false
-		}
-	}
-	if !syntax.Within(syntax.LoopBody(l.Stmt), l.Container.Pos()) {
-		return true
-	}
-	for node := range syntax.All[ast.Expr](l.Container) {
-		switch e := node.(type) {
-		case *ast.Ident:
-			if obj := p.Uses[e]; obj != nil && syntax.Within(l.Stmt, obj.Pos()) {
-				return false
-			}
-		case *ast.SelectorExpr:
-			isReceiver := p.Var(e.X) != nil && p.Var(e.X).Kind() == types.RecvVar && len(p.Selections[e].Index()) == 1
-			if p.Selections[e] != nil && p.BehindPointer(e) && !isReceiver && !slices.ContainsFunc(followed, func(other *ast.SelectorExpr) bool { return p.Same(other.X, e.X) }) {
-				return false
-			}
-		default:
-			return false
-		}
-	}
-	return true
-}
-
 func (p *plan) passesOf(t *types.Named) []*steps.Pass {
 	var passes []*steps.Pass
 	for _, l := range p.over[t] {
@@ -307,88 +227,4 @@ func byTopic(fields []*types.Var) (uses []represent.Use) {
 		uses[at[naming.Topic(field)]] = append(uses[at[naming.Topic(field)]], field)
 	}
 	return uses
-}
-
-// track gives a site to each container of a type that has no systems, and returns all the type's sites.
-func (p *plan) track(t *types.Named) (sites []ast.Node) {
-	covered := map[*types.Var]bool{}
-	for _, r := range p.runs {
-		if slices.Contains(r.Types, t) {
-			covered[r.Holder], sites = true, append(sites, r.Mark())
-		}
-	}
-	sites = append(sites, p.trackHooks(t)...)
-	for _, holder := range p.holdersOf(t) {
-		// An object has one entity, so a second container counts only if it has objects of its own.
-		if covered[holder] || len(sites) > 0 && !p.hasOwnObjects(t, holder) {
-			continue
-		}
-		if r := p.runFor(t, holder); r != nil {
-			r.Types, covered[holder], sites = append(r.Types, t), true, append(sites, r.Mark())
-		}
-	}
-	return sites
-}
-
-// holdersOf returns the fields and variables that hold a type's objects, first those that the frame loops over.
-func (p *plan) holdersOf(t *types.Named) (holders []*types.Var) {
-	over := slices.Clone(p.over[t])
-	slices.SortStableFunc(over, func(a, b *loops.Loop) int { return p.Depth(a.Stmt) - p.Depth(b.Stmt) })
-	for _, isChanged := range []bool{true, false} {
-		for _, l := range over {
-			if site := p.sites[l]; site != nil && l.Hook == nil && !slices.Contains(holders, site.Holder) && p.changesOwn(l) == isChanged {
-				holders = append(holders, site.Holder)
-			}
-		}
-	}
-	for _, l := range over {
-		for _, v := range p.HoldersOf(l.Element) {
-			if p.sites[l] == nil && l.Hook == nil && !slices.Contains(holders, v) {
-				holders = append(holders, v)
-			}
-		}
-	}
-	return holders
-}
-
-func (p *plan) hasOwnObjects(t *types.Named, holder *types.Var) bool {
-	return slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool {
-		return p.sites[l] != nil && p.sites[l].Holder == holder && !p.sites[l].Lent && !l.HasRepeats().IsValid()
-	})
-}
-
-// runFor returns the run to add a type to, for a container in which it has no systems.
-func (p *plan) runFor(t *types.Named, holder *types.Var) *write.Run {
-	asks := func(site *owner.Site) bool { return !p.Nameable(t, p.PackageAt(site.Stmt.Pos())) }
-	for _, r := range p.runs {
-		if r.Holder == holder && r.Asks == asks(r.Site) && (!r.Asks || p.canBeAsked(t)) {
-			return r
-		}
-	}
-	// A world cannot be run from inside one of its systems.
-	site := p.Mentioning(holder, func(pos token.Pos) bool {
-		return !p.planner.IsMoved(pos) && !p.isInLiftedLoop(pos) && p.depthInSystems(p.StmtAt(pos)) < 0
-	})
-	if site == nil || asks(site) && (!p.canBeAsked(t) || !slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool { return types.IsInterface(l.Element) })) {
-		return nil
-	}
-	p.runs = append(p.runs, &write.Run{Site: site, Asks: asks(site)})
-	return p.runs[len(p.runs)-1]
-}
-
-func (p *plan) isInLiftedLoop(pos token.Pos) bool {
-	return slices.ContainsFunc(p.runs, func(r *write.Run) bool { return r.Pass != nil && !r.Pass.Root.Stays() && syntax.Within(r.Stmt, pos) })
-}
-
-func (p *plan) canBeAsked(t *types.Named) bool {
-	return p.FreeMember(t, t.Obj().Pkg(), "Systems") == "Systems" && len(p.stepsOf(t)) == 0
-}
-
-func (p *plan) whyUntracked(t *types.Named) *report.Blocker {
-	for _, l := range p.over[t] {
-		if why := p.refuse(l, t, t.Obj().Pkg(), nil); why != nil {
-			return why
-		}
-	}
-	return p.Blocker(p.over[t][0].Stmt.Pos(), "loop over them in the frame itself", "no statement that runs each frame, on the frame's own goroutine, names the container of %s", t.Obj().Name())
 }

@@ -1,0 +1,92 @@
+package port
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/port/loops"
+	"github.com/molt/molt/internal/port/naming"
+	"github.com/molt/molt/internal/port/owner"
+	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// refuse returns why systems that are declared in package home cannot run on a type at a loop, or nil.
+func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, fields []*types.Var) *report.Blocker {
+	site, here, pos, name := p.sites[l], p.PackageAt(l.Stmt.Pos()), l.Top().Stmt.Pos(), t.Obj().Name()
+	if site == nil {
+		return p.noSite[l]
+	}
+	for _, needed := range []*types.Package{home, t.Obj().Pkg()} {
+		if !p.MayImport(here, needed) || !p.Nameable(t, here) {
+			return p.Blocker(pos, "move the loop to package "+t.Obj().Pkg().Name(), "the loop is in package %s, which cannot name %s to run its systems", here.Name(), nameOf(t))
+		}
+	}
+	if _, started := p.OnGoroutine(func(a effects.Access) bool {
+		// A system stores whole components, and those have whole vectors.
+		return a.Write && slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
+			isUsed := slices.ContainsFunc(fields, func(used *types.Var) bool { return used == field || naming.Akin(used, field) })
+			return isUsed && p.Overlap(a.Place, p.FieldPlace(t, field))
+		})
+	}); started.IsValid() {
+		if p.Source(p.Filename(started)) == nil {
+			started = pos
+		}
+		return p.Blocker(started, "have the goroutine hand its results to the frame", "another goroutine may write to a %s", name)
+	}
+	if !p.isSurelyThere(l.Top()) {
+		return p.Blocker(pos, "range over the part that is in use", "the loop may not look at %s at all, which may then not be there", types.ExprString(site.Container))
+	}
+	for _, other := range p.over[t] {
+		if rival := p.sites[other]; rival != nil && p.displaces(rival, site) && p.changesOwn(other) {
+			return p.Blocker(pos, "loop over the field that holds the objects", "the loop at %s has systems for %s objects in the same place", p.Position(other.Stmt.Pos()), name)
+		}
+	}
+	return nil
+}
+
+// displaces reports whether a site comes before another that would take its entities away in every frame.
+func (p *plan) displaces(a, b *owner.Site) bool {
+	isOwn := func(s *owner.Site) bool { return s.IsDirect() && !s.Lent }
+	if a.Holder == b.Holder {
+		return isOwn(a) && !isOwn(b)
+	}
+	return !isOwn(a) && !isOwn(b) && a.Stmt.Pos() < b.Stmt.Pos()
+}
+
+func (p *plan) changesOwn(l *loops.Loop) bool {
+	_, found := p.Of(l.Scope(), syntax.LoopBody(l.Stmt)).Find(func(a effects.Access) bool { return a.Own && a.Write })
+	return found
+}
+
+// isSurelyThere reports whether a container and its limit can be worked out before the loop, even if only the
+// loop's body names the container.
+func (p *plan) isSurelyThere(l *loops.Loop) bool {
+	var followed []*ast.SelectorExpr
+	if l.Limit != nil {
+		if followed = slices.Collect(syntax.All[*ast.SelectorExpr](l.Limit)); !p.Of(effects.Scope{}, l.Limit).Pure() {
+			return false
+		}
+	}
+	if !syntax.Within(syntax.LoopBody(l.Stmt), l.Container.Pos()) {
+		return true
+	}
+	for node := range syntax.All[ast.Expr](l.Container) {
+		switch e := node.(type) {
+		case *ast.Ident:
+			if obj := p.Uses[e]; obj != nil && syntax.Within(l.Stmt, obj.Pos()) {
+				return false
+			}
+		case *ast.SelectorExpr:
+			isReceiver := p.Var(e.X) != nil && p.Var(e.X).Kind() == types.RecvVar && len(p.Selections[e].Index()) == 1
+			if p.Selections[e] != nil && p.BehindPointer(e) && !isReceiver && !slices.ContainsFunc(followed, func(other *ast.SelectorExpr) bool { return p.Same(other.X, e.X) }) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
