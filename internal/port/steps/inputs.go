@@ -155,7 +155,8 @@ func (s *scanner) argument(in *Input, f *Frame, argument ast.Expr) {
 				in.Risky = in.Risky || s.Callee(n) == nil || slices.ContainsFunc(s.Arguments(n), func(e ast.Expr) bool { return !syntax.IsPlain(s.TypeOf(e)) })
 			}
 		case *ast.SelectorExpr:
-			if syntax.HasField(s.t, s.Var(n)) && s.UseOf(n) == syntax.Addressed && !syntax.IsPlain(s.TypeOf(argument)) {
+			isOwnField := syntax.HasField(s.t, s.Var(n)) || s.Selections[n] != nil && syntax.Deref(s.Selections[n].Recv()) == types.Type(s.t)
+			if isOwnField && s.Var(n) != nil && s.UseOf(n) == syntax.Addressed && !syntax.IsPlain(s.TypeOf(argument)) {
 				s.refuse(n.Pos(), "pass its value", "this points into a %s, whose components may move before the systems run", s.t.Obj().Name())
 			}
 			in.Risky = in.Risky || s.Selections[n] != nil && s.Var(n) != nil && s.BehindPointer(n) && !s.isSurelyThere(f, n)
