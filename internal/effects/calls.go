@@ -164,7 +164,7 @@ func isOnlyShown(v ssa.Value) bool {
 		case *ssa.Call:
 			if callee := use.Call.StaticCallee(); callee != nil && callee.Object() != nil {
 				name := qualifiedName(callee.Object().(*types.Func))
-				return !listed(printers, name) && name != "reflect.TypeOf" && !strings.HasPrefix(name, "sort.Slice") && !strings.HasPrefix(name, "testing.")
+				return !listed(printers, name) && !listed(sinks, name)
 			}
 		}
 		return true

@@ -55,6 +55,11 @@ var (
 		"fmt.Print*", "fmt.Sprint*", "fmt.Fprint*", "fmt.Errorf", "log.Print*", "log.Fatal*", "log.Panic*",
 		"encoding/json.Marshal", "encoding/json.MarshalIndent", "encoding/binary.Write",
 	}
+	// Like the printers, these never give back an interface that they are given.
+	sinks = []string{
+		"reflect.TypeOf", "sort.Slice*", "testing",
+		load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First",
+	}
 	formatters = []string{"fmt", "log"}
 	borrowers  = []string{
 		"fmt", "errors", "strconv", "strings", "bytes", "path*", "unicode*", "encoding*", "hash*", "image*", "time",
