@@ -28,6 +28,14 @@ type List[T any] struct {
 // ListOf returns a list of entities with the components that the views point to.
 func ListOf[T any](views ...*T) List[T] { return List[T]{pending: slices.Clone(views)} }
 
+// Zeros returns a list of n entities whose components are zero. It takes the place of an array.
+func Zeros[T any](n int) (l List[T]) {
+	for range n {
+		l.Spawn()
+	}
+	return l
+}
+
 // Spawn adds an entity with the given components. T's others start as zero.
 func (l *List[T]) Spawn(components ...any) { l.pending = append(l.pending, l.nursery.next(components)) }
 

@@ -47,6 +47,9 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	}
 	element := elementOf(p.TypeOf(container))
 	named, _ := types.Unalias(p.TypeOf(container)).(*types.Named)
+	if array, ok := p.TypeOf(container).(*types.Array); ok && p.Var(container) != nil && p.Var(container).IsField() && array.Elem() == types.Type(p.t) {
+		element = p.t
+	}
 	if isLinked(p.TypeOf(container)) && !syntax.IsLocal(p.Var(container)) {
 		element, named = types.NewPointer(p.t), nil
 	}

@@ -62,7 +62,11 @@ func (p *Plan) rangeOver(l *loops.Loop, key, element string) {
 	p.handled = append(p.handled, header)
 	p.edit(header, func(buf *edit.Buffer) {
 		variables := strings.TrimPrefix(strings.TrimSuffix(key+", "+element, ", ")+" := ", "_ := ")
-		buf.Replace(header.from, header.to, "for "+variables+"range "+buf.Node(l.Container)+".All() ")
+		container := types.ExprString(l.Container) // a loop that counts to an array's length names it only in its body
+		if syntax.Within(header, l.Container.Pos()) {
+			container = buf.Node(l.Container)
+		}
+		buf.Replace(header.from, header.to, "for "+variables+"range "+container+".All() ")
 	})
 }
 

@@ -30,12 +30,14 @@ func (p *Plan) follow(obj types.Object, holder *types.Var) {
 		}
 	}
 	if obj == holder {
-		p.declare(holder)
+		if p.declare(holder); isArray(holder.Type()) {
+			p.declareArray(holder)
+		}
 	}
 	// A filter takes in several mentions, and so does a slice that is made and then filled.
 	slices.SortFunc(found, func(a, b ast.Expr) int { return int(a.Pos() - b.Pos()) })
 	for _, e := range found {
-		if l := p.loopOver(e); l != nil {
+		if l := p.loopOver(e); l != nil && !isArray(holder.Type()) {
 			p.filter(l)
 		}
 	}
@@ -66,6 +68,9 @@ func (p *Plan) loopOver(e ast.Expr) *loops.Loop {
 
 // use plans one mention of a container.
 func (p *Plan) use(e ast.Expr) {
+	if isArray(p.containers[e][0].Type()) && p.useArray(e, p.loopOver(e)) {
+		return
+	}
 	if l := p.loopOver(e); isLinked(p.TypeOf(e)) && p.useLinked(e) || !isLinked(p.TypeOf(e)) && l != nil && p.loop(l) {
 		return
 	}
