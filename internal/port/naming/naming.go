@@ -52,7 +52,7 @@ func Family(field *types.Var) string {
 			return family
 		}
 	}
-	if basic == nil || len(stem) < 3 {
+	if basic == nil || len(stem) < 2 {
 		return ""
 	}
 	return Title(stem)
