@@ -67,7 +67,7 @@ func TestPortInPlaceOneTypeAtATime(t *testing.T) {
 	assert.Equal(t, map[string]string{"main.Fish": "lifted"}, outcomes(t, mustMolt(t, game, "port", "--json", "--type", "Fish", ".")))
 	uncommitted := runMolt(t, game, "port", "--type", "Bubble", ".")
 	assert.Equal(t, 2, uncommitted.status)
-	assert.Contains(t, uncommitted.stderr, "uncommitted changes in main.go;")
+	assert.Contains(t, uncommitted.stderr, "uncommitted changes in components.go, main.go, systems.go;")
 
 	fixture.Commit(t, game)
 	assert.Contains(t, mustMolt(t, game, "port", "."), "main.Bubble: lifted")

@@ -1,4 +1,4 @@
-// Arcade has a fight behind three menus, and all that a player meets besides the screen.
+// Arcade has a fight behind two menus, and all that a player meets besides the screen.
 package main
 
 import (
@@ -34,8 +34,6 @@ func (g *Game) menu() {
 		g.page, g.row = 1, 0
 	case g.page == 1 && g.row == 5:
 		g.page, g.row = 2, 0
-	case g.page == 2 && g.row == 4:
-		g.page, g.row = 3, 0
 	default:
 		g.page, g.row = 0, 0
 	}
@@ -47,7 +45,7 @@ func (g *Game) haunt() { g.ghosts = append(g.ghosts, &Ghost{fall: 2}) }
 
 func (g *Game) Update() error {
 	g.frame++
-	if g.page < 3 {
+	if g.page < 2 {
 		g.menu()
 	} else {
 		g.fight()
