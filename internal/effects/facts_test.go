@@ -21,7 +21,7 @@ import (
 func TestFacts(t *testing.T) {
 	entries := slices.Concat(effects.Lists...)
 	all, err := packages.Load(&packages.Config{Context: t.Context(), Mode: packages.NeedName | packages.NeedFiles},
-		"std", load.Molt, load.GameObject, load.Ebitengine, "golang.org/x/image/math/fixed", "golang.org/x/sync/errgroup")
+		"std", load.Molt, load.Bridge, load.GameObject, load.Ebitengine, "golang.org/x/image/math/fixed", "golang.org/x/sync/errgroup")
 	require.NoError(t, err)
 	var names []string
 	for _, pkg := range all {
