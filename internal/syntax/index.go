@@ -323,3 +323,13 @@ func (ix *Index) StmtAt(pos token.Pos) ast.Stmt {
 	}
 	return nil
 }
+
+// LoopAround returns the innermost loop or function literal around a node, or nil.
+func (ix *Index) LoopAround(node ast.Node) ast.Node {
+	for node = ix.Parent(node); node != nil; node = ix.Parent(node) {
+		if _, isClosure := node.(*ast.FuncLit); isClosure || LoopBody(node) != nil {
+			break
+		}
+	}
+	return node
+}

@@ -74,7 +74,8 @@ func (p *Plan) useArray(e ast.Expr, l *loops.Loop) bool {
 	address, _ := p.Parent(e).(*ast.UnaryExpr)
 	switch {
 	case isIndexed && p.isSurelyThere(e):
-		if l := loops.Read(p.Program, p.countingAround(e)); l != nil && l.Container == e && p.Changes(p.Var(e.(*ast.SelectorExpr).X), nil) == nil {
+		around, _ := p.LoopAround(e).(ast.Stmt)
+		if l := loops.Read(p.Program, around); l != nil && l.Container == e && p.Changes(p.Var(e.(*ast.SelectorExpr).X), nil) == nil {
 			p.loop(l)
 		}
 		return p.isHandled(e)
@@ -90,12 +91,6 @@ func (p *Plan) useArray(e ast.Expr, l *loops.Loop) bool {
 	}
 	p.block(e.Pos(), "only index it, and range over its indices", "the array %s is copied, sliced or set here, which a list of entities cannot be", types.ExprString(e))
 	return true
-}
-
-// countingAround returns the innermost loop around e, or nil.
-func (p *Plan) countingAround(e ast.Expr) ast.Stmt {
-	loop, _ := p.loopAround(e).(ast.Stmt)
-	return loop
 }
 
 // isSurelyThere reports whether an array is a field of a parameter, or of a local that is made in place.

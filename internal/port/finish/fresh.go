@@ -20,7 +20,7 @@ func (p *Plan) isNewValue(e ast.Expr) bool {
 		return p.returnsOnly(e, p.isNewValue)
 	case *ast.Ident:
 		v := p.Var(e)
-		return syntax.IsLocal(v) && p.isHome(v) && p.Mentions(v)[len(p.Mentions(v))-1] == e && p.loopAround(e) == p.loopAround(p.Definition(v))
+		return syntax.IsLocal(v) && p.isHome(v) && p.Mentions(v)[len(p.Mentions(v))-1] == e && p.LoopAround(e) == p.LoopAround(p.Definition(v))
 	}
 	return false
 }
@@ -34,7 +34,7 @@ func (p *Plan) isNewObject(e ast.Expr) bool {
 		return types.Identical(p.TypeOf(e), types.NewPointer(p.t)) && p.returnsOnly(e, p.isNewObject)
 	case *ast.Ident:
 		v := p.Var(e)
-		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || p.loopAround(e) != p.loopAround(p.Definition(v)) {
+		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || p.LoopAround(e) != p.LoopAround(p.Definition(v)) {
 			return false
 		}
 		mentions := p.Mentions(v)
@@ -77,13 +77,4 @@ func (p *Plan) isHome(v *types.Var) bool {
 	mentions := p.Mentions(v)
 	return p.Initial(v) != nil && p.isNewValue(p.Initial(v)) && len(mentions) > 0 && !p.Outlives(v) &&
 		!slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool { return !p.StaysPut(id) })
-}
-
-func (p *Plan) loopAround(node ast.Node) ast.Node {
-	for node = p.Parent(node); node != nil; node = p.Parent(node) {
-		if _, isClosure := node.(*ast.FuncLit); isClosure || syntax.LoopBody(node) != nil {
-			break
-		}
-	}
-	return node
 }

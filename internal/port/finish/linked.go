@@ -121,7 +121,7 @@ func (p *Plan) removesOwn(l *loops.Loop, stmt ast.Stmt) bool {
 
 // canDespawnIn reports whether a removal may as well happen when the loop ends.
 func (p *Plan) canDespawnIn(l *loops.Loop, removal ast.Stmt) bool {
-	if !l.EndsTurn(removal) || p.loopAround(removal) != l.Stmt || !p.canBeFunction(l, removal) {
+	if !l.EndsTurn(removal) || p.LoopAround(removal) != l.Stmt || !p.canBeFunction(l, removal) {
 		return false
 	}
 	block, at := p.Block(l.Stmt)

@@ -72,7 +72,7 @@ func (p *Plan) explainDisturbance(o op, pending pendingLoop) {
 	case r != nil && l.Names(r.Index, l.Key) && syntax.Within(l.Stmt, stmt.Pos()):
 		why := p.block(stmt.Pos(), "step the index back after the removal, or leave the loop; every object then has exactly one turn",
 			"this removes an element while the range goes on over the old slice: the next one loses its turn, and the last one gets two")
-		if p.loopAround(stmt) == l.Stmt && l.Copy == nil {
+		if p.LoopAround(stmt) == l.Stmt && l.Copy == nil {
 			why.Edit = p.diff(func(buf *edit.Buffer) { p.stepBack(buf, l, stmt) })
 		}
 	default:

@@ -28,7 +28,7 @@ func (l *Loop) Upkeep() (stmts []ast.Node) {
 		add(slices.Concat(f.Keeps...))
 	}
 	for stmt := range syntax.All[ast.Stmt](l.Body...) {
-		if _, isBlock := stmt.(*ast.BlockStmt); isBlock || l.loopAround(stmt) != l.Stmt {
+		if _, isBlock := stmt.(*ast.BlockStmt); isBlock || l.LoopAround(stmt) != l.Stmt {
 			continue
 		}
 		// A removal leaves a copy of the last struct behind, which the systems will have changed.

@@ -103,20 +103,11 @@ func (l *Loop) readKeeps(f *Filter) bool {
 		return false
 	}
 	for _, keep := range f.Keeps {
-		if l.loopAround(keep[0]) != l.Stmt || len(f.Keeps) > 1 && !l.EndsTurn(keep[len(keep)-1]) {
+		if l.LoopAround(keep[0]) != l.Stmt || len(f.Keeps) > 1 && !l.EndsTurn(keep[len(keep)-1]) {
 			return false
 		}
 	}
 	return true
-}
-
-// loopAround returns the innermost loop or function around a node.
-func (l *Loop) loopAround(node ast.Node) ast.Node {
-	for node = l.Parent(node); ; node = l.Parent(node) {
-		if _, isClosure := node.(*ast.FuncLit); isClosure || syntax.LoopBody(node) != nil {
-			return node
-		}
-	}
 }
 
 // EndsTurn reports whether nothing of the turn runs after a statement.
