@@ -11,8 +11,8 @@ import (
 	"github.com/molt/molt/internal/fixture"
 )
 
+// It is not parallel, so that the tests that are find the pinned standard library and engine in the build cache.
 func TestBatchedDrawingVerifiesAsTheSame(t *testing.T) {
-	t.Parallel()
 	game, out := t.TempDir(), filepath.Join(t.TempDir(), "batched")
 	fixture.Module(t, game, "drawloops", repository)
 	fixture.Write(t, filepath.Join(game, "main.go"), fixture.Read(t, "testdata/drawloops/main.go"))

@@ -46,5 +46,5 @@ func TestComponentsOfASceneFilePlayAndSaveTheSame(t *testing.T) {
 
 	want := map[string]string{"main.Roller": "lifted", "main.Reporter": "tracked", "main.Wheel": "lifted"}
 	assert.Equal(t, want, outcomes(t, mustMolt(t, game, "port", "--json", "--out", out, ".")))
-	assert.Equal(t, fixture.Run(t, game, "go", "run", "."), fixture.Run(t, out, "go", "run", "."))
+	assert.Equal(t, play(t, game), play(t, out))
 }

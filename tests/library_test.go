@@ -6,6 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/analysis/passes/stdversion"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/molt/molt/internal/fixture"
 	"github.com/molt/molt/internal/workspace"
@@ -13,32 +17,46 @@ import (
 
 // A game gets the library with a lower go line than molt's own, and with no requirements.
 func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/particles")
 	require.NoError(t, err)
 	defer ws.Close()
 	require.NoError(t, ws.RequireMolt())
 
-	packages := strings.Fields(fixture.Run(t, ws.Root, "go", "list", "-e", "-find", "github.com/molt/molt/..."))
-	imports := fixture.Run(t, ws.Root, "go", append([]string{"list", "-e", "-f", `{{join .Imports " "}}`}, packages...)...)
+	copied := strings.Fields(fixture.Run(t, ws.Root, "go", "list", "-e", "-find", "github.com/molt/molt/..."))
+	imports := fixture.Run(t, ws.Root, "go", append([]string{"list", "-e", "-f", `{{join .Imports " "}}`}, copied...)...)
 	for imported := range strings.FieldsSeq(imports) {
 		if strings.HasPrefix(imported, "github.com/molt/molt") {
-			require.Contains(t, packages, imported, "the root package must embed it")
+			require.Contains(t, copied, imported, "the root package must embed it")
 		}
 	}
 	// A game may import any public package that builds on the ECS.
 	const buildsOnECS = `{{range .Deps}}{{if eq . "github.com/molt/molt/ecs"}}{{$.ImportPath}}{{end}}{{end}}`
 	for pkg := range strings.FieldsSeq(fixture.Run(t, repository, "go", "list", "-f", buildsOnECS, "./bridge/...", "./convert/...")) {
 		if !strings.Contains(pkg, "/internal") {
-			require.Contains(t, packages, pkg, "the root package must embed it")
+			require.Contains(t, copied, pkg, "the root package must embed it")
 		}
 	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
-	packages = slices.DeleteFunc(packages, func(pkg string) bool {
+	copied = slices.DeleteFunc(copied, func(pkg string) bool {
 		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/convert/hybrid") || strings.HasSuffix(pkg, "/internal/suggest")
 	})
-	require.Contains(t, packages, "github.com/molt/molt/ecs")
-	fixture.Run(t, ws.Root, "go", append([]string{"vet", "-stdversion"}, packages...)...)
+	require.Contains(t, copied, "github.com/molt/molt/ecs")
+	assertKeepsToItsGo(t, ws.Root, copied)
+}
+
+// assertKeepsToItsGo compiles packages, and checks that they use nothing of the standard library that is newer than
+// their go line. "go vet -stdversion" would do the same, but only after reading all their dependencies from source.
+func assertKeepsToItsGo(t *testing.T, dir string, paths []string) {
+	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Dir: dir, Mode: packages.LoadSyntax | packages.NeedModule}, paths...)
+	require.NoError(t, err)
+	require.Zero(t, packages.PrintErrors(loaded))
+	graph, err := checker.Analyze([]*analysis.Analyzer{stdversion.Analyzer}, loaded, nil)
+	require.NoError(t, err)
+	var findings strings.Builder
+	require.NoError(t, graph.PrintText(&findings, -1))
+	require.Empty(t, findings.String())
 }
 
 // Ebitengine 2.8 needs cgo and a display as soon as it is imported.

@@ -45,12 +45,18 @@ type outcome struct {
 	status         int
 }
 
+// slow marks a test that compiles programs.
+func slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("compiles programs")
+	}
+}
+
 // runMolt runs the command in dir, with no display.
 func runMolt(t testing.TB, dir string, args ...string) outcome {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("builds the command")
-	}
+	slow(t)
 	binary, err := moltBinary()
 	require.NoError(t, err)
 	var stdout, stderr bytes.Buffer

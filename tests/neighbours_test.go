@@ -23,9 +23,7 @@ func side(diff []string, sign string) string {
 }
 
 func TestVerifyProvesTheNeighboursEdit(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles programs")
-	}
+	slow(t)
 	t.Parallel()
 	diff := readPage(t, filepath.Join(repository, "docs/neighbours.md")).blocks[0].code
 	edited := strings.Join(trimLines(fixture.Read(t, "testdata/neighbours/main.go")), "\n")

@@ -16,9 +16,7 @@ import (
 const newGo = "GOTOOLCHAIN=go1.27.3"
 
 func TestAGameInGo127(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the command with another Go")
-	}
+	slow(t)
 	t.Parallel()
 	game, out := newGame(t, "promoted"), t.TempDir()
 	inNewGo := func(dir string, command ...string) string {
@@ -33,7 +31,8 @@ func TestAGameInGo127(t *testing.T) {
 	}
 
 	molt := filepath.Join(t.TempDir(), "molt.exe")
-	inNewGo(repository, "go", "build", "-o", molt, "./cmd/molt")
+	// Nothing else uses these packages from this Go, so they are compiled the quickest way.
+	inNewGo(repository, "go", "build", "-gcflags=all=-N -l -dwarf=false -c=1", "-o", molt, "./cmd/molt")
 	assert.Empty(t, inNewGo(game, molt, "vet"))
 	assert.Contains(t, inNewGo(game, molt, "analyze", "--static", "."), "main.Ball")
 	assert.Contains(t, inNewGo(game, molt, "port", "--verify", "--json", "--out", out, "."), `"verdict": "same"`)

@@ -21,7 +21,9 @@ func goTool(t *testing.T, env []string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
+// It is not parallel, so that the browser's test finds the standard library for wasm in the build cache.
 func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
+	slow(t)
 	const digest = "./ecs/physics/internal/scenes/digest"
 	want, err := goTool(t, []string{"CGO_ENABLED=0", "GOAMD64=v1"}, "run", digest)
 	require.NoError(t, err, want)
@@ -53,6 +55,8 @@ func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
 // A scene reaches only some of the code. The compiler for arm64 fuses whatever
 // it may, so its listing shows every product that lacks its conversion.
 func TestPhysicsHasNoFusedArithmetic(t *testing.T) {
+	slow(t)
+	t.Parallel()
 	listing, err := goTool(t, []string{"CGO_ENABLED=0", "GOARCH=arm64"}, "build", "-gcflags=-S",
 		"./ecs/physics/...", "./ecs/near", "./ecs/internal/geom", "./ecs/internal/bvh")
 	require.NoError(t, err)

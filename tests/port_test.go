@@ -23,6 +23,7 @@ func newGame(t *testing.T, name string) string {
 // library share their entries in the build cache.
 func play(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
+	slow(t)
 	return fixture.Run(t, dir, "go", append(append([]string{"run", "-trimpath"}, flags...), ".")...)
 }
 
@@ -191,9 +192,8 @@ go 1.22
 }
 
 func TestPortNeedsOnlyGo(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the command")
-	}
+	slow(t)
+	t.Parallel()
 	binary, err := moltBinary()
 	require.NoError(t, err)
 	goRoot := strings.TrimSpace(fixture.Run(t, ".", "go", "env", "GOROOT"))

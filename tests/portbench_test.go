@@ -18,6 +18,7 @@ var refreshPortBench = flag.Bool("portbench.refresh", false, "replace the benchm
 
 // TestBenchmarkedPortIsCurrent holds the port benchmarks to real output of the command.
 func TestBenchmarkedPortIsCurrent(t *testing.T) {
+	t.Parallel()
 	checkPorted(t, "hybrid")
 	checkPorted(t, "full")
 }

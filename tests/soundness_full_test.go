@@ -14,6 +14,7 @@ import (
 // TestRandomGamesAtTheFullStage is TestRandomGames for the games that have a chance of getting there.
 // The modules are small, because what one game prints of an `any` holds back the types of its neighbours.
 func TestRandomGamesAtTheFullStage(t *testing.T) {
+	t.Parallel()
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
 		games[i] = gamegen.Direct(*gameSeed + uint64(i))

@@ -39,6 +39,7 @@ const gamesPerModule = 100
 
 // TestRandomGames checks that the port of each random game prints what the game does.
 func TestRandomGames(t *testing.T) {
+	t.Parallel()
 	games := make([]gamegen.Game, *gameCount)
 	for i := range games {
 		games[i] = gamegen.New(*gameSeed + uint64(i))
@@ -86,6 +87,7 @@ type changedGame struct {
 }
 
 func buildGames(t *testing.T, games []gamegen.Game) gameModule {
+	slow(t)
 	m := gameModule{dir: t.TempDir(), games: games}
 	if *gameKeep != "" {
 		var err error
@@ -130,7 +132,7 @@ func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Ty
 func playGames(t *testing.T, dir string, count int) [][]string {
 	binary := filepath.Join(t.TempDir(), "games.exe")
 	defer os.Remove(binary)
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=-dwarf=false", "-ldflags=-s", "-o", binary, ".")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=./...=-N -l -dwarf=false -c=1", "-ldflags=-s", "-o", binary, ".")
 	build.Dir, build.Env = dir, append(os.Environ(), strings.Fields(*gameEnv)...)
 	messages, err := build.CombinedOutput()
 	require.NoError(t, err, "building %s:\n%s", dir, messages)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -55,6 +56,7 @@ var library string
 var scratch string
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // each port makes its garbage beside the same large, type-checked standard library
 	code := m.Run()
 	if base, err := baseWorkspace(); err == nil {
 		_ = base.Close()

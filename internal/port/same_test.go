@@ -85,7 +85,7 @@ func main() {
 %s}
 `, imports, crashed, calls))
 	printed := map[string]string{}
-	for _, f := range txtar.Parse([]byte(fixture.Run(t, root, "go", "run", "-trimpath", "-gcflags=example.com/game/...=-l -dwarf=false", "."))).Files {
+	for _, f := range txtar.Parse([]byte(fixture.Run(t, root, "go", "run", "-trimpath", "-gcflags=example.com/game/...=-N -l -dwarf=false -c=1", "."))).Files {
 		printed[f.Name] = string(f.Data)
 	}
 	return printed

@@ -8,8 +8,8 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -21,9 +21,13 @@ import (
 )
 
 var empty = sync.OnceValues(func() (*load.Program, error) {
-	_, here, _, _ := runtime.Caller(0)
+	// runtime.Caller would not do, since the tests may be built with -trimpath.
+	here, err := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", load.Molt+"/internal/sourcetest").Output()
+	if err != nil {
+		return nil, err
+	}
 	return load.Game(context.Background(), load.Config{
-		Dir: filepath.Join(filepath.Dir(here), "testdata", "game"), Package: "example.com/game", Env: append(os.Environ(), "GOWORK=off"),
+		Dir: filepath.Join(strings.TrimSpace(string(here)), "testdata", "game"), Package: "example.com/game", Env: append(os.Environ(), "GOWORK=off"),
 		Extra: []string{load.ECS, load.Bridge, "container/list", "encoding/json", "math/rand"},
 	})
 })
