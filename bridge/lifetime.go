@@ -9,6 +9,9 @@ import (
 
 // Lifetime says which sides of a link outlive the other. With none, the
 // default, each ends with the other.
+//
+// An entity goes at the end of the frame in which its object is destroyed. An object goes after the group of systems
+// that despawned its entity or, if something else despawned, reset or restored it, in the next [Bridge.Step].
 type Lifetime uint8
 
 // The ways to opt out. Combine them with |.

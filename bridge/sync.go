@@ -24,6 +24,9 @@ func (s Side) String() string { return [...]string{"object", "entity"}[s] }
 // Sync copies a field from the side that owns it to the other, once a frame,
 // for every link whose object has a given type of component. Syncs run in the
 // order in which they were declared.
+//
+// A write on the wrong side is undone and reported, though some frames later in a chunk that the sync skips. Two syncs
+// that fight over a field panic when declared, or are reported on the object that has both their components.
 type Sync struct {
 	bridge *Bridge
 	owner  Side

@@ -67,8 +67,8 @@ func (w *World) Save() ([]byte, error) {
 
 // Restore replaces the world's state with a snapshot's, from this world or any
 // other. The saved entities get the handles that they had, and every other
-// handle stays dead. Queries, stores, hooks and pointers to resources go on
-// working. On an error the world is as it was.
+// handle stays dead for at least 65,535 restores. Queries, stores, hooks and
+// pointers to resources go on working. On an error the world is as it was.
 func (w *World) Restore(snapshot []byte) error { return w.restore("Restore", snapshot, friend.Load) }
 
 // Rollback is [World.Restore], but later spawns get the very handles that they

@@ -62,6 +62,7 @@ func (s *Setup) World() *World { return s.in.world }
 // The setup function returns the function to run each frame. It is called once
 // for each world, and once on an empty world when the schedule is built, so it
 // should only make handles and local state.
+// The system may not use handles that were made from the [World]: they panic.
 func NewSystem(name string, setup func(*Setup) func()) System {
 	// The compiler inlines nothing in the nested function literals of a function
 	// that it has inlined, which makes their loops over queries several times

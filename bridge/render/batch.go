@@ -15,6 +15,20 @@ import (
 // at once, so a function that draws through a batch can be called from anywhere.
 //
 // The zero value is ready to use. A Batch is for one goroutine at a time.
+//
+// # What gains
+//
+// Draws that miss the destination are dropped. Neighbours share a call if their sources are parts of one image or, on
+// Ebitengine 2.10, lie on one of its atlases. An image is off the atlas if it is unmanaged, or was drawn on lately.
+//
+// The batch reads a few of the engine's unexported fields, and hands the engine whatever it does not recognise in
+// another version. It also hands these over, in their place in the order:
+//
+//   - a shape with anti-aliasing, a radius over 326 (a ring's over 163), or a stroke as thick as the shape;
+//   - a DrawImage whose ColorM does more than scale, or that may use a mipmap (linear, and shrunk to about half);
+//   - a matrix that is not finite or reaches past about 500,000 pixels;
+//   - an image whose texture does not start at (0, 0);
+//   - anything at which the engine panics, so that the panic comes from the same line.
 type Batch queue.Queue
 
 func (b *Batch) queue() *queue.Queue { return (*queue.Queue)(b) }

@@ -12,6 +12,10 @@ import (
 // Collider is the component that makes an entity solid. With no [Body] beside
 // it the entity is static: nothing moves it, but a script may, and it collides
 // wherever its transform now says.
+// A write to a static collider places its whole chunk again.
+//
+// A hit that is slower than three steps of falling does not bounce. A trigger reports what passes through it within a
+// step too, but not a dynamic body that is its ancestor.
 type Collider struct {
 	Shape Shape
 	// Friction is 0 for ice and about 0.6 for wood. A contact uses the geometric

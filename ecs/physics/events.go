@@ -32,6 +32,14 @@ type Trigger struct {
 // Fault is the event, and the error, of an entity whose data cannot be
 // simulated. It is sent at each step until the data is put right. Meanwhile the
 // entity stays as it is, and the others move as if it did not exist.
+//
+// The causes are a NaN, a degenerate shape, a [transform.Velocity] on a body, a body beneath another, a solid collider
+// beneath a dynamic body, and a value out of these ranges:
+//
+//   - position, angle and scale: up to 1e12;
+//   - from a shape's centre to its outline: 1e-6 to 1e9;
+//   - speed, acceleration, damping and friction: up to 1e9;
+//   - mass and moment of inertia: 1e-18 to 1e24, or locked.
 type Fault struct {
 	// Entity is zero for a fault in [Settings], which stops the whole step.
 	Entity ecs.Entity
