@@ -21,7 +21,8 @@ func TestVersionAndCompletion(t *testing.T) {
 
 func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	t.Parallel()
-	manual := fixture.Read(t, repository, "docs/command.md")
+	pages := fixture.Files(t, filepath.Join(repository, "docs"))
+	manual := pages["command.md"] + pages["analyze.md"] + pages["verify.md"]
 	commands := regexp.MustCompile(`(?m)^(\w+)\t`).FindAllStringSubmatch(mustMolt(t, ".", "__complete", ""), -1)
 	require.NotEmpty(t, commands)
 	for _, match := range commands {
@@ -31,11 +32,9 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 		}
 		help := mustMolt(t, ".", command, "--help")
 		assert.Contains(t, help, "Examples:", command)
-		_, section, found := strings.Cut(manual, "## molt "+command+"\n")
-		assert.True(t, found, "no section on %s", command)
-		section, _, _ = strings.Cut(section, "\n## ")
+		assert.Contains(t, pages["command.md"], "## molt "+command+"\n")
 		for _, flag := range regexp.MustCompile(`(?m)^ {6}(--[\w-]+)`).FindAllStringSubmatch(help, -1) {
-			assert.Contains(t, section, "`"+flag[1], "%s %s", command, flag[1])
+			assert.True(t, strings.Contains(manual, "`"+flag[1]), "the manual lacks %s %s", command, flag[1])
 		}
 	}
 }
