@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/friend"
 )
 
 // An entityContainer is a [List] or a [Map].
@@ -25,6 +26,7 @@ type pool interface {
 type stored struct {
 	owner     *World
 	place     uintptr
+	kind      *binding // of the elements, if the container has several
 	container entityContainer
 	table     *table
 }
@@ -44,6 +46,7 @@ type table struct {
 	stores  []ecs.AnyStore // one for each part
 	queries map[reflect.Type]*ecs.Query
 
+	edits    *uint64 // the world's, which tells when rows may have moved
 	commits  uint64
 	count    int
 	doomed   []ecs.Entity // despawned, as far as the game can tell
@@ -80,7 +83,7 @@ func newTableAt(w *ecs.World, b *binding, free int) *table {
 		}})
 	}
 	all.byTag = grownTo(all.byTag, free)
-	t := &table{world: w, binding: b, tag: listed{table: free}, queries: map[reflect.Type]*ecs.Query{}}
+	t := &table{world: w, binding: b, tag: listed{table: free}, edits: friend.WorldOf(w).Edits(), queries: map[reflect.Type]*ecs.Query{}}
 	all.byTag[free] = t
 	components := []any{t.tag}
 	for _, p := range b.parts {
@@ -91,8 +94,9 @@ func newTableAt(w *ecs.World, b *binding, free int) *table {
 }
 
 // viewBinding returns the binding of a struct that holds nothing but views.
-func viewBinding[T any]() *binding {
-	b := bindingOf(reflect.TypeFor[T]())
+func viewBinding[T any]() *binding { return bindingOf(reflect.TypeFor[T]()).onlyViews() }
+
+func (b *binding) onlyViews() *binding {
 	if len(b.parts) != b.object.NumField() || slices.ContainsFunc(b.parts, func(p *part) bool { return p.Layout != LayoutView }) {
 		panic(fmt.Sprintf("bridge: an entity's %v can hold only its components: make each field a pointer with the tag `ecs:\"component\"`", b.object))
 	}
@@ -151,13 +155,7 @@ func (t *table) release() {
 }
 
 func (s *worldState) runStored(w *World, container entityContainer, systems []Systems) {
-	place := uintptr(reflect.ValueOf(container).UnsafePointer()) - uintptr(unsafe.Pointer(w))
-	i := slices.IndexFunc(s.lists, func(l stored) bool { return l.place == place })
-	if i < 0 {
-		i, s.lists = len(s.lists), append(s.lists, stored{place: place})
-	}
-	s.lists[i].owner, s.lists[i].container = w, container
-	t := s.lists[i].commit(s)
+	t := s.commitStored(w, container, nil, container)
 	for _, each := range systems {
 		if each.binding.object != t.binding.object {
 			panic(fmt.Sprintf("bridge: systems for %v cannot run on a %T: make them with NewSystems[%v]", each.binding.object, container, t.binding.object))
@@ -166,6 +164,28 @@ func (s *worldState) runStored(w *World, container entityContainer, systems []Sy
 			runOn(each, s.ecs, t.tag)
 		}
 	}
+}
+
+func (s *worldState) runMixed(w *World, container mixedContainer, systems []Systems) {
+	if len(systems) == 0 {
+		systems = container.ownSystems()
+	}
+	for _, each := range systems {
+		if t := s.commitStored(w, container, each.binding, container.of(each.binding)); t.count > 0 {
+			runOn(each, s.ecs, t.tag)
+		}
+	}
+}
+
+// commitStored commits the entities that are known by where their container is, and by their kind.
+func (s *worldState) commitStored(w *World, container any, kind *binding, entities entityContainer) *table {
+	place := uintptr(reflect.ValueOf(container).UnsafePointer()) - uintptr(unsafe.Pointer(w))
+	i := slices.IndexFunc(s.lists, func(l stored) bool { return l.place == place && l.kind == kind })
+	if i < 0 {
+		i, s.lists = len(s.lists), append(s.lists, stored{place: place, kind: kind})
+	}
+	s.lists[i].owner, s.lists[i].container = w, entities
+	return s.lists[i].commit(s)
 }
 
 func (l *stored) commit(s *worldState) *table {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/molt/molt/ecs"
+	"github.com/molt/molt/internal/deep"
 )
 
 // Systems is the schedule that one of a game's loops has become: what [World.Run] does to the objects of
@@ -40,6 +41,7 @@ func NewSystems[T any](systems ...ecs.System) Systems {
 		systems[i] = system.In(ecs.Simulation)
 	}
 	p := &program{binding: bindingOf(reflect.TypeFor[T]()), schedule: ecs.NewSchedule(systems...), writes: map[reflect.Type]bool{}}
+	deep.PlanOf(p.binding.object) // so that a save can name it
 	for _, system := range p.schedule.Systems(ecs.NewWorld()) {
 		p.exclusive = p.exclusive || system.Exclusive
 		for _, a := range system.Access {

@@ -46,7 +46,7 @@ func (w *World) ECS() *ecs.World {
 // runs the systems. An object whose entity a system despawns leaves the container. Nils are skipped.
 //
 // The container is a pointer to a field beside the world: a slice, an array, a map, any nesting of those, a
-// container/list, a [List] or a [Map]. It may also be [First] of one. A container that is given by value
+// container/list, a [List], a [Map] or [Slots]. It may also be [First] of one. A container that is given by value
 // takes the place of the last that was.
 //
 // For a container of interfaces, give the systems of each type. With none given, each type that has a method
@@ -118,6 +118,10 @@ func (s *worldState) catchUp(w *World) {
 func (s *worldState) run(w *World, container any, systems []Systems) (later []turns) {
 	if entities, ok := container.(entityContainer); ok {
 		s.runStored(w, entities, systems)
+		return nil
+	}
+	if mixed, ok := container.(mixedContainer); ok {
+		s.runMixed(w, mixed, systems)
 		return nil
 	}
 	if window, ok := container.(Window); ok {

@@ -91,6 +91,7 @@ func (s *Saves) survey(plan *deep.Plan, root unsafe.Pointer) (worlds []*worldSta
 	e.Keys = append(e.Keys, func(reference any) *deep.Key {
 		switch r := reference.(type) {
 		case *table:
+			r.despawnDoomed() // a world that has just been restored does not know its containers yet
 			return &deep.Key{}
 		case worldPointer:
 			worlds = append(worlds, (*worldState)(r))
