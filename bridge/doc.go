@@ -1,5 +1,8 @@
 // Package bridge joins objects to entities. It serves two kinds of game.
 //
+// A ported game's copy has only the files that the game uses. If a name below is
+// undefined there, write the code that uses it, and run molt library.
+//
 // # Games built on package gameobject
 //
 //   - Run both worlds in one frame: [New], [Bridge.Step], [Bridge.Close].

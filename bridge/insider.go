@@ -61,3 +61,7 @@ func (b insider) Local(e ecs.Entity) gameobject.Transform { return b.places.loca
 
 // InWorld returns the map from an entity's own space to the world.
 func (b insider) InWorld(e ecs.Entity) gameobject.Matrix { return b.places.world(e) }
+
+func (b insider) Provided(name string) any { return b.provided.byName[name] }
+
+func (b insider) ProvideOnDemand(find func(name string) any) { b.provided.onDemand = find }

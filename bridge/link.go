@@ -155,3 +155,11 @@ func (r *registry) unlinkOne() {
 		}
 	}
 }
+
+// grownTo returns s, lengthened with zero values if it has no element i.
+func grownTo[T any](s []T, i int) []T {
+	if i < len(s) {
+		return s
+	}
+	return append(s, make([]T, i+1-len(s))...)
+}

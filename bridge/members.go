@@ -59,6 +59,7 @@ func (s Systems) MayDestroy() Systems {
 type memberPass struct {
 	world  *worldState
 	roster friend.Roster
+	seats  *seats
 	turns
 	waiting []int // their places
 }
@@ -68,18 +69,19 @@ func beginMembers(r friend.Roster, systems Systems, hasRest bool) memberPass {
 	w := WorldOf(r.Tree().(*gameobject.Tree))
 	s := w.lock()
 	t := s.trackOf(w, source{}, systems)
-	if t.seats == nil {
-		t.seats = &seats{version: -1}
+	if t.tree == nil {
+		t.tree = &seats{version: -1}
 	}
-	t.source = sourceOf(&t.seats.list)
-	defer t.seats.destroyLeavers()
+	seats := t.tree.(*seats)
+	t.source = sourceOf(&seats.list)
+	defer seats.destroyLeavers()
 	defer s.mu.Unlock()
 
-	t.seats.catchUp(r)
+	seats.catchUp(r)
 	t.follow()
-	pass := memberPass{world: s, roster: r, turns: turns{t, systems}}
+	pass := memberPass{world: s, roster: r, seats: seats, turns: turns{t, systems}}
 	if len(systems.writes) > 0 || systems.exclusive {
-		pass.waiting = t.seats.entangled(r, hasRest || systems.writesOwn(), systems.mayDestroy)
+		pass.waiting = seats.entangled(r, hasRest || systems.writesOwn(), systems.mayDestroy)
 		pass.runOthers()
 	}
 	return pass
@@ -117,7 +119,7 @@ func (p *memberPass) turn(isUpdating bool) {
 	if p.waiting = p.waiting[1:]; !isUpdating {
 		return
 	}
-	defer p.track.seats.destroyLeavers()
+	defer p.seats.destroyLeavers()
 	p.world.mu.Lock()
 	defer p.world.mu.Unlock()
 	if p.track.set.registry.memberOf(p.binding, seat) != nil {
@@ -168,3 +170,7 @@ func (s *seats) destroyLeavers() {
 	}
 	s.leavers = nil
 }
+
+func (s *seats) leave(seat unsafe.Pointer) { s.leavers = append(s.leavers, (*friend.Seat)(seat)) }
+
+func (s *seats) copyRows(g *group, systems Systems, in bool) { s.rows.copy(g, systems, in) }

@@ -82,14 +82,6 @@ func (t *linkTable) remove(p *pair) {
 	t.count--
 }
 
-// grownTo returns s, lengthened with zero values if it has no element i.
-func grownTo[T any](s []T, i int) []T {
-	if i < len(s) {
-		return s
-	}
-	return append(s, make([]T, i+1-len(s))...)
-}
-
 // linkedTerms select linked entities, those of inactive objects included.
 func linkedTerms(terms ...ecs.Term) []ecs.Term {
 	return append(terms, ecs.With[HasObject](), ecs.Optional(ecs.With[ecs.Disabled]()))

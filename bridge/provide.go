@@ -14,12 +14,6 @@ type provided struct {
 	onDemand func(name string) any
 }
 
-// Provide names something that is no part of the game's state, such as an image,
-// a sound, a function or the Source of a scene. A save holds the name, and a game
-// that restores it gets its own value of that name. Provide panics if the name
-// is taken, or if the value is not a pointer, a map, a function or a channel.
-func (b *Bridge) Provide(name string, value any) { b.provided.add(name, value) }
-
 func (p *provided) add(name string, value any) {
 	reference, ok := deep.ReferenceTo(value)
 	if !ok {
@@ -75,7 +69,3 @@ func (p *provided) find(key deep.Key, want reflect.Type) (any, error) {
 	}
 	return value, nil
 }
-
-func (b insider) Provided(name string) any { return b.provided.byName[name] }
-
-func (b insider) ProvideOnDemand(find func(name string) any) { b.provided.onDemand = find }

@@ -59,7 +59,7 @@ func (b *Bridge) stage(save []byte, find deep.FindFunc) (*stagedGame, error) {
 	if find != nil {
 		d.Finders = append(d.Finders, find)
 	}
-	s := &stagedGame{world: friend.WorldOf(b.world).Stage(d), tree: friend.TreeOf(b.tree).Stage(d), commitConverter: func() {}}
+	s := &stagedGame{world: friend.SnapshotsOf(b.world).Stage(d), tree: friend.TreeOf(b.tree).Stage(d), commitConverter: func() {}}
 	s.tree.ReadTree()
 	d.Column(d.TypeOf(savedBridgePlan), unsafe.Pointer(&s.savedBridge), 1)
 	switch {

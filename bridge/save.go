@@ -48,7 +48,7 @@ func (b *Bridge) save(lastResort deep.KeyFunc) ([]byte, error) {
 	b.comeToRest()
 	data, err := saveFormat.Save(func(e *deep.Encoder) error {
 		e.LastResort = lastResort
-		return b.write(e, friend.WorldOf(b.world).Write)
+		return b.write(e, friend.SnapshotsOf(b.world).Write)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("bridge: cannot save %w", err)
@@ -69,7 +69,7 @@ func (b *Bridge) comeToRest() {
 
 func (b *Bridge) write(e *deep.Encoder, writeWorld func(*deep.Encoder) error) error {
 	b.provided.prepare(e)
-	friend.WorldOf(b.world).Prepare(e)
+	friend.SnapshotsOf(b.world).Prepare(e)
 	tree := friend.TreeOf(b.tree).Save(e, b.provided.has)
 	// Objects come first, so that the world's references to their components are to what is known.
 	if err := tree.WriteTree(); err != nil {
@@ -103,7 +103,7 @@ func (b *Bridge) Hash() (hash uint64) {
 	b.comeToRest()
 	e := &deep.Encoder{ForHash: true}
 	_ = b.write(e, func(e *deep.Encoder) error { // a hash leaves out what it cannot write
-		hash = friend.WorldOf(b.world).Hash(e)
+		hash = friend.SnapshotsOf(b.world).Hash(e)
 		return nil
 	})
 	return deep.MixBytes(hash, e.Bytes)
@@ -171,3 +171,9 @@ func (b insider) Checkpoint() (restart func() error) {
 		})
 	}
 }
+
+// Provide names something that is no part of the game's state, such as an image,
+// a sound, a function or the Source of a scene. A save holds the name, and a game
+// that restores it gets its own value of that name. Provide panics if the name
+// is taken, or if the value is not a pointer, a map, a function or a channel.
+func (b *Bridge) Provide(name string, value any) { b.provided.add(name, value) }

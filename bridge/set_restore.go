@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -12,7 +11,11 @@ import (
 	"github.com/molt/molt/internal/friend"
 )
 
-func init() { ecs.Register([]any{tracked{}, listed{}}) }
+// A snapshot may name the tags before this run of the program has used them.
+func init() {
+	deep.PlanOf(reflect.TypeFor[tracked]())
+	deep.PlanOf(reflect.TypeFor[listed]())
+}
 
 // A snapshot of the world alone holds no containers, so they stay the truth.
 // An object that is in both takes its saved components, any other gets a new
@@ -71,41 +74,6 @@ func refuseSnapshots(w *ecs.World) {
 	friend.WorldOf(w).OnSnapshot(friend.SnapshotHooks{BeforeSave: refuse, MayRestore: refuse})
 }
 
-// savedMembers returns the objects that are known by their addresses, and are still in the game.
-func (r *registry) savedMembers(inGame map[unsafe.Pointer]bool) (saved []savedMember) {
-	disabled := ecs.LookupOf[ecs.Disabled](r.world)
-	for _, m := range r.members {
-		if m.group != nil && !m.group.container.positional && inGame[m.object] {
-			saved = append(saved, savedMember{reflect.NewAt(m.group.binding.object, m.object).Interface(), m.entity, disabled.Has(m.entity)})
-		}
-	}
-	for object, m := range r.awaited {
-		if inGame[object] {
-			saved = append(saved, m)
-		}
-	}
-	slices.SortFunc(saved, func(a, b savedMember) int { return cmp.Compare(a.Entity.Index(), b.Entity.Index()) })
-	return saved
-}
-
-// awaitObjects keeps restored entities from the systems until a pass over their objects' containers finds them.
-func (r *registry) awaitObjects(members []savedMember) {
-	r.awaited = map[unsafe.Pointer]savedMember{}
-	waiting := tracked{} // no group has it
-	kept := map[ecs.Entity]bool{}
-	for _, m := range members {
-		if object, ok := deep.ReferenceTo(m.Object); ok && r.tags.Has(m.Entity) && !kept[m.Entity] {
-			r.awaited[object.Address], kept[m.Entity] = m, true
-			r.world.SetAny(m.Entity, waiting, ecs.Disabled{})
-		}
-	}
-	for _, e := range slices.Collect(r.all.Entities()) {
-		if !kept[e] {
-			r.world.Despawn(e)
-		}
-	}
-}
-
 // entityFor returns the restored entity that waits for an object, or else a new one.
 func (r *registry) entityFor(g *group, object unsafe.Pointer) ecs.Entity {
 	if len(r.awaited) == 0 {
@@ -125,4 +93,11 @@ func (r *registry) entityFor(g *group, object unsafe.Pointer) ecs.Entity {
 		}
 	}
 	return m.Entity
+}
+
+// savedMember is an object that has an entity. It loads by its fields' names.
+type savedMember struct {
+	Object   any
+	Entity   ecs.Entity
+	Disabled bool
 }

@@ -16,6 +16,9 @@ type World struct {
 	state worldPointer // a *worldState, made at first use
 }
 
+// worldPointer tells a World's state from any other unsafe.Pointer in a game.
+type worldPointer unsafe.Pointer
+
 type worldState struct {
 	// Copies of an owner share its world, and may be given to other goroutines.
 	mu     sync.Mutex

@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/internal/friend"
 )
 
 // A track follows the objects of one type in one container of a [World].
@@ -22,9 +21,16 @@ type track struct {
 	single    *group                 // for turns
 	stands    map[unsafe.Pointer]int // how often each object is listed, during turns
 	values    valueRows
-	seats     *seats           // if the container is a tree's
+	tree      treeSide         // nil unless the container is a tree's
 	objects   []unsafe.Pointer // in the container's order
 	gathered  []unsafe.Pointer
+}
+
+// treeSide is what a track asks of a tree's components. It keeps other games from needing package gameobject.
+type treeSide interface {
+	// leave notes that a system has despawned the entity of a seat.
+	leave(seat unsafe.Pointer)
+	copyRows(g *group, systems Systems, in bool)
 }
 
 // follow makes the entities agree with the container, and the container with what systems have despawned.
@@ -33,8 +39,8 @@ func (t *track) follow() {
 	if c := t.container; c != nil && len(c.despawned) > 0 && t.source.removable() {
 		t.source.each(func(object reflect.Value) bool {
 			left := c.despawned[object.UnsafePointer()]
-			if left && t.seats != nil {
-				t.seats.leavers = append(t.seats.leavers, (*friend.Seat)(object.UnsafePointer()))
+			if left && t.tree != nil {
+				t.tree.leave(object.UnsafePointer())
 			}
 			return !left
 		})
@@ -97,8 +103,8 @@ func (t *track) runGroup(systems Systems, g *group) {
 
 // copyRows copies in what the systems read, or copies out what they write.
 func (t *track) copyRows(g *group, systems Systems, in bool) {
-	if t.seats != nil {
-		t.seats.rows.copy(g, systems, in)
+	if t.tree != nil {
+		t.tree.copyRows(g, systems, in)
 		return
 	}
 	for _, c := range g.columns {

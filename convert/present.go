@@ -65,7 +65,7 @@ func (c insider) PresentComponent(object, component any) (any, error) {
 	}
 	b, w := &r.baked[r.find(component)], c.bridge.World()
 	if b.baker.unbake != nil {
-		present, e := b.baker.Value(b.baker.Clone(b.address())).Addr().Interface(), r.entity
+		present, e := b.baker.Value(b.baker.Duplicate(b.address())).Addr().Interface(), r.entity
 		if b.shelved != nil { // an unbaker reads from an entity
 			w = ecs.NewWorld()
 			e = w.Spawn(*b.shelved...)

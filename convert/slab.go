@@ -16,7 +16,7 @@ type slab struct {
 func (s *slab) clone(l *layout.Layout, value unsafe.Pointer) unsafe.Pointer {
 	const blockBytes = 512
 	if l.HasPointers() || l.Size == 0 || l.Size > blockBytes/4 {
-		return l.Clone(value)
+		return l.Duplicate(value)
 	}
 	if s.left == 0 {
 		s.left = int(blockBytes / l.Size)

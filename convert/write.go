@@ -77,7 +77,7 @@ func (c *Converter) bakeAsItWas(r *record, due []*bakedComponent) [][]any {
 	swap := func() {
 		for _, b := range due {
 			if b.shadow != nil {
-				now := b.baker.Clone(b.address())
+				now := b.baker.Duplicate(b.address())
 				b.baker.Copy(b.address(), b.shadow)
 				b.shadow = now
 			}

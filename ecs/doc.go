@@ -39,6 +39,8 @@
 //   - Snapshots: [World.Save], [World.Restore], [Register].
 //   - Look inside: [World.Archetypes], [World.Components], [Schedule.Systems], [Schedule.Mermaid].
 //
+// In a ported game, run molt library after your first use of a clone, a hash or a snapshot.
+//
 // # Misuse
 //
 // A broken rule is a panic whose message names the entity, the Go type and the

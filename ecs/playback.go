@@ -154,7 +154,7 @@ func (c *Commands) spawnResolving(r *recipe, components []any, placeholder Entit
 	c.parts = parts
 	w.reportSpawned(s, row, row+1)
 	for _, p := range waiting {
-		p.value = p.Clone(p.value) // what an interface holds must not be written to
+		p.value = p.Duplicate(p.value) // what an interface holds must not be written to
 		c.resolveIn(p.plan, p.value)
 		w.set(e, p)
 	}

@@ -121,7 +121,7 @@ func (w *World) detachCopy(e Entity, copier *deep.Copier) {
 		case !c.shared:
 			copier.Detach(c.plan, c.at(w.find(e).at), 1)
 		case c.plan.HoldsHandles():
-			value := c.Clone(c.at(w.find(e).at))
+			value := c.Duplicate(c.at(w.find(e).at))
 			copier.Detach(c.plan, value, 1)
 			w.put(e, part{c, value})
 		}

@@ -56,8 +56,8 @@ func (w *World) Save() ([]byte, error) {
 		}
 	}
 	snapshot, err := snapshotFormat.Save(func(e *deep.Encoder) error {
-		insider{w}.Prepare(e)
-		return insider{w}.Write(e)
+		snapshots{w}.Prepare(e)
+		return snapshots{w}.Write(e)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("ecs: cannot save %w", err)
@@ -88,7 +88,7 @@ func (w *World) restore(action string, snapshot []byte, how friend.Restoring) er
 	}
 	if err == nil {
 		d := &deep.Decoder{Bytes: body, Version1: version == 1}
-		staged := insider{w}.Stage(d)
+		staged := snapshots{w}.Stage(d)
 		if staged.Read(); d.Require(len(d.Bytes) == 0, "it goes on after its end") {
 			staged.Commit(how)
 			return nil

@@ -163,3 +163,15 @@ func (q *queue[T]) takeBack() {
 }
 
 func (q *queue[T]) recent() int { return Events[T]{queue: q}.Len() }
+
+// place is how far a reader outside the systems has got in a backlog.
+type place struct {
+	serial, read, missed, lag, idle int
+	listed                          bool
+}
+
+func placeOf(m *mark, b backlog) place {
+	const most = 1<<31 - 1
+	start := min(m.value, b.first)
+	return place{m.serial % most, int(m.value - start), int(min(m.missed+b.first-start, most)), m.lag, min(m.idle, most), m.listed}
+}

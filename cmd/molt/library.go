@@ -11,10 +11,10 @@ import (
 func newLibraryCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "library [FOLDER]",
-		Short: "Copy the packages of molt that a game imports into it",
-		Long: `Library brings a game's third_party/molt in line with the game's imports, and
-with this version of molt. Port does that too; run this after you import another of
-molt's packages by hand. It replaces only files that git holds unchanged.`,
+		Short: "Copy the parts of molt that a game uses into it",
+		Long: `Library brings a game's third_party/molt in line with the game's code, and with
+this version of molt. Port does that too; run this when the compiler misses a package
+or a name of molt's. It replaces no file that you have edited.`,
 		Example: `  molt library
   molt library ./mygame`,
 		Args:              cobra.MaximumNArgs(1),

@@ -14,20 +14,6 @@ import (
 	"sync"
 )
 
-// byName is guarded by planning.
-var byName = map[string][]*Plan{}
-
-// Name returns a name for t that is the same in every build.
-func Name(t reflect.Type) string {
-	switch {
-	case t.PkgPath() != "":
-		return t.PkgPath() + "." + t.Name()
-	case t.Kind() == reflect.Pointer:
-		return "*" + Name(t.Elem())
-	}
-	return t.String()
-}
-
 // describe writes what version 1 knows a type by: the names and kinds of its fields.
 func (p *Plan) describe(w io.Writer, seen map[*Plan]int, substitute func(*Plan) *Plan) {
 	p = substitute(p)

@@ -3,7 +3,6 @@ package deep
 import (
 	"fmt"
 	"reflect"
-	"strings"
 	"unsafe"
 )
 
@@ -20,36 +19,6 @@ type KeyFunc func(reference any) *Key
 // FindFunc returns what a key stands for, or nil and no error if the key is not
 // of its kind. The type that is wanted may be nil.
 type FindFunc func(key Key, want reflect.Type) (any, error)
-
-// Reference tells pointers, maps, functions and channels apart, which == cannot do for all of them.
-type Reference struct {
-	Type    reflect.Type
-	Address unsafe.Pointer
-}
-
-// ReferenceTo returns what v refers to. It reports false for nil, and for a value that is no reference.
-func ReferenceTo(v any) (Reference, bool) {
-	switch value := reflect.ValueOf(v); value.Kind() {
-	case reflect.Pointer, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		// An interface holds these in its second word. For a function that is the closure, not the code.
-		return Reference{value.Type(), (*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]}, !value.IsNil()
-	}
-	return Reference{}, false
-}
-
-// resourcePackages hold images, sounds, fonts and files, of which a copy would not work.
-var resourcePackages = []string{
-	"github.com/hajimehoshi/ebiten", "github.com/ebitengine", "golang.org/x/image/font", "os", "net", "log", "reflect",
-}
-
-func ownsResources(t reflect.Type) bool {
-	for _, prefix := range resourcePackages {
-		if rest, ok := strings.CutPrefix(t.PkgPath(), prefix); ok && (rest == "" || rest[0] == '/') {
-			return true
-		}
-	}
-	return false
-}
 
 // keyFor returns the key that is written in place of a reference, if there is one.
 func (e *Encoder) keyFor(reference reflect.Value, required bool) *Key {

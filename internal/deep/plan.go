@@ -235,3 +235,17 @@ type identity struct {
 	plan    *Plan
 	length  int
 }
+
+// byName is guarded by planning.
+var byName = map[string][]*Plan{}
+
+// Name returns a name for t that is the same in every build.
+func Name(t reflect.Type) string {
+	switch {
+	case t.PkgPath() != "":
+		return t.PkgPath() + "." + t.Name()
+	case t.Kind() == reflect.Pointer:
+		return "*" + Name(t.Elem())
+	}
+	return t.String()
+}

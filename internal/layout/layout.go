@@ -100,8 +100,8 @@ func (l *Layout) Alloc(n int) unsafe.Pointer {
 	return reflect.MakeSlice(reflect.SliceOf(l.Type), n, n).UnsafePointer()
 }
 
-// Clone returns the address of a copy of the value at p.
-func (l *Layout) Clone(p unsafe.Pointer) unsafe.Pointer {
+// Duplicate returns the address of a copy of the value at p.
+func (l *Layout) Duplicate(p unsafe.Pointer) unsafe.Pointer {
 	copied := reflect.New(l.Type).UnsafePointer()
 	l.Copy(copied, p)
 	return copied

@@ -125,7 +125,7 @@ func (r *Result) fate() string {
 	case r.Written == "":
 		return "Nothing was written, because the port was not shown to play the same. Without --verify, it is written unproven."
 	case r.request.Out == "" && r.library:
-		return fmt.Sprintf("Changed %s in %s.\nCommit third_party/molt too: it holds the packages of molt that the game imports.", files, r.Written)
+		return fmt.Sprintf("Changed %s in %s.\nCommit third_party/molt too: it holds what the game uses of molt, and \"molt library\" adds more.", files, r.Written)
 	case r.request.Out == "":
 		return fmt.Sprintf("Changed %s in %s.", files, r.Written)
 	}

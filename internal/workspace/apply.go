@@ -20,15 +20,15 @@ func unsafef(format string, args ...any) error {
 	return &UnsafeError{fmt.Sprintf(format, args...)}
 }
 
-// CheckApply returns an [*UnsafeError] unless git could undo all that
-// [Workspace.Apply] would write at present.
+// CheckApply returns an [*UnsafeError] if [Workspace.Apply] would at present
+// replace something that could not be had back.
 func (w *Workspace) CheckApply(ctx context.Context) error {
 	_, err := w.undoableChanges(ctx)
 	return err
 }
 
 // Apply writes the changes over the original: all of them, or none. It
-// replaces only files that git holds unchanged.
+// replaces only files that git holds unchanged, and the library's as molt wrote them.
 func (w *Workspace) Apply(ctx context.Context) error {
 	changes, err := w.undoableChanges(ctx)
 	if err != nil {
@@ -62,12 +62,12 @@ func (w *Workspace) undoableChanges(ctx context.Context) ([]Change, error) {
 			return nil, unsafef("the game takes molt's library from %s, which is another module's copy", w.borrowed["./"+libraryDir])
 		case journal.ThroughLink(file):
 			return nil, unsafef("%s is reached by a symbolic link", c.Name)
-		case now != nil:
+		case now != nil && !c.InLibrary():
 			replaced = append(replaced, c.Name)
 		}
 	}
-	if len(replaced) == 0 {
-		return changes, nil
+	if err := w.checkLibraryIsMolts(); err != nil || len(replaced) == 0 {
+		return changes, err
 	}
 	out, err := run(ctx, w.Origin, nil, "git", "rev-parse", "--show-cdup")
 	if err != nil {

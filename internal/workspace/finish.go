@@ -92,8 +92,17 @@ func (w *Workspace) checkBuild(ctx context.Context, modules []string) error {
 	if err != nil {
 		return err
 	}
+	changes, err := w.edits()
+	if err != nil {
+		return err
+	}
+	onlyLibrary := !slices.ContainsFunc(changes, Change.IsGameSource)
 	for _, old := range w.faults(ctx, original, modules) {
-		faults = slices.DeleteFunc(faults, func(f load.Fault) bool { return f.Source == old.Source })
+		faults = slices.DeleteFunc(faults, func(f load.Fault) bool {
+			// A missing part of the library hides the faults of the half-written code that uses it.
+			wasHidden := onlyLibrary && !strings.Contains(f.Source, libraryModule)
+			return f.Source == old.Source || wasHidden
+		})
 	}
 	if len(faults) == 0 || ctx.Err() != nil {
 		return ctx.Err()

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -180,8 +181,33 @@ func TestACopyWithoutAListIsWrittenAgain(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.Remove(filepath.Join(w.Root, "third_party/molt/molt.sum")))
 	require.NoError(t, os.RemoveAll(filepath.Join(w.Root, "third_party/molt/gameobject")))
+	require.NoError(t, os.RemoveAll(filepath.Join(w.Root, "third_party/molt/internal")))
 	// A file as the first release wrote it.
 	fixture.Write(t, filepath.Join(w.Root, "third_party/molt/gameobject/service.go"), fixture.Read(t, "testdata/service.go.txt"))
 	_, err = finishWith(t, w.Root, "a.go", importing("main", "ecs"))
 	assert.NoError(t, err)
+}
+
+func TestWhatTheCopyLeftOutComesToAGameThatIsHalfWritten(t *testing.T) {
+	const world = "package main\n\nimport \"" + library + "/bridge\"\n\nvar world bridge.World\n"
+	first, err := finishWith(t, fixture.Folder(t, plainGame), "a.go", world)
+	require.NoError(t, err)
+	dir := filepath.Join(t.TempDir(), "out") // which git does not hold
+	require.NoError(t, first.Export(dir))
+
+	for use, fault := range map[string]string{
+		"var _ bridge.Saves":         "undefined: bridge.Saves",
+		"var _ = world.ECS().Hash()": "world.ECS().Hash undefined (type *ecs.World has no field or method Hash)",
+	} {
+		fixture.Write(t, filepath.Join(dir, "a.go"), world+use)
+		assert.ErrorContains(t, open(t, dir).Explain(errors.New(fault)), `lacks; run "molt library"`)
+	}
+	assert.EqualError(t, open(t, dir).Explain(errors.New("undefined: bridge.Typo")), "undefined: bridge.Typo")
+
+	fixture.Write(t, filepath.Join(dir, "b.go"), importing("main", "ecs/near")+"\nvar _ int = notYet\n")
+	w := open(t, dir)
+	require.NoError(t, w.RequireMolt())
+	require.NoError(t, w.Finish(t.Context()))
+	require.NoError(t, w.Apply(t.Context()))
+	assert.FileExists(t, filepath.Join(dir, "third_party/molt/ecs/snapshot_hash.go"))
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,8 @@ const (
 
 // The copy requires nothing: what draws uses the game's own Ebitengine.
 const libraryGoMod = libraryMark + `
-// "molt library" writes it again, so keep your own code out of it.
+// It has only what the game needs: if a name of molt's is undefined, run "molt library".
+// That writes it again, so keep your own code out of it.
 module ` + libraryModule + `
 
 go ` + libraryGo + "\n"
@@ -40,7 +42,7 @@ go ` + libraryGo + "\n"
 // high enough for it. The GODEBUG defaults stay as they were; keeping the
 // meaning of loop variables is the caller's job.
 //
-// The copy holds every package until [Workspace.TrimMolt] is called.
+// The copy holds every file until [Workspace.TrimMolt] is called.
 func (w *Workspace) RequireMolt() error {
 	f, err := readGoMod(w.path("go.mod"))
 	if err != nil {
@@ -64,8 +66,8 @@ func (w *Workspace) RequireMolt() error {
 	return errors.Join(requireLibrary(f), w.writeGoMod(f), w.writeLibrary(library))
 }
 
-// TrimMolt removes the library's packages that the game does not import. If it
-// imports none, go.mod and the rest are again as they were.
+// TrimMolt removes the library's files that the game does not need. If it
+// needs none, go.mod and the rest are again as they were.
 func (w *Workspace) TrimMolt() error {
 	f, err := readGoMod(w.path("go.mod"))
 	if err != nil || !w.usesCopy(f) {
@@ -79,19 +81,15 @@ func (w *Workspace) TrimMolt() error {
 	if err != nil {
 		return err
 	}
-	needed := neededPackages(now, library)
-	if len(needed) == 0 {
+	needed := neededFiles(now, library)
+	if len(packagesIn(needed)) == 0 {
 		return w.Revert()
 	}
-	packages := packagesIn(library)
-	maps.DeleteFunc(library, func(name string, _ []byte) bool {
-		return path.Dir(name) != "." && !needed[packageOf(name, packages)]
-	})
-	return w.writeLibrary(library)
+	return w.writeLibrary(needed)
 }
 
 // Explain returns the error of a game that did not compile, or a better one if
-// the game imports a package that its copy of the library lacks.
+// the game uses something that its copy of the library lacks.
 func (w *Workspace) Explain(err error) error {
 	library, unreadable := libraryFiles()
 	if err == nil || unreadable != nil || !w.hasCopy() {
@@ -100,14 +98,34 @@ func (w *Workspace) Explain(err error) error {
 	if owners := w.checkLibraryIsMolts(); owners != nil && errors.As(err, new(*load.CompileError)) {
 		return errors.Join(err, owners)
 	}
-	had := packagesIn(w.opened)
-	for _, dir := range slices.Sorted(maps.Keys(neededPackages(w.opened, nil))) {
-		if slices.Contains(packagesIn(library), dir) && !slices.Contains(had, path.Join(libraryDir, dir)) {
-			return fmt.Errorf("the game imports %s/%s, which %s lacks; run \"molt library\" in the game's folder to add it", libraryModule, dir, libraryDir)
+	const remedy = `which ` + libraryDir + ` lacks; run "molt library" in the game's folder to add it`
+	used, copied := symbolsOfGame(w.opened).used, snapshot{}
+	for name, src := range w.opened {
+		if name, ok := strings.CutPrefix(name, libraryDir+"/"); ok {
+			copied[name] = src
+		}
+	}
+	had := packagesIn(copied)
+	for _, dir := range packagesIn(library) {
+		if used[symbol{dir: dir}] && !slices.Contains(had, dir) {
+			return fmt.Errorf("the game imports %s/%s, %s", libraryModule, dir, remedy)
+		}
+	}
+	all, present := symbolsOf(library), symbolsOf(copied)
+	for _, match := range undefinedName.FindAllStringSubmatch(err.Error(), -1) {
+		name := symbol{dir: match[1], name: match[2]}
+		if name.dir == "" {
+			name = method("", match[3])
+		}
+		if all.has(name) && !present.has(name) {
+			return fmt.Errorf("%w\nthe game uses %s, %s", err, name.name, remedy)
 		}
 	}
 	return err
 }
+
+// undefinedName matches what the compiler and go/types say of a package's name, and of a method of one of its types.
+var undefinedName = regexp.MustCompile(`undefined: (\w+)\.(\w+)|type \S+ has no field or method (\w+)`)
 
 // hasCopy reports whether the game holds a copy of the library that molt wrote.
 func (w *Workspace) hasCopy() bool {
@@ -204,32 +222,6 @@ func (w *Workspace) replaceFolder(dir string, files snapshot) error {
 		}
 	}
 	return nil
-}
-
-// neededPackages returns the folders of the library that the game imports, directly or not.
-func neededPackages(game, library snapshot) map[string]bool {
-	needed := map[string]bool{}
-	var visit func(name string, src []byte)
-	visit = func(name string, src []byte) {
-		for _, spec := range importsOf(name, src) {
-			dir, ok := strings.CutPrefix(spec.path, libraryModule+"/")
-			if !ok || needed[dir] {
-				continue
-			}
-			needed[dir] = true
-			for name, src := range library {
-				if path.Dir(name) == dir {
-					visit(name, src)
-				}
-			}
-		}
-	}
-	for name, src := range game {
-		if !within(name, libraryDir) && !within(name, vendoredLibrary) {
-			visit(name, src)
-		}
-	}
-	return needed
 }
 
 // packageOf returns the folder of the package that a file, Go or embedded, belongs to.

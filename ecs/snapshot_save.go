@@ -15,7 +15,7 @@ type saver struct {
 	world *World
 }
 
-func (in insider) Write(e *deep.Encoder) error {
+func (in snapshots) Write(e *deep.Encoder) error {
 	s := saver{e, in.world}
 	tables := slices.DeleteFunc(s.world.tables(), func(t *table) bool { return t.len() == 0 })
 	s.Bytes = slices.Grow(s.Bytes, s.estimate(tables))

@@ -15,11 +15,11 @@ import (
 func (w *World) Hash() uint64 {
 	w.settle("Hash")
 	e := &deep.Encoder{ForHash: true}
-	insider{w}.Prepare(e)
-	return insider{w}.Hash(e)
+	snapshots{w}.Prepare(e)
+	return snapshots{w}.Hash(e)
 }
 
-func (in insider) Hash(e *deep.Encoder) uint64 {
+func (in snapshots) Hash(e *deep.Encoder) uint64 {
 	w, order := in.world, in.world.byBirth()
 	// A sum, so that neither the order of rows nor that of tables counts.
 	var hash uint64

@@ -11,24 +11,12 @@ import (
 // A saved value may hold a pointer to a resource, a store or a reader. Each is
 // written as a key, and comes back as the same part of the world that it is restored in.
 
-// insider is a world as the library's other packages see it.
-type insider struct{ world *World }
+// snapshots is a world as a larger save sees it.
+type snapshots struct{ world *World }
 
-func init() { friend.WorldOf = func(w any) friend.World { return insider{w.(*World)} } }
+func init() { friend.SnapshotsOf = func(w any) friend.Snapshots { return snapshots{w.(*World)} } }
 
-// snapshotHooks is a [Local].
-type snapshotHooks []friend.SnapshotHooks
-
-func (in insider) Edits() *uint64 { return &in.world.edits }
-
-func (in insider) OnRestore(f func()) { in.OnSnapshot(friend.SnapshotHooks{AfterRestore: f}) }
-
-func (in insider) OnSnapshot(hooks friend.SnapshotHooks) {
-	all := Local[snapshotHooks](in.world)
-	*all = append(*all, hooks)
-}
-
-func (in insider) Prepare(e *deep.Encoder) {
+func (in snapshots) Prepare(e *deep.Encoder) {
 	w, keys := in.world, map[any]*deep.Key{}
 	keys[w], keys[&w.frozen] = &deep.Key{Kind: "world"}, &deep.Key{Kind: "world's lock"}
 	for t, r := range w.resources {
@@ -125,19 +113,7 @@ type savedReader struct {
 	place
 }
 
-// place is how far a reader outside the systems has got in a backlog.
-type place struct {
-	serial, read, missed, lag, idle int
-	listed                          bool
-}
-
 const placeNumbers = 6
-
-func placeOf(m *mark, b backlog) place {
-	const most = 1<<31 - 1
-	start := min(m.value, b.first)
-	return place{m.serial % most, int(m.value - start), int(min(m.missed+b.first-start, most)), m.lag, min(m.idle, most), m.listed}
-}
 
 func (p place) numbers() []int {
 	listed := 0

@@ -25,18 +25,6 @@ var structFormat = deep.Format{
 	Foreign: "it does not begin as a saved game does; pass what Saves.Save returned",
 }
 
-// worldPointer tells a World's state from any other unsafe.Pointer in a game.
-type worldPointer unsafe.Pointer
-
-// savedMember is an object that has an entity. It loads by its fields' names.
-type savedMember struct {
-	Object   any
-	Entity   ecs.Entity
-	Disabled bool
-}
-
-var savedMembersPlan = deep.PlanOf(reflect.TypeFor[[]savedMember]())
-
 // Provide is [Bridge.Provide].
 func (s *Saves) Provide(name string, value any) { s.provided.add(name, value) }
 
@@ -61,7 +49,7 @@ func (s *Saves) Save(game any) ([]byte, error) {
 		e.Anchor(plan, root)
 		e.Keys = append(e.Keys, func(reference any) *deep.Key { return keyIn(worlds, game, reference) })
 		if e.Int(len(worlds)); len(worlds) > 0 { // keys do not say which world they are of
-			friend.WorldOf(worlds[0].ecs).Prepare(e)
+			friend.SnapshotsOf(worlds[0].ecs).Prepare(e)
 		}
 		e.Type(plan)
 		if e.Value(plan, root); e.Err != nil {
@@ -71,7 +59,7 @@ func (s *Saves) Save(game any) ([]byte, error) {
 			members := registryOf(w.ecs).savedMembers(reached)
 			e.Type(savedMembersPlan)
 			e.Value(savedMembersPlan, unsafe.Pointer(&members))
-			if err := friend.WorldOf(w.ecs).Write(e); err != nil {
+			if err := friend.SnapshotsOf(w.ecs).Write(e); err != nil {
 				return err
 			}
 		}
@@ -158,7 +146,7 @@ func (s *Saves) restore(game any, plan *deep.Plan, root unsafe.Pointer, d *deep.
 	d.Finders = []deep.FindFunc{s.provided.find, func(key deep.Key, _ reflect.Type) (any, error) { return findIn(worlds, game, key) }}
 	for i := range worlds {
 		worlds[i] = &worldState{ecs: ecs.NewWorld()}
-		staged[i] = friend.WorldOf(worlds[i].ecs).Stage(d)
+		staged[i] = friend.SnapshotsOf(worlds[i].ecs).Stage(d)
 	}
 	value := reflect.New(plan.Type).UnsafePointer()
 	d.Column(d.TypeOf(plan), value, 1)
@@ -203,23 +191,4 @@ func findIn(worlds []*worldState, game any, key deep.Key) (found any, err error)
 		}
 	}()
 	return newTableAt(worlds[key.Numbers[0]].ecs, bindingOf(view.Type), key.Numbers[1]), nil
-}
-
-// recountTables follows a restore, and despawns the entities of the lists that the game no longer has.
-func recountTables(w *ecs.World) {
-	byTag, tags := ecs.Local[tables](w).byTag, ecs.LookupOf[listed](w)
-	all := ecs.NewQuery(w, ecs.With[listed](), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
-	for _, e := range slices.Collect(all.Entities()) {
-		if !tags.Has(e) {
-			continue
-		}
-		if i := tags.Get(e).table; uint(i) >= uint(len(byTag)) || byTag[i] == nil {
-			w.Despawn(e)
-		}
-	}
-	for _, t := range byTag {
-		if t != nil {
-			t.count, t.stale = t.query().Count(), true
-		}
-	}
 }

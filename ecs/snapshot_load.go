@@ -24,7 +24,7 @@ type loader struct {
 // unplaced is the location of a live entity that no table has claimed yet.
 const unplaced = location(math.MaxUint32)
 
-func (in insider) Stage(d *deep.Decoder) friend.StagedWorld {
+func (in snapshots) Stage(d *deep.Decoder) friend.StagedWorld {
 	l := &loader{Decoder: d, world: NewWorld(), into: in.world, places: map[reflect.Type][]place{}}
 	d.Preferred, d.Finders = in.world.uses, append(d.Finders, l.find)
 	return l
