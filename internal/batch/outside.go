@@ -62,7 +62,7 @@ func isBatch(t types.Type) bool {
 
 // runsSystems reports whether a function of molt's by that name may run the game's systems or objects.
 func runsSystems(name string) bool {
-	return slices.ContainsFunc([]string{"Run", "Start", "Stop", "Join", "Of", "Send"}, func(verb string) bool {
+	return slices.ContainsFunc([]string{"Run", "Begin", "Turn", "Start", "Stop", "Join", "Of", "Send"}, func(verb string) bool {
 		return strings.HasPrefix(name, verb)
 	})
 }

@@ -27,11 +27,12 @@ var (
 		"ecs.Schedule.Run", "ecs.Schedule.RunFor", "ecs.Schedule.RunGroup", "ecs.Schedule.Start",
 		"bridge.Track", "bridge.TrackBackward", "bridge.TrackWindow", "bridge.TrackValues", "bridge.TrackMap",
 		"bridge.TrackKeys", "bridge.TrackList", "bridge.RunSystems", "bridge.Set.Release",
+		"bridge.World.Run", "bridge.World.RunAll", "bridge.World.Begin", "bridge.RunMembers", "bridge.Turns",
 	}
-	// These return a pointer or a slice into a column.
-	columnAccess = []string{"ecs.Store.Edit", "ecs.Read", "ecs.Write", "ecs.Chunk.Entities"}
+	// These return a pointer or a slice into a column, or a view of one entity's components.
+	columnAccess = []string{"ecs.Store.Edit", "ecs.Read", "ecs.Write", "ecs.Chunk.Entities", "bridge.List.At", "bridge.Map.At"}
 	// A range over these yields such pointers and slices.
-	columnLoops = []string{"ecs.Query1.All", "ecs.Query1.InOrder", "ecs.Query2.All", "ecs.Query2.InOrder", "bridge.Column"}
+	columnLoops = []string{"ecs.Query1.All", "ecs.Query1.InOrder", "ecs.Query2.All", "ecs.Query2.InOrder", "bridge.Column", "bridge.List.All"}
 	// These return pointers into columns, one for each result.
 	rowAccess = []string{"ecs.Row2.Get", "ecs.Row3.Get", "ecs.Row4.Get"}
 	// A range over these cannot go on past a structural change, and one over chunkLoops refuses it.

@@ -4,28 +4,33 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // A view is a struct type and the pointer type of one of its views, by their full names.
 type view struct{ Object, Pointer string }
 
-// findViews lists what the package gives to bridge.View.
+// findViews lists the package's pointer fields that are tagged as components, and what it gives to bridge.View.
 func (s *source) findViews() (views []view) {
+	for spec := range nodes[*ast.TypeSpec](s.root) {
+		object := types.Unalias(s.info.Defs[spec.Name].Type())
+		fields, ok := object.Underlying().(*types.Struct)
+		for i := 0; ok && i < fields.NumFields(); i++ {
+			if t := fields.Field(i).Type(); is[*types.Pointer](t) && reflect.StructTag(fields.Tag(i)).Get("ecs") == "component" {
+				views = append(views, view{object.String(), t.String()})
+			}
+		}
+	}
 	for call := range nodes[*ast.CallExpr](s.root) {
 		if calls(s.info, call, "bridge.View") {
 			accessor := s.info.TypeOf(call.Args[0]).Underlying().(*types.Signature)
-			views = append(views, view{pointee(accessor.Params().At(0).Type()).String(), pointee(accessor.Results().At(0).Type()).String()})
+			object, pointer := syntax.Deref(accessor.Params().At(0).Type()), syntax.Deref(accessor.Results().At(0).Type())
+			views = append(views, view{object.String(), pointer.String()})
 		}
 	}
 	return views
-}
-
-// pointee returns what t points to, or t if it is no pointer.
-func pointee(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	return types.Unalias(t)
 }
 
 // viewedWithin returns a type with views that a value of type t contains, or nil.
@@ -93,7 +98,7 @@ func (s *source) steps(selector *ast.SelectorExpr) (steps []step) {
 	}
 	t := selection.Recv()
 	for _, i := range selection.Index() {
-		holder := pointee(t)
+		holder := syntax.Deref(t)
 		fields, ok := holder.Underlying().(*types.Struct)
 		if !ok {
 			return nil // a type parameter

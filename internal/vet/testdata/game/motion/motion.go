@@ -38,3 +38,11 @@ type Spark struct {
 }
 
 var Sparks = bridge.Bind(bridge.View(func(s *Spark) **Position { return &s.Position }))
+
+type Star struct {
+	*Position `ecs:"component"`
+}
+
+type Rock struct {
+	Position `ecs:"component"`
+}

@@ -38,3 +38,7 @@ func safe(s *motion.Spark, c *comet, all *[2]motion.Spark) *motion.Spark {
 	made := motion.Spark{Position: &at, Life: (*s).Life}
 	return &made
 }
+
+func tagged(star *motion.Star, rock *motion.Rock) (motion.Star, motion.Rock) {
+	return *star, *rock // want "this copies a motion.Star"
+}
