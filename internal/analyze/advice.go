@@ -61,7 +61,8 @@ func (r *Result) advise() {
 	}
 }
 
-// isMinor reports whether porting a type was measured to save little. Without a profile, that shows only if all of Update is little.
+// isMinor reports whether porting a type was measured to save little. With too few samples to tell its share,
+// it goes by the share of all of Update.
 func (r *Result) isMinor(t Type) bool {
 	if r.Frame != nil && r.Frame.Samples < leastSamples {
 		return r.Frame.share(r.Frame.Update) < minorShare

@@ -46,8 +46,8 @@ type Cause struct {
 	Blocker *report.Blocker `json:"blocker,omitempty"`
 }
 
-// signs lists how the names of functions start that give a sample its kind; $ is a name's end. The
-// first that is on the stack decides, since text is drawn with DrawImage, for example.
+// signs gives, for each kind, the prefixes of the function names that show it; $ marks a name's end. The
+// first kind with a function on the stack wins, since text is drawn with DrawImage, for example.
 var signs = []struct {
 	kind     Kind
 	prefixes []string
@@ -92,7 +92,7 @@ func (s sample) kind() Kind {
 type tally struct {
 	*source
 	lines map[causeKey]map[report.Position]time.Duration
-	// paths is the time in which the engine fills paths that the game gave it earlier, on some other line.
+	// paths is the time of deferred path fills. The engine makes them in a later call, whose line is not their cause.
 	paths time.Duration
 }
 

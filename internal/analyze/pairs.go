@@ -12,7 +12,7 @@ import (
 //
 //	for _, b := range g.boids {            for _, e := range g.emitters {
 //		for _, other := range g.boids {        for _, p := range e.particles {
-//			pairwise                               not pairwise: they are its own
+//			pairwise                               not pairwise: each emitter has its own
 
 // An objectLoop visits the structs or interfaces in a container.
 type objectLoop struct {
@@ -86,7 +86,7 @@ func containerOf(info *types.Info, node ast.Node) (container ast.Expr, body *ast
 	return nil, nil
 }
 
-// pairwiseLoop returns the innermost loop around a stack that runs over the same objects for each of an outer loop's.
+// pairwiseLoop returns the innermost loop on a stack that visits a whole container for each object of an outer loop.
 func (s *source) pairwiseLoop(stack []call) (found *objectLoop) {
 	var around []*objectLoop
 	for _, c := range slices.Backward(stack) {

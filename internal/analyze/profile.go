@@ -87,8 +87,8 @@ func (r *Result) attribute(frame Frame, cpuProfile []byte, module string, text *
 	return nil
 }
 
-// samplesInFrames leaves out the work of the collector, and of the engine between frames. A
-// stack does not show who waits for another goroutine, so those count for the longer part of the frame.
+// samplesInFrames leaves out the work of the collector, and of the engine between frames. The stack
+// of another goroutine shows neither Update nor Draw, so its samples count for whichever takes longer.
 func samplesInFrames(p *profile.Profile, module string, drawIsLonger bool) []sample {
 	var samples []sample
 	for _, seen := range p.Sample {
@@ -107,7 +107,7 @@ func samplesInFrames(p *profile.Profile, module string, drawIsLonger bool) []sam
 	return samples
 }
 
-// calls reports whether the game's own code is in a call of a function whose name starts so.
+// calls reports whether the game's own code is in a call of a function whose name has the prefix.
 func (s sample) calls(prefix string) bool {
 	return s.own > 0 && strings.HasPrefix(s.stack[s.own-1].function, prefix)
 }

@@ -36,7 +36,7 @@ func (s span) holds(c call) bool {
 type function struct {
 	span
 	callees []*function
-	// makes has the first line on which it makes Images, and Fonts.
+	// makes has the first line on which it makes an image, and the first on which it makes a font.
 	makes map[Kind]report.Position
 }
 
@@ -100,7 +100,7 @@ func madeBy(f *types.Func) Kind {
 	return ""
 }
 
-// drawLoop returns the draw loop around a stack that says the most: one that is batched, or else the innermost.
+// drawLoop returns the outermost draw loop on a stack that can be batched, or else the innermost.
 func (s *source) drawLoop(stack []call) (found *report.DrawLoop) {
 	for _, c := range slices.Backward(stack) {
 		for i, loop := range s.drawLoops {
@@ -112,8 +112,8 @@ func (s *source) drawLoop(stack []call) (found *report.DrawLoop) {
 	return found
 }
 
-// maker returns the line nearest to a stack that makes an image or a font: in the innermost function
-// that has one, or that calls one which has. Most of the cost comes later, where it is first used.
+// maker finds the line that made the image or font that a sample is busy with. The engine does most of that
+// work at first use, so the line is looked for in each function on the stack, innermost first, and in its callees.
 func (s *source) maker(kind Kind, stack []call) report.Position {
 	for _, c := range stack {
 		if i := slices.IndexFunc(s.functions, func(f *function) bool { return f.holds(c) }); i >= 0 {

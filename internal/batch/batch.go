@@ -39,7 +39,7 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 	var batched []loop
 	var plans []*plan
 	var outcomes []report.DrawLoop
-	// earlier are the functions that a loop runs which is batched already.
+	// earlier holds the functions that are called from a loop which is batched already.
 	earlier := map[*function]bool{}
 	loops := drawLoops(g)
 	for _, l := range loops {
@@ -57,11 +57,12 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 			Position: prog.Position(l.at.Node().Pos()), EndLine: prog.Position(l.at.Node().End()).Line, Function: l.in.name,
 		}
 		p := &plan{loop: l, hazards: hazards}
-		if l.isBatched(g) || earlier[l.in] && !l.has(draws) && l.has(usesBatch) {
+		inCallersBatch := earlier[l.in] && !l.has(draws) && l.has(usesBatch)
+		if l.isBatched(g) || inCallersBatch {
 			outcome.Earlier, batched = true, append(batched, l)
 		} else if no := p.make(prog); no != nil {
 			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
-				continue // said already
+				continue // the outer loop has reported the same line
 			}
 			refused[no.pos] = l
 			outcome.Blocker = &report.Blocker{Position: prog.Position(no.pos), Reason: no.reason, Remedy: no.remedy}

@@ -10,17 +10,18 @@ import (
 	"github.com/molt/molt/internal/syntax"
 )
 
-// This file covers the game's files for other platforms, which are known only by their names.
+// This file covers the game's files for other platforms, which are parsed but not type-checked.
 
 // differsByBuild reports whether a file for another platform may declare the function too.
 func (p *program) differsByBuild(function *types.Func) bool {
 	return slices.ContainsFunc(p.Unseen, func(u load.Unseen) bool {
-		return u.Declares[function.Name()].IsValid() && !p.inTest(u.Syntax.Pos()) && (u.Package == syntax.PathOf(function) || isAbstract(function))
+		mayBeThere := u.Package == syntax.PathOf(function) || isAbstract(function) // any package may implement an interface
+		return mayBeThere && u.Declares[function.Name()].IsValid() && !p.inTest(u.Syntax.Pos())
 	})
 }
 
-// unseenArities returns how many parameters the functions of those files have that may use an
-// image. A function value with as many may be one of them.
+// unseenArities returns the parameter counts of the functions in those files that may use an image.
+// Without their types, any function value with such a count has to be taken for one of them.
 func (g *graph) unseenArities() map[int]bool {
 	suspect := map[string]bool{}
 	for name, e := range engineEffects {

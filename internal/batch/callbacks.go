@@ -32,7 +32,8 @@ func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 	if syntax.PathOf(callee) == "log" { // the log may go to a console on the screen
 		g.addMethodsNamed(c, "Write")
 	}
-	if strings.HasPrefix(engineName(callee), "text") || strings.HasPrefix(syntax.PathOf(callee), fonts) { // a face may be, or wrap, one of the game's
+	usesFace := strings.HasPrefix(engineName(callee), "text") || strings.HasPrefix(syntax.PathOf(callee), fonts)
+	if usesFace { // a face may be, or wrap, one of the game's
 		g.addMethodsNamed(c, "Glyph", "GlyphAdvance", "GlyphBounds", "Kern", "Metrics")
 	}
 	c.callsBack = true

@@ -11,7 +11,8 @@ import (
 
 // This file finds what a call may run: through a name, an interface or a function value.
 
-// noteLibraryCall notes what a call of a function without source means for other calls.
+// noteLibraryCall records two things that a call into a package without source may do: install ECS
+// hooks, and return function values whose effects are unknown.
 func (g *graph) noteLibraryCall(expr *ast.CallExpr) {
 	callee := g.callee(expr)
 	if callee == nil || g.bodyOf(callee) != nil || isAbstract(callee) {
@@ -43,9 +44,14 @@ func (g *graph) addValue(c *call, expr ast.Expr) {
 	}
 	// The functions of cgo have no type, and a type parameter has no one signature.
 	signature, ok := g.typeOf(expr).Underlying().(*types.Signature)
-	if !exact && (!ok || g.unseen[signature.Params().Len()] || slices.ContainsFunc(g.opaque, func(other *types.Signature) bool { return mayBeSame(signature, other) })) {
+	if !exact && (!ok || g.mayLackSource(signature)) {
 		c.own |= hidden
 	}
+}
+
+// mayLackSource reports whether a function value of this type may come from another build, or from a package without source.
+func (g *graph) mayLackSource(signature *types.Signature) bool {
+	return g.unseen[signature.Params().Len()] || slices.ContainsFunc(g.opaque, func(other *types.Signature) bool { return mayBeSame(signature, other) })
 }
 
 // isPlainIterator reports whether expr is a call such as slices.Values(s), whose result runs nothing but its yield.

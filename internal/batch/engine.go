@@ -9,8 +9,8 @@ import (
 )
 
 // engineFacts lists what is known of Ebitengine 2.8 to 2.10: for each effect, the functions of a
-// package or the methods of a type. Whatever is missing counts as hidden. What a function does with
-// an argument that is a function or an interface comes on top.
+// package or the methods of a type. Whatever is missing counts as hidden. The effects of its
+// callbacks, which are its function and interface arguments, are added at each call.
 var engineFacts = map[effect]map[string]string{
 	0: {
 		"ebiten": `ActualFPS ActualTPS AppendGamepadIDs AppendInputChars AppendTouchIDs CurrentFPS CurrentTPS CursorMode
@@ -97,7 +97,7 @@ func engineEffect(function *types.Func) effect {
 	if !function.Exported() { // of an interface such as text.Face, and counted with the function that calls it
 		return 0
 	}
-	// It counts as a use of images on a goroutine too, if it can be given one.
+	// If it can be given an image it also touches one, which matters when another goroutine calls it.
 	if recv := function.Signature().Recv(); recv != nil && isImagePointer(recv.Type()) || mentions(function.Type(), isImagePointer) {
 		return hidden | touches
 	}

@@ -10,8 +10,9 @@ import (
 
 // This file places the flushes within one function.
 
-// needsFlush reports whether the flush goes before c. If c may draw too, it goes in the callees,
-// unless c is an iterator: any of those may run the loop's body, which they do not count as theirs.
+// needsFlush reports whether a Flush has to go just before c. If c's callees both touch images and draw, the
+// flushes go inside them instead. That does not work for an iterator, since the loop body that it runs may
+// draw, and is not among its calls.
 func needsFlush(c *call) bool {
 	return c.own&touches != 0 || c.effect()&touches != 0 && (c.effect()&draws == 0 || isLoop(c.at))
 }
@@ -37,8 +38,8 @@ func checkFlushable(c *call, calls []*call) *refusal {
 	return nil
 }
 
-// placeFlushes returns the statements that need a Flush before them: those of the barriers, which
-// come in source order, but for any that the batch reaches still empty from an earlier one.
+// placeFlushes returns the statements that need a Flush before them: one for each barrier, unless
+// nothing can have been drawn since an earlier Flush. The barriers come in source order.
 func placeFlushes(barriers, calls []*call) (statements []inspector.Cursor) {
 	for _, barrier := range barriers {
 		at := statementOf(barrier.at)
@@ -49,7 +50,7 @@ func placeFlushes(barriers, calls []*call) (statements []inspector.Cursor) {
 	return statements
 }
 
-// staysEmpty reports whether every way to the statement later comes past earlier, with no draw since.
+// staysEmpty reports whether the statement earlier dominates later, with no draw between them.
 func staysEmpty(earlier, later inspector.Cursor, calls []*call) bool {
 	if earlier == later {
 		return true
@@ -59,7 +60,7 @@ func staysEmpty(earlier, later inspector.Cursor, calls []*call) bool {
 	}
 	start, end := earlier.Node().Pos(), later.Node().Pos()
 	for at := later; at != earlier.Parent(); at = at.Parent() {
-		if isLoop(at) { // its next turn comes after all of its body
+		if isLoop(at) { // in the next iteration, all of the body has run before later
 			end = at.Node().End()
 		}
 	}

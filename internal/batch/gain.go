@@ -72,10 +72,10 @@ func endsLoop(statement inspector.Cursor) bool {
 	return returns
 }
 
-// outermost leaves out each plan whose loop runs only inside the others'. They have its edits
-// already, and its End would cut their calls short.
+// outermost drops each plan whose loop runs only inside other batched loops. Their plans include its
+// edits, and an End of its own would only flush their batch early.
 func outermost(g *graph, plans []*plan) []*plan {
-	callers := map[*function][]loop{} // each as its function and the call
+	callers := map[*function][]loop{} // the call sites, as loops so that loop.contains applies
 	for _, f := range g.functions {
 		for _, c := range f.calls {
 			for _, callee := range c.callees {

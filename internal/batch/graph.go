@@ -18,8 +18,8 @@ type effect uint8
 const (
 	draws     effect = 1 << iota // it runs a statement that can draw through the batch
 	touches                      // it uses an image's pixels in another way
-	paints                       // that way changes them
-	usesBatch                    // that way is a batch which the game has already
+	paints                       // with touches: it changes those pixels
+	usesBatch                    // with touches: it does so through a batch that the game has already
 	waits                        // it synchronises with other goroutines
 	hidden                       // it runs code that cannot be seen
 )
@@ -44,9 +44,10 @@ type call struct {
 	callees []*function
 	// callsBack is set when outside code runs the callees, between things that it does itself.
 	callsBack bool
-	// engine is the engineName of the function that it calls by name, and stays why that paints past the batch.
+	// engine is the engineName of the function that it calls by name.
 	engine string
-	stays  *refusal
+	// stays says why that function, which paints, cannot go through the batch.
+	stays *refusal
 }
 
 func (c *call) effect() effect {
@@ -204,7 +205,7 @@ func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 	}
 }
 
-// under reports whether at hangs from its parent by one of the edges.
+// under reports whether at is one of the given fields of its parent node.
 func under(at inspector.Cursor, edges ...edge.Kind) bool {
 	kind, _ := at.ParentEdge()
 	return slices.Contains(edges, kind)
@@ -241,7 +242,8 @@ func mark[V any](marks map[*function]V, value V, roots ...*function) {
 	}
 }
 
-// cause returns the call, in editable code where it can, through which c has the effect.
+// cause returns the call that gives c the effect. It stops at the last call in editable code, so that a
+// message names a line that the owner can change.
 func cause(c *call, e effect) *call {
 	seen := map[*function]bool{}
 	for queue := []*call{c}; len(queue) > 0; queue = queue[1:] {

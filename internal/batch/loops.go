@@ -40,7 +40,7 @@ func drawLoops(g *graph) (loops []loop) {
 	return loops
 }
 
-// repeatsLiteral reports whether l is a call that runs an argument which draws from a loop.
+// repeatsLiteral reports whether l is a call that is given a function literal which draws, and calls it in a loop.
 func (g *graph) repeatsLiteral(l loop) bool {
 	expr, ok := l.at.Node().(*ast.CallExpr)
 	if !ok || !under(l.at, edge.ExprStmt_X) || statementOf(l.at) != l.at.Parent() {
@@ -109,7 +109,8 @@ func (l loop) isBatched(g *graph) bool {
 	for before, ok := statementOf(l.at).PrevSibling(); ok; before, ok = before.PrevSibling() {
 		if stmt, ok := before.Node().(*ast.ExprStmt); ok {
 			if expr, ok := stmt.X.(*ast.CallExpr); ok && g.callee(expr) != nil {
-				if method, ok := strings.CutPrefix(g.callee(expr).FullName(), "(*"+Render+".Batch)."); ok && isAmong(method, "Begin", "End", "Leave") {
+				method, ofBatch := strings.CutPrefix(g.callee(expr).FullName(), "(*"+Render+".Batch).")
+				if ofBatch && isAmong(method, "Begin", "End", "Leave") {
 					return method == "Begin"
 				}
 			}

@@ -69,7 +69,7 @@ func (g *graph) addImplementations(c *call, receiver types.Type, method *types.F
 			g.addNamed(c, found.Type, found.method, append(slices.Clip(seen), method)...)
 		}
 	}
-	if !g.hasSource(method.Pkg()) { // it stands for the types that its package keeps to itself
+	if !g.hasSource(method.Pkg()) { // that package's unexported types may implement it too
 		c.own |= outsideEffect(method)
 		if g.hooked && isMolt(method) {
 			c.own |= hidden

@@ -72,10 +72,16 @@ func isGameLoop(function *types.Func) bool {
 	return load.IsEngine(syntax.PathOf(function)) && (strings.HasPrefix(function.Name(), "RunGame") || function.Name() == "SetGame")
 }
 
+// runsCallbacksAtOnce reports whether a function calls its arguments before it returns, on the same goroutine.
 func runsCallbacksAtOnce(function *types.Func) bool {
-	path := syntax.PathOf(function)
-	return isAmong(path, computing...) && function.Name() != "AfterFunc" || path == "sync" && function.Name() == "Do" ||
-		load.IsEngine(path) && !strings.HasPrefix(path, load.Ebitengine+"/audio")
+	switch path := syntax.PathOf(function); {
+	case isAmong(path, computing...):
+		return function.Name() != "AfterFunc"
+	case path == "sync":
+		return function.Name() == "Do"
+	default:
+		return load.IsEngine(path) && !strings.HasPrefix(path, load.Ebitengine+"/audio")
+	}
 }
 
 func isPrinter(function *types.Func) bool { return isAmong(syntax.PathOf(function), "fmt", "log") }

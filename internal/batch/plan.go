@@ -23,7 +23,7 @@ type plan struct {
 
 	// gathers holds the functions entered so far, and whether one of their draws can stay held back.
 	gathers map[*function]bool
-	lonely  *refusal // why some draw cannot
+	lonely  *refusal // why one of the draws would be alone in its batch
 }
 
 func (p *plan) make(prog *load.Program) *refusal {
@@ -52,7 +52,8 @@ func (p *plan) make(prog *load.Program) *refusal {
 	return nil
 }
 
-// cover plans for some of a function's calls being made while the batch is open.
+// cover plans the flushes and draws for those of f's calls that run while the batch is open. It reports
+// whether any draw can share a batch with the next.
 func (p *plan) cover(f *function, calls []*call) (gathers bool, no *refusal) {
 	var barriers []*call
 	for _, c := range calls {
@@ -95,7 +96,7 @@ func (p *plan) enter(c *call) (gathers bool, no *refusal) {
 	if c.effect()&draws == 0 {
 		return false, nil
 	}
-	for _, callee := range c.callees { // of a draw, they are the methods of its colour
+	for _, callee := range c.callees { // a draw's callees are the methods of its color.Color
 		if _, entered := p.gathers[callee]; !entered && callee.effect&(draws|touches) != 0 {
 			p.gathers[callee] = false
 			p.gathers[callee], no = p.cover(callee, callee.calls)

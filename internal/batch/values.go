@@ -35,7 +35,9 @@ func (g *graph) noteValue(at inspector.Cursor) {
 		return
 	}
 	v, ok := g.valueOf(expr)
-	if !ok || under(at, edge.CallExpr_Fun, edge.RangeStmt_X, edge.BinaryExpr_X) || v.named != nil && under(at, edge.IndexExpr_X, edge.IndexListExpr_X) {
+	onlyUsed := under(at, edge.CallExpr_Fun, edge.RangeStmt_X, edge.BinaryExpr_X) // called or compared with nil
+	instantiated := v.named != nil && under(at, edge.IndexExpr_X, edge.IndexListExpr_X)
+	if !ok || onlyUsed || instantiated {
 		return
 	}
 	if v.holder != nil && under(at, edge.AssignStmt_Lhs, edge.UnaryExpr_X, edge.RangeStmt_Key, edge.RangeStmt_Value) {
@@ -78,7 +80,8 @@ func (g *graph) instanceOf(expr, generic ast.Expr) (value, bool) {
 	return value{expr: expr, named: v.named}, v.named != nil
 }
 
-// isHolder leaves out named results, whose value is also read by a bare return.
+// isHolder reports whether v is a local or a parameter of function type. A named result is not followed,
+// since a bare return reads it too.
 func isHolder(v *types.Var) bool {
 	return v != nil && (v.Kind() == types.LocalVar || v.Kind() == types.ParamVar) && syntax.Is[*types.Signature](v.Type())
 }

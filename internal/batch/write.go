@@ -72,8 +72,8 @@ func write(prog *program, plans []*plan) (map[string][]byte, error) {
 	return b.Files()
 }
 
-// closer returns the method that undoes the loop's Begin. If a plan runs the loop's function, that
-// has flushes of its own throughout, and an End would only cut the outer batch short.
+// closer returns the method that undoes the loop's Begin. If another batched loop calls this loop's
+// function, its plan has placed all the flushes there, and an End would only flush the outer batch early.
 func (p *plan) closer(plans []*plan) string {
 	for _, outer := range plans {
 		if _, entered := outer.gathers[p.loop.in]; entered {

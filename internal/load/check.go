@@ -148,7 +148,9 @@ func (p *Program) ownPackages() map[string]*ownPackage {
 			o = &ownPackage{path: path.Join(p.Module, p.Relative(dir)), dir: dir, goVersion: own[p.listing.target].goVersion}
 			own[o.path], byDir[dir] = o, o
 		}
-		if _, err := os.Stat(name); err != nil || !slices.Contains(slices.Concat(o.files, o.tests, o.xtest, o.ignored), name) && len(o.files) == 0 {
+		_, err := os.Stat(name)
+		isNew, isListed := err != nil, slices.Contains(slices.Concat(o.files, o.tests, o.xtest, o.ignored), name)
+		if isNew || !isListed && len(o.files) == 0 {
 			o.files = append(slices.Clone(o.files), name)
 		}
 	}
@@ -300,12 +302,13 @@ func knownBySignature(p *packages.Package) bool {
 	if p.Module == nil {
 		return true
 	}
-	for _, owner := range []string{"github.com/hajimehoshi", "github.com/ebitengine", "github.com/go-text", "github.com/jezek/xgb", "github.com/jfreymuth", "golang.org/x", "github.com/stretchr/testify", Molt} {
-		if within(p.PkgPath, owner) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(unread, func(prefix string) bool { return within(p.PkgPath, prefix) })
+}
+
+// unread are Ebitengine with its dependencies, testify and molt.
+var unread = []string{
+	"github.com/hajimehoshi", "github.com/ebitengine", "github.com/go-text", "github.com/jezek/xgb", "github.com/jfreymuth", "golang.org/x",
+	"github.com/stretchr/testify", Molt,
 }
 
 func newInfo() *types.Info {

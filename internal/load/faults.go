@@ -15,10 +15,10 @@ import (
 
 // A Fault is one reason why a module does not build.
 type Fault struct {
-	// Source tells faults apart across edits, which move their lines: it is a package, and the check that failed.
+	// Source names the package and the check that failed. Unlike a line number, it stays the same after an edit.
 	Source  string
 	Message string
-	// Engine is the game's version of Ebitengine, if the fault is in molt's library and that draws with it.
+	// Engine is the game's version of Ebitengine, if the fault is in one of molt's packages that import it.
 	Engine string
 }
 

@@ -13,7 +13,7 @@ func CanImport(importer, imported string) bool {
 }
 
 // StartOrder returns each package's turn to be initialised, if packages also had the added imports.
-// Go takes, again and again, the first by import path whose imports are all done.
+// At each step, Go initialises the first package, by import path, whose imports are all initialised.
 func (p *Program) StartOrder(added map[string][]string) map[string]int {
 	imports := map[string][]string{}
 	var visit func(path string)

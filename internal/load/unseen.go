@@ -88,7 +88,8 @@ func (l *listing) findStrays(module *packages.Module, others []string) {
 			if _, err := os.Stat(filepath.Join(dir, "go.mod")); dir != root {
 				foreign[dir] = err == nil || foreign[filepath.Dir(dir)]
 			}
-			if files := goFilesIn(dir); !listed[dir] && slices.ContainsFunc(files, func(name string) bool { return importsModule(name, module.Path) }) {
+			importsGame := func(name string) bool { return importsModule(name, module.Path) }
+			if files := goFilesIn(dir); !listed[dir] && slices.ContainsFunc(files, importsGame) {
 				key := ""
 				if rel, err := filepath.Rel(root, dir); err == nil && !foreign[dir] {
 					key = path.Join(module.Path, filepath.ToSlash(rel))

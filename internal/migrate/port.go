@@ -38,7 +38,7 @@ type Result struct {
 	Verification *verify.Report `json:"verify,omitempty"`
 	// Unproven are the types that were left as they are, because they never ran in the verification.
 	Unproven []Unproven `json:"unproven,omitempty"`
-	// Unreadable are the files and folders that molt went without.
+	// Unreadable are the files and folders that molt had no permission to read.
 	Unreadable []string `json:"unreadable,omitempty"`
 	// Next lists the commands to run next.
 	Next []string `json:"next,omitempty"`

@@ -19,8 +19,9 @@ type Unproven struct {
 // sortByProof divides the types that a port has changed by whether they ran.
 func sortByProof(types []report.Type, proof *verify.Report) (proven []string, unproven []Unproven) {
 	for _, t := range types {
+		unchanged := t.Outcome == report.Refused || t.Earlier && t.Stage != "full"
 		switch {
-		case t.Outcome == report.Refused || t.Earlier && t.Stage != "full":
+		case unchanged:
 		case proof.Exercised(t):
 			proven = append(proven, t.Name)
 		default:

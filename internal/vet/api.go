@@ -21,7 +21,7 @@ var (
 		"ecs.Spawner.Spawn", "ecs.Spawner.SpawnBatch", "ecs.Spawner.Reserve",
 		"ecs.Query.Despawn", "ecs.Commands.Apply",
 	}
-	// These may be, as a Set is if the entity lacks the component.
+	// These may be structural: Set is, for example, if the entity lacks the component.
 	maybeStructural = []string{
 		"ecs.World.SetAny", "ecs.World.Join", "ecs.Store.Set",
 		"ecs.Schedule.Run", "ecs.Schedule.RunFor", "ecs.Schedule.RunGroup", "ecs.Schedule.Start",

@@ -30,7 +30,7 @@ var changeInLoop = check("changeinloop", "report a structural change inside a ra
 	}
 })
 
-// sureChanges returns a block's calls that are structural changes whatever their entity has.
+// sureChanges returns a block's calls that are structural changes whichever components their entity has.
 func (s *source) sureChanges(block *cfg.Block) (changes []*ast.CallExpr) {
 	for _, n := range block.Nodes {
 		if _, deferred := n.(*ast.DeferStmt); deferred || !block.Live {
@@ -51,7 +51,8 @@ func (s *source) loopStoppedBy(change *ast.CallExpr, block *cfg.Block, function 
 		if !ok || !within(change, loop.Body) || s.inAnotherWorld(change, loop, function) {
 			continue
 		}
-		if calls(s.info, loop.X, chunkLoops...) || calls(s.info, loop.X, entityLoops...) && goesOn(loop, block) {
+		overChunks, overEntities := calls(s.info, loop.X, chunkLoops...), calls(s.info, loop.X, entityLoops...)
+		if overChunks || overEntities && goesOn(loop, block) {
 			return loop
 		}
 	}
@@ -88,7 +89,8 @@ func (s *source) inAnotherWorld(change *ast.CallExpr, loop *ast.RangeStmt, funct
 	if looped == nil || changed == nil {
 		looped, changed = s.variable(made.Args[0]), s.variable(receiverOf(change))
 	}
-	return looped != nil && changed != nil && looped != changed && isECSType(looped.Type(), "World") && isECSType(changed.Type(), "World")
+	isWorld := func(v *types.Var) bool { return v != nil && isECSType(v.Type(), "World") }
+	return isWorld(looped) && isWorld(changed) && looped != changed
 }
 
 // receiverOf returns x in the call x.f(), or nil.

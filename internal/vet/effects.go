@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// maxDepth is the deepest write that a summary tells apart.
+// maxDepth is the most pointers that a summary counts on the way to a write. See [place].
 const maxDepth = 7
 
 // A summary is what a function does, through every call that it makes by name.
@@ -90,7 +90,7 @@ func (s *source) writesBy(n ast.Node) (writes []write) {
 		return writes
 	}
 	masks, operands := s.summaryOf(typeutil.Callee(s.info, call)).Writes, s.operandsOf(call)
-	if calls(s.info, call, "append") {
+	if calls(s.info, call, "append") { // append(s[:i], ...) overwrites the elements of s from i on
 		if front, ok := ast.Unparen(call.Args[0]).(*ast.SliceExpr); ok && front.High != nil && !front.Slice3 {
 			masks = []uint8{1 << 1}
 		}
@@ -107,12 +107,13 @@ func (s *source) writesBy(n ast.Node) (writes []write) {
 
 // summaryOf knows the game's functions and a few of the libraries'. Any other is taken to do nothing.
 func (s *source) summaryOf(callee types.Object) *summary {
+	drawsFromReceiver := drawsRandom(callee) && callee.(*types.Func).Signature().Recv() != nil
 	switch name := nameOf(callee); {
 	case slices.Contains(structural, name):
 		return &summary{Change: surely}
 	case slices.Contains(maybeStructural, name):
 		return &summary{Change: maybe}
-	case slices.Contains(mutators, name), drawsRandom(callee) && callee.(*types.Func).Signature().Recv() != nil:
+	case slices.Contains(mutators, name), drawsFromReceiver:
 		return &summary{Writes: []uint8{1 << 1}}
 	case drawsRandom(callee):
 		return &summary{Globals: []globalUse{{"the generator of math/rand", true}}}

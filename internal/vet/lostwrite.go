@@ -36,7 +36,10 @@ var lostWrite = check("lostwrite", "report an assignment to a copy of a componen
 			n = statement.X
 		}
 		for _, w := range s.writesBy(n) {
-			if w.depth == 0 && s.isComponentCopy(w.variable, lent) && lastUse[w.variable].End() <= n.End() && !inInnerLoop(c, w.variable) {
+			if w.depth != 0 || !s.isComponentCopy(w.variable, lent) {
+				continue
+			}
+			if usedAgain := lastUse[w.variable].End() > n.End() || inInnerLoop(c, w.variable); !usedAgain {
 				pass.ReportRangef(w.at, "%s is a copy of the component, and is not used again: write through Edit or the column's index", w.variable.Name())
 			}
 		}

@@ -68,8 +68,9 @@ func check(name, doc string, run func(*analysis.Pass, *source)) *analysis.Analyz
 // isLibrary reports whether a package is one whose bodies the checks do not read.
 func isLibrary(pass *analysis.Pass) bool {
 	path := pass.Pkg.Path()
-	return pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std" || pass.Module.Version != "" ||
-		path == load.ECS || path == load.Bridge
+	standard := pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std"
+	dependency := !standard && pass.Module.Version != ""
+	return standard || dependency || path == load.ECS || path == load.Bridge
 }
 
 func readSource(pass *analysis.Pass) (any, error) {

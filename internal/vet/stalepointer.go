@@ -46,10 +46,10 @@ func takesSetup(info *types.Info, function inspector.Cursor) bool {
 	return false
 }
 
-// held has the variables that point into a column, each with the change that spoiled it, or nil.
+// held maps each variable that points into a column to the structural change that has invalidated it, or to nil.
 type held map[*types.Var]*ast.CallExpr
 
-// merge adds what may hold on another path, and reports whether that was news.
+// merge adds what may hold on another path, and reports whether h changed.
 func (h held) merge(other held) (changed bool) {
 	for v, change := range other {
 		if known, ok := h[v]; !ok || (known == nil && change != nil) {
@@ -152,10 +152,12 @@ func (f *pointerFlow) assign(h held, target, value ast.Expr, change *ast.CallExp
 		}
 		return
 	}
+	changesOnTheRight := change != nil && change.Pos() > target.End()
+	outlivesFunction := isGlobal(to.variable) || to.depth > 0 && !f.isLocalSlice(target)
 	switch {
-	case change != nil && change.Pos() > target.End() && to.depth == 1 && f.reachesColumn(h, to):
+	case changesOnTheRight && to.depth == 1 && f.reachesColumn(h, to):
 		f.reportOnce(target, "this component is found before %s moves rows, and written after: make the change in a statement of its own", types.ExprString(change.Fun))
-	case value != nil && (isGlobal(to.variable) || to.depth > 0 && !f.isLocalSlice(target)) && f.carriesPointer(h, value):
+	case value != nil && outlivesFunction && f.carriesPointer(h, value):
 		f.reportOnce(target, "this keeps a pointer into a column, which is good only until the next structural change: keep the entity or the object instead")
 	}
 }

@@ -34,8 +34,10 @@ func (s *source) systems() (found []system) {
 		}
 		seen[signature], sys.split = true, split
 		for i := firstValue; i >= 0 && i < signature.Params().Len(); i++ {
-			switch v := signature.Params().At(i); {
-			case isECSType(v.Type(), "Entity"), isECSType(v.Type(), "Commands"), isECSType(v.Type(), "Res") && is[*types.Pointer](v.Type()):
+			v := signature.Params().At(i)
+			writesResource := isECSType(v.Type(), "Res") && is[*types.Pointer](v.Type())
+			switch {
+			case isECSType(v.Type(), "Entity"), isECSType(v.Type(), "Commands"), writesResource:
 			case is[*types.Pointer](v.Type()), slicesAreColumns && is[*types.Slice](v.Type()):
 				sys.lent = append(sys.lent, v)
 			default:
@@ -75,7 +77,8 @@ func (s *source) lentColumns() map[*types.Var]bool {
 	return lent
 }
 
-// function returns the literal or the declared function that an expression stands for, if it is plain.
+// function returns the literal or the declared function that an expression names, directly or through
+// variables that are set once. Otherwise both results are nil.
 func (s *source) function(expr ast.Expr) (*ast.FuncLit, *types.Func) {
 	switch expr := ast.Unparen(expr).(type) {
 	case *ast.FuncLit:
