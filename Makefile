@@ -7,6 +7,8 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 # The library shares a world among goroutines. The other tests mostly start programs, which the race detector cannot see into.
 RACED := ./ecs/... ./bridge/... ./convert/...
+# These simulate small scenes for minutes, which takes the race detector fifteen times as long. They run without it.
+LONG_PHYSICS := PyramidStands|TowerStands|TowerOfIceStands|WhatIsKeptEquals|BodiesMoveOverTiles|NothingLeavesAClosedRoom
 
 # Most of the tests' time is the compiler's. With the same flags everywhere, a package is compiled once for the tests,
 # for the games that they build in other folders, and for lint. A larger heap spares the compiler a fifth of its work.
@@ -17,8 +19,8 @@ test lint: export GOGC := 400
 
 # Every test. lint does the vetting. tests/verify comes after the others, or both would compile the pinned engine at once.
 test: packages
-	$(WITH_DISPLAY) go test -vet=off -race $(RACED)
-	$(WITH_DISPLAY) go test -vet=off -timeout 14m $$(go list ./... | grep -vxF "$$(go list $(RACED) ./tests/verify)")
+	$(WITH_DISPLAY) go test -vet=off -race -skip '$(LONG_PHYSICS)' $(RACED)
+	$(WITH_DISPLAY) go test -vet=off -timeout 14m ./ecs/physics $$(go list ./... | grep -vxF "$$(go list $(RACED) ./tests/verify)")
 	$(WITH_DISPLAY) go test -vet=off -timeout 14m ./tests/verify
 
 # The quicker tests, for use while working.
