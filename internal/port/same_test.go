@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/vet"
 )
 
 func TestPortsPrintTheSame(t *testing.T) {
@@ -84,6 +85,12 @@ func play(name string, game func()) {
 func main() {
 %s}
 `, imports, crashed, calls))
+	findings, err := vet.Check(t.Context(), root)
+	require.NoError(t, err)
+	for _, finding := range findings {
+		// A system reads a private variable of its package directly, if the loop's package cannot pass it.
+		assert.Contains(t, finding.Message, "reads a global", "molt vet objects to what the port wrote: %s", finding)
+	}
 	printed := map[string]string{}
 	for _, f := range txtar.Parse([]byte(fixture.Run(t, root, "go", "run", "-trimpath", "-gcflags=example.com/game/...=-N -l -dwarf=false -c=1", "."))).Files {
 		printed[f.Name] = string(f.Data)

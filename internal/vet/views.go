@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/molt/molt/internal/syntax"
 )
@@ -36,6 +37,9 @@ func (s *source) findViews() (views []view) {
 // viewedWithin returns a type with views that a value of type t contains, or nil.
 func (s *source) viewedWithin(t types.Type) types.Type {
 	if named, ok := types.Unalias(t).(*types.Named); ok && s.views[named.String()] != nil {
+		if s.hasOnlyViews(named) {
+			return nil
+		}
 		return named
 	}
 	switch t := t.Underlying().(type) {
@@ -49,6 +53,12 @@ func (s *source) viewedWithin(t types.Type) types.Type {
 		}
 	}
 	return nil
+}
+
+// hasOnlyViews reports whether a struct is the element of a bridge.List or Map. The bridge never repoints
+// one of those, so a copy is as good as the original.
+func (s *source) hasOnlyViews(object *types.Named) bool {
+	return !slices.ContainsFunc(syntax.Fields(object), func(field *types.Var) bool { return !s.views[object.String()][field.Type().String()] })
 }
 
 // pointsIntoView reports whether a value is an object's view, or the address of something behind one.

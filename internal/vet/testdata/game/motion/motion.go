@@ -41,6 +41,11 @@ var Sparks = bridge.Bind(bridge.View(func(s *Spark) **Position { return &s.Posit
 
 type Star struct {
 	*Position `ecs:"component"`
+	link      bridge.Link
+}
+
+type Listed struct {
+	*Position `ecs:"component"`
 }
 
 type Rock struct {

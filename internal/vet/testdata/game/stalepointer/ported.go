@@ -7,9 +7,10 @@ import (
 
 type level struct {
 	stars  []*motion.Star
-	list   bridge.List[motion.Star]
+	list   bridge.List[motion.Listed]
 	world  bridge.World
 	chosen *motion.Star
+	viewed *motion.Listed
 	place  *motion.Position
 }
 
@@ -26,7 +27,7 @@ func (l *level) hybrid(systems bridge.Systems) {
 func (l *level) full(systems bridge.Systems) {
 	for _, star := range l.list.All() {
 		star.X++
-		l.chosen = star // want "this keeps"
+		l.viewed = star // want "this keeps"
 	}
 	first := l.list.At(0)
 	l.world.Run(&l.list, systems)

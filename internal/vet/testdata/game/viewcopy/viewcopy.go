@@ -39,6 +39,6 @@ func safe(s *motion.Spark, c *comet, all *[2]motion.Spark) *motion.Spark {
 	return &made
 }
 
-func tagged(star *motion.Star, rock *motion.Rock) (motion.Star, motion.Rock) {
-	return *star, *rock // want "this copies a motion.Star"
+func tagged(star *motion.Star, rock *motion.Rock, listed *motion.Listed) (motion.Star, motion.Rock, motion.Listed) {
+	return *star, *rock, *listed // want "this copies a motion.Star"
 }
