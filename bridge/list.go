@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
-	"github.com/molt/molt/internal/friend"
 )
 
 // List is entities in the order in which they were spawned. It takes the place of a slice of objects. The
@@ -20,9 +19,9 @@ import (
 type List[T any] struct {
 	table   *table
 	order   []ecs.Entity
-	pending []*T          // follow order
-	nursery nursery[T]    `ecs:"-"`
-	views   *viewCache[T] `ecs:"-"`
+	pending []*T        // follow order
+	runs    []columnRun `ecs:"-"` // scratch space
+	nursery nursery[T]  `ecs:"-"`
 }
 
 // ListOf returns a list of entities with the components that the views point to.
@@ -67,10 +66,7 @@ func (l *List[T]) At(i int) *T {
 	if i >= len(order) {
 		return l.pending[i-len(order)]
 	}
-	if view := l.cache().known(order[i]); view != nil {
-		return view
-	}
-	return l.views.aim(order[i])
+	return l.cache().view(order[i])
 }
 
 // All yields the index and a view of each entity that the list has when the loop begins. The loop may spawn
@@ -82,21 +78,18 @@ func (l *List[T]) All() iter.Seq2[int, *T] {
 			var view *T
 			if i >= len(order) {
 				view = pending[i-len(order)]
-			} else if view = views.known(order[i]); view == nil {
-				view = views.aim(order[i])
+			} else {
+				index := order[i].Index()
+				if !views.table.isAimed[index] {
+					views.aim(order[i])
+				}
+				view = &views.byIndex[index]
 			}
 			if !yield(i, view) {
 				return
 			}
 		}
 	}
-}
-
-func (l *List[T]) cache() *viewCache[T] {
-	if l.table != nil && (l.views == nil || l.views.table != l.table) {
-		l.views = &viewCache[T]{table: l.table, edits: friend.WorldOf(l.table.world).Edits()}
-	}
-	return l.views
 }
 
 // Set gives the entity at an index the values of the components that a view points to.
@@ -147,58 +140,13 @@ func (l *List[T]) despawnAt(indices []int) {
 			l.pending[i-len(l.order)] = nil
 		}
 	}
-	l.pending = slices.DeleteFunc(l.pending, func(view *T) bool { return view == nil })
-}
-
-// DespawnWhere is [List.DespawnIf] for a pure condition of one component. It goes down the column, in no
-// particular order, and is several times as fast.
-func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
-	callCheaply(eachColumnOf[T, C], l, func(column []C, doom func(int)) {
-		for i := range column {
-			if condition(column[i]) {
-				doom(i)
-			}
-		}
-	})
-}
-
-// callCheaply lets the compiler inline its caller, and so the condition: a call of a parameter costs little of its budget.
-func callCheaply[A, B any](f func(A, B), a A, b B) { f(a, b) }
-
-func eachColumnOf[T, C any](l *List[T], loop func(column []C, doom func(int))) {
-	component := reflect.TypeFor[C]()
-	parts := viewBinding[T]().parts
-	at := slices.IndexFunc(parts, func(p *part) bool { return p.Component == component })
-	if at < 0 {
-		panic(fmt.Sprintf("bridge: %v is not a component of %v: take one that is, by value", component, reflect.TypeFor[T]()))
-	}
-	if t := l.table; t != nil {
-		if t.queries[component] == nil {
-			t.queries[component] = t.query(ecs.Reads[C]())
-		}
-		var entities []ecs.Entity
-		doom := func(i int) {
-			t.doom(entities[i])
-			t.stale = true
-		}
-		for chunk := range t.queries[component].Chunks() {
-			entities = chunk.Entities()
-			loop(ecs.Read[C](chunk), doom)
-		}
-	}
-	doomed := false
-	doom := func(int) { doomed = true }
-	l.pending = slices.DeleteFunc(l.pending, func(view *T) bool {
-		doomed = false
-		loop(unsafe.Slice((*C)(*parts[at].view(unsafe.Pointer(view))), 1), doom)
-		return doomed
-	})
+	l.endFilter()
 }
 
 // settled returns the order, less the entities that are gone.
 func (l *List[T]) settled() []ecs.Entity {
 	if t := l.table; t != nil && t.stale {
-		l.order, t.stale = slices.DeleteFunc(l.order, t.isGone), false
+		l.order, t.stale = t.withoutGone(l.order), false
 	}
 	return l.order
 }
@@ -207,15 +155,14 @@ func (l *List[T]) commit(s *worldState) *table {
 	if l.table == nil {
 		l.table = newTable(s.ecs, viewBinding[T]())
 	}
-	l.table.commits++
 	l.table.despawnDoomed()
 	if len(l.order) > 2*l.table.count {
 		l.settled()
 	}
-	for _, view := range l.pending {
-		l.order = append(l.order, l.table.spawn(unsafe.Pointer(view)))
+	if len(l.pending) > 0 {
+		l.order = l.table.spawnAll(l.order, *(*[]unsafe.Pointer)(unsafe.Pointer(&l.pending)))
+		l.pending = slices.Delete(l.pending, 0, len(l.pending))
 	}
-	l.pending = slices.Delete(l.pending, 0, len(l.pending))
 	l.nursery.reset()
 	return l.table
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/molt/molt/internal/layout"
 )
 
 // A nursery holds the components of entities that are yet to be spawned. Its memory is used again after
@@ -18,22 +20,27 @@ type nursery[T any] struct {
 // keptViews bounds what a burst of spawns leaves behind.
 const keptViews = 4096
 
-func (n *nursery[T]) next(components []any) *T {
+func (n *nursery[T]) parts() []*part {
 	if n.binding == nil {
 		n.binding = viewBinding[T]()
 	}
+	return n.binding.parts
+}
+
+func (n *nursery[T]) next(components []any) *T {
+	parts := n.parts()
 	if n.used == len(n.views) {
 		view := new(T)
-		for _, p := range n.binding.parts {
+		for _, p := range parts {
 			*p.view(unsafe.Pointer(view)) = reflect.New(p.Component).UnsafePointer()
 		}
 		n.views = append(n.views, view)
 	}
 	view, given := n.views[n.used], 0
 	n.used++
-	for _, p := range n.binding.parts {
+	for at, p := range parts {
 		row := *p.view(unsafe.Pointer(view))
-		if i := slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == p.Component }); i >= 0 {
+		if i := indexOfType(components, p.Component, at); i >= 0 {
 			p.memory.Copy(row, p.memory.Unbox(&components[i]))
 			given++
 		} else {
@@ -46,13 +53,21 @@ func (n *nursery[T]) next(components []any) *T {
 	return view
 }
 
+// indexOfType returns the place of the value of type t, or -1. It tries the likely one first.
+func indexOfType(values []any, t reflect.Type, likely int) int {
+	if likely < len(values) && layout.KeyOf(&values[likely]) == layout.Key(t) {
+		return likely
+	}
+	return slices.IndexFunc(values, func(value any) bool { return reflect.TypeOf(value) == t })
+}
+
 func (n *nursery[T]) reset() {
 	if n.used > keptViews {
 		n.views, n.used = nil, 0
 	}
-	for _, view := range n.views[:n.used] {
-		for _, p := range n.binding.parts {
-			p.memory.Release(*p.view(unsafe.Pointer(view)), 1)
+	for _, p := range n.parts() {
+		for i := 0; i < n.used && p.memory.HasPointers(); i++ {
+			p.memory.Release(*p.view(unsafe.Pointer(n.views[i])), 1)
 		}
 	}
 	n.used = 0

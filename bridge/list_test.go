@@ -84,3 +84,54 @@ func TestTheViewsThatAConditionKeepsStayDistinct(t *testing.T) {
 	}
 	assert.True(t, bridge.Same(kept[300], sky.kites.At(150)))
 }
+
+func TestViewsFollowRowsThatMove(t *testing.T) {
+	type furled struct{}
+	rapid.Check(t, func(t *rapid.T) {
+		var sky struct {
+			world bridge.World
+			kites bridge.List[kiteView]
+		}
+		w := sky.world.ECS()
+		var want []int // each one's pace, which tells them apart
+		for id := range 30 {
+			sky.kites.Spawn(pace{id})
+			want = append(want, id)
+			sky.world.Run(&sky.kites)
+			entities := slices.Collect(ecs.NewQuery(w, ecs.With[pace]()).Entities())
+			switch e := rapid.SampledFrom(entities).Draw(t, "entity"); rapid.IntRange(0, 3).Draw(t, "change") {
+			case 0:
+				gone := ecs.LookupOf[pace](w).Get(e).by
+				want = slices.DeleteFunc(want, func(id int) bool { return id == gone })
+				w.Despawn(e)
+			case 1:
+				ecs.StoreOf[furled](w).Set(e, furled{})
+			case 2:
+				ecs.StoreOf[furled](w).RemoveAll(ecs.NewQuery(w))
+			}
+			require.Equal(t, len(want), sky.kites.Len())
+			for i, k := range sky.kites.All() {
+				require.Equal(t, want[i], k.by)
+				k.far = id
+			}
+			for _, r := range ecs.NewQuery1[reach](w).All() {
+				require.Equal(t, id, r.far)
+			}
+		}
+	})
+}
+
+func TestAWriteThroughAViewIsAChange(t *testing.T) {
+	var sky struct {
+		world bridge.World
+		kites bridge.List[kiteView]
+	}
+	sky.kites.Spawn()
+	sky.world.Run(&sky.kites)
+	changed := ecs.NewQuery(sky.world.ECS(), ecs.Changed[reach]())
+	for range 3 {
+		sky.kites.At(0).far++
+		assert.Len(t, slices.Collect(changed.Entities()), 1)
+		assert.Empty(t, slices.Collect(changed.Entities()))
+	}
+}

@@ -114,7 +114,7 @@ func (r *seatedRows) copy(g *group, systems Systems, in bool) {
 	for chunk := range g.all.Chunks() {
 		r.update(first, chunk.Entities(), g.container.set.registry.members)
 		for _, c := range g.columns {
-			if reads, writes := systems.uses(c.Component); !writes && (!reads || !in) {
+			if !systems.copies(c.Component, in) {
 				continue
 			}
 			switch column := c.store.Column(chunk); {

@@ -61,7 +61,10 @@ func recountTables(w *ecs.World) {
 	}
 	for _, t := range byTag {
 		if t != nil {
-			t.count, t.stale = t.query().Count(), true
+			t.live, t.isAimed, t.count, t.stale = nil, nil, 0, true
+			for e := range t.query().Entities() {
+				t.enter(e)
+			}
 		}
 	}
 }

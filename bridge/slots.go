@@ -25,8 +25,7 @@ type slot[E any] struct {
 	table  *table
 	entity ecs.Entity
 
-	view  E      `ecs:"-"`
-	aimed uint64 `ecs:"-"` // the edits and commits when view was aimed, or 0 if there is no view
+	view E `ecs:"-"`
 }
 
 // SlotsOf returns slots that hold the elements.
@@ -143,12 +142,12 @@ func (at *slot[E]) element() E {
 	if at.table == nil {
 		return at.plain
 	}
-	if now := *at.table.edits + at.table.commits; at.aimed != now {
-		if at.aimed == 0 { // it has been restored
+	if at.table.renewAims(); !at.table.isAimed[at.entity.Index()] {
+		if pointerIn(&at.view) == nil { // it has been restored
 			at.view = reflect.New(at.table.binding.object).Interface().(E)
 		}
 		at.table.point(pointerIn(&at.view), at.entity)
-		at.aimed = now
+		at.table.isAimed[at.entity.Index()] = true
 	}
 	return at.view
 }
@@ -198,11 +197,10 @@ func (s slotsOfType[E]) commit(w *worldState) *table {
 		i, s.tables = len(s.tables), append(s.tables, newTable(w.ecs, s.binding.onlyViews()))
 	}
 	t, slots := s.tables[i], s.settled()
-	t.commits++
 	t.despawnDoomed()
 	for i := range slots {
 		if at := &slots[i]; at.table == nil && reflect.TypeOf(at.plain) == t.binding.pointer && pointerIn(&at.plain) != nil {
-			*at = slot[E]{table: t, entity: t.spawn(pointerIn(&at.plain)), view: at.plain, aimed: ^uint64(0)}
+			*at = slot[E]{table: t, entity: t.spawn(pointerIn(&at.plain)), view: at.plain}
 		}
 	}
 	return t

@@ -68,11 +68,15 @@ func (s Systems) With(resources ...any) Systems {
 	return s
 }
 
-// runOn runs the systems on the entities that share a tag.
-func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
+func (s Systems) setResources(world *ecs.World) {
 	for _, resource := range s.resources {
 		world.SetResource(resource)
 	}
+}
+
+// runOn runs the systems on the entities that share a tag.
+func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
+	s.setResources(world)
 	schedule, ok := s.narrowed.Load(tag)
 	if !ok {
 		schedule, _ = s.narrowed.LoadOrStore(tag, s.schedule.Where(ecs.Sharing(tag)))
@@ -80,8 +84,8 @@ func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
 	schedule.(*ecs.Schedule).RunGroup(world, ecs.Simulation)
 }
 
-// uses reports whether the systems may read a component, and whether they may write it.
-func (p *program) uses(component reflect.Type) (reads, writes bool) {
-	writes, reads = p.writes[component]
-	return reads || p.exclusive, writes || p.exclusive
+// copies reports whether a component has to be copied in before the systems run, or out after them.
+func (p *program) copies(component reflect.Type, in bool) bool {
+	writes, uses := p.writes[component]
+	return p.exclusive || writes || uses && in
 }

@@ -87,3 +87,28 @@ func BenchmarkListPairs(b *testing.B) {
 		}
 	})
 }
+
+// BenchmarkListedTwice times a frame of fifty objects that each stand twice in their container.
+func BenchmarkListedTwice(b *testing.B) {
+	var sky struct {
+		world bridge.World
+		kites []*viewedKite
+	}
+	for range 50 {
+		k := newViewedKite(1)
+		sky.kites = append(sky.kites, k, k)
+	}
+	b.Run("Run", func(b *testing.B) {
+		for range b.N {
+			sky.world.Run(&sky.kites, viewedSystems.With(gust{1}))
+		}
+	})
+	b.Run("Turn", func(b *testing.B) {
+		for range b.N {
+			pass := sky.world.Begin(&sky.kites, viewedSystems.With(gust{1}))
+			for _, k := range sky.kites {
+				pass.Turn(k)
+			}
+		}
+	})
+}

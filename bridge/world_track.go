@@ -1,9 +1,7 @@
 package bridge
 
 import (
-	"maps"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
@@ -18,8 +16,7 @@ type track struct {
 
 	set       *Set
 	container *container
-	single    *group                 // for turns
-	stands    map[unsafe.Pointer]int // how often each object is listed, during turns
+	turning   turning
 	values    valueRows
 	tree      treeSide         // nil unless the container is a tree's
 	objects   []unsafe.Pointer // in the container's order
@@ -108,74 +105,10 @@ func (t *track) copyRows(g *group, systems Systems, in bool) {
 		return
 	}
 	for _, c := range g.columns {
-		if reads, writes := systems.uses(c.Component); (writes || reads && in) && c.Layout != LayoutView {
+		if c.Layout != LayoutView && systems.copies(c.Component, in) {
 			for chunk := range g.all.Chunks() {
 				c.copyChunk(chunk, in)
 			}
 		}
 	}
-}
-
-// turns runs systems on one object at a time.
-type turns struct {
-	track *track
-	Systems
-}
-
-// all runs the whole group as often as each of its objects stands in the container, and the turns that are left one by one.
-func (t turns) all() {
-	r, home := t.track.set.registry, t.track.container.groupOf(t.binding)
-	if t.track.stands == nil {
-		t.track.stands = map[unsafe.Pointer]int{}
-	}
-	stands, rounds := t.track.stands, 0
-	defer clear(stands)
-	for _, object := range t.track.objects {
-		if object == nil {
-			continue
-		}
-		if m := r.memberOf(t.binding, object); m != nil && m.group == home {
-			stands[object]++
-		}
-	}
-	if len(stands) > 0 {
-		rounds = slices.Min(slices.Collect(maps.Values(stands)))
-	}
-	for range rounds {
-		t.track.runGroup(t.Systems, home)
-	}
-	for _, object := range t.track.objects {
-		if left, isHome := stands[object]; object != nil && (!isHome || left > rounds) {
-			if isHome {
-				stands[object]--
-			}
-			t.one(object)
-		}
-	}
-}
-
-// one moves the object's row to a group of its own meanwhile.
-func (t turns) one(object unsafe.Pointer) {
-	r, c := t.track.set.registry, t.track.container
-	if c.despawned[object] {
-		return
-	}
-	if r.memberOf(t.binding, object) == nil { // the loop's body has run the container again
-		c.admit(t.binding, object)
-	}
-	m := r.memberOf(t.binding, object)
-	e, home := m.entity, m.group.tag
-	alone := t.track.alone(t.binding)
-	r.tags.Set(e, alone.tag)
-	t.track.runGroup(t.Systems, alone)
-	if r.world.Alive(e) {
-		r.tags.Set(e, home)
-	}
-}
-
-func (t *track) alone(b *binding) *group {
-	if t.single == nil {
-		t.single = t.set.registry.newGroup(t.container, b)
-	}
-	return t.single
 }

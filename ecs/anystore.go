@@ -27,7 +27,7 @@ func (s AnyStore) Column(c Chunk) unsafe.Pointer {
 	return c.open(s.component, true)
 }
 
-// Watch is the function [Watch].
+// Watch is the function [Watch]. For a shared component, moved is called when the entity has a new row.
 func (s AnyStore) Watch(moved, removing func(Entity, unsafe.Pointer)) {
 	s.world.watch(s.component, hook{moved: moved, removing: removing})
 }

@@ -80,6 +80,7 @@ func columnSystem(name string, function any, call func(arguments)) System {
 			}
 			call(in)
 		}
+		s.declareRowwise(rowwise{query: q, body: body, ofColumns: true})
 		return func() { q.Parallel(body) }
 	}
 	return System{name: name, group: Simulation, setup: setup, filterable: true}

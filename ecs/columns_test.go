@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/molt/molt/ecs"
 )
@@ -50,4 +51,48 @@ func TestColumnsRefuseOtherParameters(t *testing.T) {
 		func() { ecs.NewSchedule(ecs.Columns1("bad", func(altitude) {})) })
 	assert.PanicsWithValue(t, "ecs: system bad: access conflict: two parameters are the same ecs_test.climb; take it once",
 		func() { ecs.NewSchedule(ecs.Columns2("bad", func([]climb, ecs.In[climb]) {})) })
+}
+
+func TestNeighbouringColumnSystemsGiveWhatTheyWouldInTurn(t *testing.T) {
+	ecs.AlwaysShare(t)
+	steepen := ecs.Columns2("steepen", func(c []climb, a ecs.In[altitude]) {
+		for i := range c {
+			c[i].rate = 2*c[i].rate + a[i].metres
+		}
+	})
+	for _, count := range []int{0, 10, 5000} {
+		for _, parks := range []bool{false, true} {
+			w, where := ecs.NewWorld(), ecs.Without[grounded]()
+			w.SetWorkers(3)
+			var gliders []ecs.Entity
+			for i := range count {
+				gliders = append(gliders, w.Spawn(altitude{}, climb{i}))
+			}
+			if parks { // so that the systems' rows differ
+				gliders = append(gliders, w.Spawn(altitude{}, climb{count}, grounded{}))
+			}
+			schedule := ecs.NewSchedule(ecs.Columns3("soar", soar), steepen.Where(where), ecs.Columns3("soar", soar))
+			schedule.Run(w)
+			for i, e := range gliders {
+				want := 4 * i
+				if i == count {
+					want = 2 * i
+				}
+				require.Equal(t, want, ecs.LookupOf[altitude](w).Get(e).metres)
+			}
+		}
+	}
+}
+
+func TestAPanicAmongColumnSystemsNamesItsOwn(t *testing.T) {
+	ecs.AlwaysShare(t)
+	w := ecs.NewWorld()
+	w.SetWorkers(3)
+	ecs.NewSpawner(w, altitude{}, climb{}).SpawnBatch(5000, nil)
+	schedule := ecs.NewSchedule(ecs.Columns3("soar", soar), ecs.Columns1("stall", func([]climb) { panic("too slow") }))
+	defer func() {
+		assert.Equal(t, "stall", recover().(*ecs.Panic).System)
+		assert.False(t, w.Locked())
+	}()
+	schedule.Run(w)
 }

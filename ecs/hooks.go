@@ -25,7 +25,11 @@ type hook struct {
 
 // Watch adds hooks for T. They last as long as the world, and a clone does not have them.
 func Watch[T any](w *World, hooks Hooks[T]) {
-	w.watch(componentFor[T](w), hook{untyped(hooks.Added), untyped(hooks.Moved), untyped(hooks.Removing)})
+	c := componentFor[T](w)
+	if c.shared {
+		hooks.Moved = nil
+	}
+	w.watch(c, hook{untyped(hooks.Added), untyped(hooks.Moved), untyped(hooks.Removing)})
 }
 
 func (w *World) watch(c *component, h hook) {
@@ -88,6 +92,13 @@ func (w *World) reportMoved(s *segment, start, end int, from *archetype) {
 			}
 			for row := start; row < end; row++ {
 				h.moved(s.entities[row], c.row(row))
+			}
+		}
+	}
+	for _, c := range s.archetype.shared {
+		for _, h := range c.hooks {
+			for row := start; row < end && h.moved != nil; row++ {
+				h.moved(s.entities[row], c.at(s.first))
 			}
 		}
 	}

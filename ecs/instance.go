@@ -12,6 +12,7 @@ type instance struct {
 	*planned
 	world    *World
 	update   func()
+	rowwise  *rowwise // nil unless it is
 	access   []Access
 	byEntity []Access // through lookups and stores
 	ready    bool

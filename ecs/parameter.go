@@ -87,6 +87,9 @@ func functionSystem(function any, updates bool, loop func(in sources, c Chunk, c
 			}
 			loop(in, c, commands)
 		}
+		if !slices.ContainsFunc(parameters, func(p parameter) bool { return p.kind == commandsParameter }) {
+			s.declareRowwise(rowwise{query: q, body: body})
+		}
 		return func() {
 			if len(q.current()) == 0 {
 				q.world.refuseNonComponents(parameters, where)

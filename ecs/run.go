@@ -19,6 +19,7 @@ type runner struct {
 	pending []*instance // have run, and their commands are not yet applied
 	wave    []*planned
 	runWave func(start, end int)
+	byChunk byChunk
 	busy    bool
 }
 
@@ -139,6 +140,10 @@ func (g *runner) guarded(s *stage) {
 }
 
 func (g *runner) waves(s *stage) {
+	if g.isColumnar(s) {
+		g.runByChunk(s)
+		return
+	}
 	for _, g.wave = range s.waves {
 		var total, longest int64
 		for _, p := range g.wave {

@@ -3,13 +3,20 @@
 // Arguments are of type any where naming their type would make an import cycle.
 package friend
 
+import "sync/atomic"
+
 // WorldOf returns the way into an *ecs.World.
 var WorldOf func(world any) World
 
-// World tells of changes that move or replace all rows.
+// World is a world as the packages that are built on it see it.
 type World interface {
-	// Edits returns the count that grows with each structural change.
-	Edits() *uint64
+	// Tick returns the clock of changes, which moves on whenever a query looks for some.
+	Tick() *atomic.Uint64
+	// Despawn is World.Despawn for each of a *[]ecs.Entity, and faster if they are scattered.
+	Despawn(entities any)
+	// RowRunner returns a func(ecs.Entity) that runs an *ecs.Schedule on one live entity. That is nil if
+	// some system cannot be given a row alone.
+	RowRunner(schedule any) any
 	// OnRestore calls f at the end of each restore or rollback.
 	OnRestore(f func())
 	OnSnapshot(hooks SnapshotHooks)

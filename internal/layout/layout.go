@@ -114,11 +114,18 @@ func (l *Layout) At(base unsafe.Pointer, i int) unsafe.Pointer {
 
 // Copy copies one value.
 func (l *Layout) Copy(dst, src unsafe.Pointer) {
-	if l.pointers != nil {
+	switch {
+	case l.pointers != nil:
 		l.copyWords(dst, src)
-		return
+	case l.Size == 16: // the commonest sizes need no call
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+	case l.Size == 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case l.Size == 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+	default:
+		copy(bytes(dst, l.Size), bytes(src, l.Size))
 	}
-	copy(bytes(dst, l.Size), bytes(src, l.Size))
 }
 
 // copyWords stores pointers as pointers, so that write barriers run.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/molt/molt/internal/frametime"
 	fullSparks "github.com/molt/molt/tests/portbench/full"
 	hybridSparks "github.com/molt/molt/tests/portbench/hybrid"
 	originalSparks "github.com/molt/molt/tests/portbench/original"
@@ -35,12 +36,14 @@ var (
 type load struct {
 	made, kept int
 	mortal     bool
+	visited    bool // each frame also goes over the sparks in order, as drawing does
 }
 
 var (
-	steady    = load{sparks, sparks, false}
-	churn     = load{sparks, sparks, true}
-	scattered = load{16 * sparks, sparks, false}
+	steady    = load{made: sparks, kept: sparks}
+	churn     = load{made: sparks, kept: sparks, mortal: true}
+	drawn     = load{made: sparks, kept: sparks, mortal: true, visited: true}
+	scattered = load{made: 16 * sparks, kept: sparks}
 )
 
 func (g game) settle(l load) {
@@ -58,10 +61,11 @@ func (g game) compare(b *testing.B, l load) {
 			runtime.GC()
 			side.settle(l)
 			runtime.GC()
-			b.ReportAllocs()
-			for b.Loop() {
-				side.update(dt, l.mortal)
-			}
+			frametime.Loop(b, func() {
+				if side.update(dt, l.mortal); l.visited {
+					side.checksum()
+				}
+			})
 			side.settle(load{}) // so that the next game has the heap to itself
 		})
 	}
@@ -77,11 +81,12 @@ func BenchmarkPortFull(b *testing.B) {
 	b.Run("scattered", func(b *testing.B) { full.compare(b, scattered) })
 	b.Run("steady", func(b *testing.B) { full.compare(b, steady) })
 	b.Run("churn", func(b *testing.B) { full.compare(b, churn) })
+	b.Run("drawn", func(b *testing.B) { full.compare(b, drawn) })
 }
 
 func TestEveryStagePlaysTheSame(t *testing.T) {
 	for _, g := range []game{original, hybrid, full} {
-		g.settle(load{2000, 500, true})
+		g.settle(load{made: 2000, kept: 500, mortal: true})
 	}
 	assert.Equal(t, original.checksum(), hybrid.checksum())
 	assert.Equal(t, original.checksum(), full.checksum())
@@ -89,7 +94,7 @@ func TestEveryStagePlaysTheSame(t *testing.T) {
 
 func TestASteadyFrameAllocatesOnlyItsInputs(t *testing.T) {
 	for _, g := range []game{hybrid, full} {
-		g.settle(load{5000, 5000, false})
+		g.settle(load{made: 5000, kept: 5000})
 		assert.LessOrEqual(t, testing.AllocsPerRun(40, func() { g.update(dt, false) }), 2.0)
 	}
 }
