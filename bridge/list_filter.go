@@ -14,7 +14,7 @@ import (
 func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
 	inline(func() {
 		var found [chunkRows]uint16 // so that the inner loop makes no call, and keeps its registers
-		for _, run := range runsOf[T, C](l) {
+		for _, run := range untyped(l).runsOf(reflect.TypeFor[T](), reflect.TypeFor[C]()) {
 			column, n := unsafe.Slice((*C)(run.first), run.length), uint(0)
 			for i := range column {
 				if condition(column[i]) {
@@ -23,10 +23,10 @@ func DespawnWhere[T, C any](l *List[T], condition func(C) bool) {
 				}
 			}
 			if n > 0 {
-				l.doomIn(run, found[:n])
+				untyped(l).doomIn(run, found[:n])
 			}
 		}
-		l.endFilter()
+		untyped(l).endFilter()
 	})
 }
 
@@ -44,30 +44,30 @@ type columnRun struct {
 	pending  int
 }
 
-// runsOf returns all of a list's values of C.
-func runsOf[T, C any](l *List[T]) []columnRun {
-	component, parts := reflect.TypeFor[C](), l.nursery.parts()
+// runsOf returns all of a list's values of one component.
+func (l *anyList) runsOf(view, component reflect.Type) []columnRun {
+	parts := l.parts(view)
 	at := slices.IndexFunc(parts, func(p *part) bool { return p.Component == component })
 	if at < 0 {
-		panic(fmt.Sprintf("bridge: %v is not a component of %v: take one that is, by value", component, reflect.TypeFor[T]()))
+		panic(fmt.Sprintf("bridge: %v is not a component of %v: take one that is, by value", component, view))
 	}
-	l.runs = l.runs[:0]
+	runs := l.scratch.runs[:0]
 	if t := l.table; t != nil {
-		if t.queries[component] == nil {
-			t.queries[component] = t.query(ecs.Reads[C]())
-		}
-		for chunk := range t.queries[component].Chunks() {
-			column := ecs.Read[C](chunk)
-			l.runs = append(l.runs, columnRun{first: unsafe.Pointer(unsafe.SliceData(column)), length: len(column), entities: chunk.Entities()})
+		for chunk := range t.all.Chunks() {
+			if column := t.stores[at].Read(chunk); column != nil {
+				runs = append(runs, columnRun{first: column, length: chunk.Len(), entities: chunk.Entities()})
+			}
 		}
 	}
 	for i, view := range l.pending {
-		l.runs = append(l.runs, columnRun{first: *parts[at].view(unsafe.Pointer(view)), length: 1, pending: i})
+		runs = append(runs, columnRun{first: *parts[at].view(view), length: 1, pending: i})
 	}
-	return l.runs
+	l.scratch.runs = runs
+	return runs
 }
 
-func (l *List[T]) doomIn(run columnRun, rows []uint16) {
+//go:noinline
+func (l *anyList) doomIn(run columnRun, rows []uint16) {
 	if run.entities == nil {
 		l.pending[run.pending] = nil
 		return
@@ -77,13 +77,33 @@ func (l *List[T]) doomIn(run columnRun, rows []uint16) {
 	}
 }
 
-func (l *List[T]) endFilter() {
+func (l *anyList) endFilter() {
 	if t := l.table; t != nil && len(t.found) > 0 {
 		for _, e := range t.found {
 			t.doom(e)
 		}
 		t.found, t.stale = t.found[:0], true
 	}
-	clear(l.runs)
-	l.pending = slices.DeleteFunc(l.pending, func(view *T) bool { return view == nil })
+	if l.scratch != nil {
+		clear(l.scratch.runs)
+	}
+	l.pending = slices.DeleteFunc(l.pending, func(view unsafe.Pointer) bool { return view == nil })
+}
+
+func (l *anyList) despawnIf(condition func(int, unsafe.Pointer) bool) {
+	var began listState
+	var doomed []int
+	for i := range l.begin(&began) {
+		if condition(i, began.view(i)) {
+			doomed = append(doomed, i)
+		}
+	}
+	for _, i := range doomed {
+		if i < len(l.order) {
+			l.table.found = append(l.table.found, l.order[i])
+		} else {
+			l.pending[i-len(l.order)] = nil
+		}
+	}
+	l.endFilter()
 }

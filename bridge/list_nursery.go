@@ -11,35 +11,28 @@ import (
 
 // A nursery holds the components of entities that are yet to be spawned. Its memory is used again after
 // each commit.
-type nursery[T any] struct {
+type nursery struct {
 	binding *binding
-	views   []*T
+	views   []unsafe.Pointer
 	used    int
 }
 
 // keptViews bounds what a burst of spawns leaves behind.
 const keptViews = 4096
 
-func (n *nursery[T]) parts() []*part {
-	if n.binding == nil {
-		n.binding = viewBinding[T]()
-	}
-	return n.binding.parts
-}
-
-func (n *nursery[T]) next(components []any) *T {
-	parts := n.parts()
+func (n *nursery) next(components []any) unsafe.Pointer {
+	parts := n.binding.parts
 	if n.used == len(n.views) {
-		view := new(T)
+		view := reflect.New(n.binding.object).UnsafePointer()
 		for _, p := range parts {
-			*p.view(unsafe.Pointer(view)) = reflect.New(p.Component).UnsafePointer()
+			*p.view(view) = reflect.New(p.Component).UnsafePointer()
 		}
 		n.views = append(n.views, view)
 	}
 	view, given := n.views[n.used], 0
 	n.used++
 	for at, p := range parts {
-		row := *p.view(unsafe.Pointer(view))
+		row := *p.view(view)
 		if i := indexOfType(components, p.Component, at); i >= 0 {
 			p.memory.Copy(row, p.memory.Unbox(&components[i]))
 			given++
@@ -61,13 +54,15 @@ func indexOfType(values []any, t reflect.Type, likely int) int {
 	return slices.IndexFunc(values, func(value any) bool { return reflect.TypeOf(value) == t })
 }
 
-func (n *nursery[T]) reset() {
+func (n *nursery) reset() {
 	if n.used > keptViews {
 		n.views, n.used = nil, 0
 	}
-	for _, p := range n.parts() {
-		for i := 0; i < n.used && p.memory.HasPointers(); i++ {
-			p.memory.Release(*p.view(unsafe.Pointer(n.views[i])), 1)
+	for _, view := range n.views[:n.used] {
+		for _, p := range n.binding.parts {
+			if p.memory.HasPointers() {
+				p.memory.Release(*p.view(view), 1)
+			}
 		}
 	}
 	n.used = 0

@@ -1,42 +1,85 @@
 package bridge
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
 )
 
-// A viewCache keeps a view of each entity, and aims it again only when the row has moved.
-type viewCache[T any] struct {
-	table *table
-	// byIndex has a place for each entity index. One that it has outgrown lasts as long as its views are used.
-	byIndex []T
+// listState is a list's entities. A loop keeps a copy, and so goes over those that it began with.
+type listState struct {
+	table   *table
+	order   []ecs.Entity
+	pending []unsafe.Pointer // views
 }
 
-// cache returns nil if the list has no entities yet.
-func (l *List[T]) cache() *viewCache[T] {
-	t := l.table
-	if t == nil {
-		return nil
-	}
-	t.renewAims()
-	c, ok := t.views.(*viewCache[T])
-	if !ok {
-		c = &viewCache[T]{table: t}
-		t.views = c
-	}
-	return c
+// A viewCache has a view for each entity index, which is aimed again only when the row has moved.
+// An array that it has outgrown lasts as long as its views are used.
+type viewCache struct {
+	first  unsafe.Pointer
+	length int
 }
 
-func (c *viewCache[T]) view(e ecs.Entity) *T {
-	if !c.table.isAimed[e.Index()] {
-		c.aim(e)
+func (l *anyList) refresh() {
+	if l.table != nil {
+		l.table.renewAims()
+		l.settled()
 	}
-	return &c.byIndex[e.Index()]
 }
 
-func (c *viewCache[T]) aim(e ecs.Entity) {
-	c.byIndex = grownTo(c.byIndex, len(c.table.isAimed)-1)
-	c.table.point(unsafe.Pointer(&c.byIndex[e.Index()]), e)
-	c.table.isAimed[e.Index()] = true
+// begin starts a loop, and returns its length.
+//
+//go:noinline
+func (l *anyList) begin(loop *listState) int {
+	l.refresh()
+	*loop = l.listState
+	return len(l.order) + len(l.pending)
+}
+
+// aimed returns the view at an index if it is ready, or nil. It is small enough to be inlined.
+func (s *listState) aimed(i int, size uintptr) unsafe.Pointer {
+	if i < len(s.order) {
+		if index := s.order[i].Index(); s.table.isAimed[index] {
+			return unsafe.Add(s.table.views.first, uintptr(index)*size)
+		}
+	}
+	return nil
+}
+
+func (s *listState) aim(i int) unsafe.Pointer {
+	if i >= len(s.order) {
+		return s.pending[i-len(s.order)]
+	}
+	t, e := s.table, s.order[i]
+	if e.Index() >= t.views.length {
+		n := cap(t.isAimed)
+		t.views = viewCache{reflect.MakeSlice(reflect.SliceOf(t.binding.object), n, n).UnsafePointer(), n}
+		clear(t.isAimed)
+	}
+	view := unsafe.Add(t.views.first, uintptr(e.Index())*t.viewSize())
+	t.point(view, e)
+	t.isAimed[e.Index()] = true
+	return view
+}
+
+func (s *listState) view(i int) unsafe.Pointer {
+	if s.table != nil {
+		if view := s.aimed(i, s.table.viewSize()); view != nil {
+			return view
+		}
+	}
+	return s.aim(i)
+}
+
+// viewSize is that of a struct with a pointer for each part.
+func (t *table) viewSize() uintptr { return uintptr(len(t.stores)) * unsafe.Sizeof(t.views.first) }
+
+// fill writes each entity's view to an array.
+func (l *anyList) fill(array unsafe.Pointer) {
+	var began listState
+	views := unsafe.Slice((*unsafe.Pointer)(array), l.begin(&began))
+	for i := range views {
+		views[i] = began.view(i)
+	}
 }

@@ -50,7 +50,7 @@ func (r *registry) awaitObjects(members []savedMember) {
 // recountTables follows a restore, and despawns the entities of the lists that the game no longer has.
 func recountTables(w *ecs.World) {
 	byTag, tags := ecs.Local[tables](w).byTag, ecs.LookupOf[listed](w)
-	all := ecs.NewQuery(w, ecs.With[listed](), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
+	all := ecs.NewQuery(w, withHidden(ecs.With[listed]())...)
 	for _, e := range slices.Collect(all.Entities()) {
 		if !tags.Has(e) {
 			continue
@@ -62,7 +62,7 @@ func recountTables(w *ecs.World) {
 	for _, t := range byTag {
 		if t != nil {
 			t.live, t.isAimed, t.count, t.stale = nil, nil, 0, true
-			for e := range t.query().Entities() {
+			for e := range t.all.Entities() {
 				t.enter(e)
 			}
 		}

@@ -65,7 +65,7 @@ func registryOf(w *ecs.World) *registry {
 		return r
 	}
 	r.world, r.tags = w, ecs.StoreOf[tracked](w)
-	r.all = ecs.NewQuery(w, ecs.With[tracked](), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
+	r.all = ecs.NewQuery(w, withHidden(ecs.With[tracked]())...)
 	r.linkless, r.columns = map[address]int{}, map[*binding][]*column{}
 	// Nobody else can name the tag, so it goes only with its entity.
 	ecs.Watch(w, ecs.Hooks[tracked]{Removing: func(e ecs.Entity, _ *tracked) {
@@ -111,10 +111,13 @@ func (r *registry) newGroup(c *container, b *binding) *group {
 	return g
 }
 
-// query includes hidden entities: the user's loop knows nothing of them, and would not skip their objects.
 func (g *group) query(terms ...ecs.Term) *ecs.Query {
-	terms = append(terms, ecs.Sharing(g.tag), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
-	return ecs.NewQuery(g.container.set.registry.world, terms...)
+	return ecs.NewQuery(g.container.set.registry.world, withHidden(append(terms, ecs.Sharing(g.tag))...)...)
+}
+
+// withHidden adds the terms that include disabled entities and prefabs, which a game's own loops do not skip.
+func withHidden(terms ...ecs.Term) []ecs.Term {
+	return append(terms, ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))
 }
 
 func writerOf[C any](g *group) *ecs.Query {

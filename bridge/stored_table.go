@@ -24,7 +24,7 @@ type table struct {
 	tag     listed
 	spawner *ecs.Spawner
 	stores  []ecs.AnyStore // one for each part
-	queries map[reflect.Type]*ecs.Query
+	all     *ecs.Query
 
 	count  int
 	live   []ecs.Entity // by index: those that the game can see
@@ -40,7 +40,7 @@ type table struct {
 	isAimed []bool
 	aimedAt uint64
 	tick    *atomic.Uint64 // the world's
-	views   any            // a List's *viewCache
+	views   viewCache      // a List's
 }
 
 // tables holds a world's tables, by their tags.
@@ -82,13 +82,13 @@ func newTableAt(w *ecs.World, b *binding, free int) *table {
 		ecs.AnyStoreOf(w, reflect.TypeFor[listed]()).Watch(all.moved, all.removing)
 	}
 	all.byTag = grownTo(all.byTag, free)
-	t := &table{world: w, binding: b, tag: listed{table: free}, tick: friend.WorldOf(w).Tick(), queries: map[reflect.Type]*ecs.Query{}}
+	t := &table{world: w, binding: b, tag: listed{table: free}, tick: friend.WorldOf(w).Tick()}
 	all.byTag[free] = t
 	components := []any{t.tag}
 	for _, p := range b.parts {
 		components, t.stores = append(components, reflect.Zero(p.Component).Interface()), append(t.stores, ecs.AnyStoreOf(w, p.Component))
 	}
-	t.spawner = ecs.NewSpawner(w, components...)
+	t.spawner, t.all = ecs.NewSpawner(w, components...), ecs.NewQuery(w, withHidden(ecs.Sharing(t.tag))...)
 	return t
 }
 
@@ -100,11 +100,6 @@ func (b *binding) onlyViews() *binding {
 		panic(fmt.Sprintf("bridge: an entity's %v can hold only its components: make each field a pointer with the tag `ecs:\"component\"`", b.object))
 	}
 	return b
-}
-
-// query includes hidden entities, which the container lists too.
-func (t *table) query(terms ...ecs.Term) *ecs.Query {
-	return ecs.NewQuery(t.world, append(terms, ecs.Sharing(t.tag), ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]()))...)
 }
 
 // spawn makes an entity of the components that a view points to.
@@ -170,7 +165,7 @@ func (t *table) despawnDoomed() {
 
 // release despawns the entities of a container that was overwritten.
 func (t *table) release() {
-	t.query().Despawn()
+	t.all.Despawn()
 	ecs.Local[tables](t.world).byTag[t.tag.table] = nil
 }
 

@@ -35,12 +35,18 @@ type program struct {
 //
 // A system made from a function of components, or of columns, runs on the container's entities. Any
 // other sees the whole world.
+//
+//go:noinline
 func NewSystems[T any](systems ...ecs.System) Systems {
+	return newSystems(reflect.TypeFor[T](), systems)
+}
+
+func newSystems(object reflect.Type, systems []ecs.System) Systems {
 	systems = slices.Clone(systems)
 	for i, system := range systems {
 		systems[i] = system.In(ecs.Simulation)
 	}
-	p := &program{binding: bindingOf(reflect.TypeFor[T]()), schedule: ecs.NewSchedule(systems...), writes: map[reflect.Type]bool{}}
+	p := &program{binding: bindingOf(object), schedule: ecs.NewSchedule(systems...), writes: map[reflect.Type]bool{}}
 	deep.PlanOf(p.binding.object) // so that a save can name it
 	for _, system := range p.schedule.Systems(ecs.NewWorld()) {
 		p.exclusive = p.exclusive || system.Exclusive

@@ -27,6 +27,12 @@ func (s AnyStore) Column(c Chunk) unsafe.Pointer {
 	return c.open(s.component, true)
 }
 
+// Read is the function [Read], for a chunk of any query.
+func (s AnyStore) Read(c Chunk) unsafe.Pointer {
+	c.check()
+	return c.open(s.component, false)
+}
+
 // Watch is the function [Watch]. For a shared component, moved is called when the entity has a new row.
 func (s AnyStore) Watch(moved, removing func(Entity, unsafe.Pointer)) {
 	s.world.watch(s.component, hook{moved: moved, removing: removing})
