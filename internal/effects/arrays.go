@@ -127,12 +127,26 @@ func (a *arrays) through(v, address ssa.Value) {
 		return
 	}
 	base, place := a.locate(address)
-	a.joinPlace(v, place)
+	if place.Parent != nil || !a.isAlwaysLent(base, 0) {
+		a.joinPlace(v, place)
+	}
 	if place.Parent == nil {
 		for _, lent := range a.lentTo(base) {
 			a.joinPlace(v, lent)
 		}
 	}
+}
+
+// isAlwaysLent reports whether a parameter is always given the address of a variable or a field.
+func (a *arrays) isAlwaysLent(v ssa.Value, depth int) bool {
+	param, ok := v.(*ssa.Parameter)
+	return ok && a.allCallers(param, depth, func(argument ssa.Value, _ ssa.Instruction, depth int) bool {
+		switch argument.(type) {
+		case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr:
+			return true
+		}
+		return a.isAlwaysLent(argument, depth)
+	})
 }
 
 func (a *arrays) joinPlace(v ssa.Value, place *Place) {

@@ -29,6 +29,8 @@ type calls struct {
 	// stores holds what is stored in each field of an interface type, unless hiddenStores has the field.
 	stores       map[*types.Var][]ssa.Value
 	hiddenStores map[*types.Var]bool
+	loads        map[*types.Var][]ssa.Value
+	flows        map[*types.Named]*Flow
 	// interfaceMethods holds the name of every method that some interface has.
 	interfaceMethods map[string]bool
 }
@@ -54,6 +56,7 @@ func (s *typeSet) has(t types.Type) bool { return s.seen.At(t) != nil }
 func (p *Program) resolveCalls() {
 	p.targets, p.callers, p.asValues = map[ssa.CallInstruction][]*ssa.Function{}, map[*ssa.Function][]ssa.CallInstruction{}, map[*ssa.Function]bool{}
 	p.stores, p.hiddenStores = map[*types.Var][]ssa.Value{}, map[*types.Var]bool{}
+	p.loads, p.flows = map[*types.Var][]ssa.Value{}, map[*types.Named]*Flow{}
 	all := map[*ssa.Function]bool{}
 	for _, fn := range p.funcs {
 		all[fn] = true
@@ -95,6 +98,7 @@ func (p *Program) eachCall(visit func(ssa.CallInstruction)) {
 
 func (p *Program) noteValues(fn *ssa.Function) {
 	for instr := range instructions(fn) {
+		p.noteLoad(instr)
 		switch instr := instr.(type) {
 		case *ssa.DebugRef:
 			continue
@@ -162,13 +166,19 @@ func isOnlyShown(v ssa.Value) bool {
 			array, ok := slot.X.(*ssa.Alloc)
 			return !ok || array.Comment != "varargs" || !isOnlyShown(array)
 		case *ssa.Call:
-			if callee := use.Call.StaticCallee(); callee != nil && callee.Object() != nil {
-				name := qualifiedName(callee.Object().(*types.Func))
-				return !listed(printers, name) && !listed(sinks, name)
-			}
+			return !onlyShows(use.Common())
 		}
 		return true
 	})
+}
+
+func onlyShows(call *ssa.CallCommon) bool {
+	return callsOneOf(call, printers) || callsOneOf(call, sinks) || callsOneOf(call, trackers)
+}
+
+func callsOneOf(call *ssa.CallCommon, list []string) bool {
+	callee := call.StaticCallee()
+	return callee != nil && callee.Object() != nil && listed(list, qualifiedName(callee.Object().(*types.Func)))
 }
 
 func (p *Program) functionsOfType(t types.Type) []*ssa.Function {

@@ -56,10 +56,9 @@ var (
 		"encoding/json.Marshal", "encoding/json.MarshalIndent", "encoding/binary.Write",
 	}
 	// Like the printers, these never give back an interface that they are given.
-	sinks = []string{
-		"reflect.TypeOf", "sort.Slice*", "testing",
-		load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First",
-	}
+	sinks = []string{"reflect.TypeOf", "sort.Slice*", "testing"}
+	// These keep the container that they are given, where only molt can reach it, and at most remove its elements.
+	trackers   = []string{load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First"}
 	formatters = []string{"fmt", "log"}
 	borrowers  = []string{
 		"fmt", "errors", "strconv", "strings", "bytes", "path*", "unicode*", "encoding*", "hash*", "image*", "time",

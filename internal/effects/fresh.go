@@ -72,7 +72,8 @@ func onlyPassedTo(v ssa.Value, use ssa.Instruction) bool {
 			return false
 		}
 		b, isBuiltin := site.Common().Value.(*ssa.Builtin)
-		return !isBuiltin || b.Name() != "len"
+		grows := isBuiltin && b.Name() == "append" && site.Common().Args[1] != v
+		return !grows && (!isBuiltin || b.Name() != "len")
 	})
 }
 
@@ -85,9 +86,51 @@ func (p *Program) IsHandedOver(slice ast.Expr) bool {
 		}
 		for _, use := range *v.Referrers() {
 			if store, ok := use.(*ssa.Store); ok {
-				return !p.madeFor(v, store, 0) || usedAfter(v, func(instr ssa.Instruction) bool { return instr == store }, false) != nil
+				return !p.madeFor(v, store, 0) || isUsedAfter(v, store, map[ssa.Value]bool{})
 			}
 		}
 		return !p.isFresh(v)
+	})
+}
+
+// isUsedAfter reports whether a slice is used after an instruction, or one that shares its array.
+func isUsedAfter(slice ssa.Value, at ssa.Instruction, seen map[ssa.Value]bool) bool {
+	if seen[slice] || slice.Referrers() == nil {
+		return false
+	}
+	seen[slice] = true
+	sharing := sharedBy(slice)
+	for _, use := range *slice.Referrers() {
+		if v, ok := use.(ssa.Value); ok && slices.Contains(sharedBy(v), slice) {
+			sharing = append(sharing, v)
+		}
+	}
+	return usedAfter(slice, func(instr ssa.Instruction) bool { return instr == at }, false) != nil ||
+		slices.ContainsFunc(sharing, func(v ssa.Value) bool { return isUsedAfter(v, at, seen) })
+}
+
+// sharedBy returns the values whose array a slice may have.
+func sharedBy(slice ssa.Value) []ssa.Value {
+	switch v := slice.(type) {
+	case *ssa.Phi:
+		return slices.Clone(v.Edges)
+	case *ssa.Slice:
+		return []ssa.Value{v.X}
+	case *ssa.Call:
+		if isAppend(v) {
+			return []ssa.Value{v.Call.Args[0]}
+		}
+	}
+	return nil
+}
+
+// IsNeverRead reports whether a slice is only appended to and returned, so that nothing sees its elements.
+func (p *Program) IsNeverRead(slice ast.Expr) bool {
+	array := p.ArrayOf(slice)
+	return array != nil && !array.Loose && len(array.Holders) == 0 && !slices.ContainsFunc(array.values, func(v ssa.Value) bool {
+		return slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+			call, isCall := use.(*ssa.Call)
+			return !onlyPassesOn(use) || isCall && call.Call.Args[1] == v
+		})
 	})
 }

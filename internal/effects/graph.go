@@ -244,7 +244,7 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 			}
 		}
 		for _, v := range values {
-			described := Value{Type: v.Type()}
+			described := Value{Type: v.Type(), value: v}
 			if field, ok := v.(*ssa.FieldAddr); ok {
 				described.Field = fieldOf(field)
 			}
@@ -264,6 +264,8 @@ type Value struct {
 	Type types.Type
 	// Field is set if it is the address of a field.
 	Field *types.Var
+
+	value ssa.Value
 }
 
 // MadeOften reports whether the game may make more than one object of a type: in a loop, at several places, or in a

@@ -3,6 +3,7 @@ package effects
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -102,8 +103,8 @@ func Carries(t types.Type, object *types.Named) bool {
 	return false
 }
 
-// Stashed returns where an object may go that no variable's type shows: into an interface, a channel or a closure
-// that is kept. The calls that isExempt accepts do not count.
+// Stashed returns where an object may go that neither a variable's type shows nor its Flow: into a library, a channel
+// or a closure that is kept. The calls that isExempt accepts do not count.
 func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (causes []Cause) {
 	for _, instr := range p.byOperandType(object) {
 		cause := Cause{Pos: firstValid(instr.Pos(), instr.Parent().Pos(), object.Obj().Pos())}
@@ -112,7 +113,7 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			for _, use := range *v.Referrers() {
 				cause.Pos = firstValid(use.Pos(), cause.Pos)
 			}
-			if Carries(v.X.Type(), object) && !isExempt(cause.Pos) {
+			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !isOnlyShown(v) {
 				cause.What = "goes into an interface"
 			}
 		case *ssa.MakeChan:
@@ -134,7 +135,7 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			causes = append(causes, cause)
 		}
 	}
-	return causes
+	return append(causes, slices.DeleteFunc(slices.Clone(p.FlowOf(object).Lost), func(c Cause) bool { return isExempt(c.Pos) })...)
 }
 
 func (p *Program) isCaptured(cell *ssa.Alloc) bool {

@@ -16,9 +16,13 @@ type libraries struct {
 	libraryCalls map[ssa.CallInstruction][]*libraryCall
 	// pools holds what each domain has kept, which any later call into it may touch or call.
 	pools [domains]unit
-	// lent holds the types of the values that a library may hand back, and madeFuncs the types of function that it makes.
-	lent, madeFuncs typeSet
-	inspected       typeutil.Map // a type that a library looks inside, to an Inspection
+	// lent holds the types of the values that a library may hand back.
+	lent typeSet
+	// madeFuncs holds the types of function that libraries make, and moltFuncs those that molt does.
+	madeFuncs, moltFuncs typeSet
+	inspected            typeutil.Map // a type that a library looks inside, to an Inspection
+	// passesMoltFunc is set if another library may be given a function that molt has made.
+	passesMoltFunc bool
 	reflections
 	components
 	protocols map[string]bool
@@ -29,6 +33,7 @@ type libraries struct {
 type libraryCall struct {
 	facts
 	name  string
+	home  domain
 	keeps bool
 	// copies is set for the engine, which keeps no pointer that it is given but in an interface.
 	copies bool
@@ -70,6 +75,10 @@ func (p *Program) lendToLibraries() {
 			p.addLibraryCall(site, callee.Object().(*types.Func), facts{})
 		}
 	})
+	p.eachCall(func(site ssa.CallInstruction) {
+		p.passesMoltFunc = p.passesMoltFunc || slices.ContainsFunc(p.libraryCalls[site], func(c *libraryCall) bool { return c.home != library }) &&
+			slices.ContainsFunc(site.Common().Args, func(v ssa.Value) bool { return functionIn(v) == nil && p.moltFuncs.has(v.Type().Underlying()) })
+	})
 	for _, site := range unresolved {
 		switch call := site.Common(); {
 		case call.IsInvoke() && (!p.isRead(call.Method.Pkg()) || len(p.targets[site]) == 0 && call.Method.Exported() && p.protocols[call.Method.Name()]):
@@ -79,7 +88,9 @@ func (p *Program) lendToLibraries() {
 		case !call.IsInvoke() && p.madeFuncs.has(call.Signature()):
 			c := p.addLibraryCall(site, types.NewFunc(token.NoPos, nil, "a function that a library has made", call.Signature()), facts{borrows: true, synchronises: true})
 			c.callBlind(&p.pools[standard], site.Pos())
-			c.callBlind(&p.pools[library], site.Pos())
+			if p.moltFuncs.has(call.Signature()) || p.passesMoltFunc {
+				c.callBlind(&p.pools[library], site.Pos())
+			}
 			if p.makesFuncs {
 				c.callBlind(&p.pools[reflection], site.Pos())
 			}
@@ -118,13 +129,13 @@ func (p *Program) protocolMethods() map[string]bool {
 var printMethods = []string{"String", "GoString", "Error", "Format", "MarshalJSON", "MarshalText", "IsZero"}
 
 func (p *Program) addLibraryCall(site ssa.CallInstruction, fn *types.Func, f facts) *libraryCall {
-	c := &libraryCall{facts: f, name: displayName(fn)}
+	c := &libraryCall{facts: f, name: displayName(fn), home: domainOf(syntax.PathOf(fn))}
 	p.libraryCalls[site] = append(p.libraryCalls[site], c)
 	if syntax.PathOf(fn) == "reflect" {
 		p.addReflection(c, site, fn)
 		return c
 	}
-	home, results := domainOf(syntax.PathOf(fn)), site.Common().Signature().Results()
+	home, results := c.home, site.Common().Signature().Results()
 	c.copies = home == engine
 	c.keeps = !f.borrows || slices.ContainsFunc(syntax.Parts(results), func(t types.Type) bool { return p.mayWrap(t, f) })
 	if !f.borrows && !f.pure || home == logging {
@@ -137,7 +148,12 @@ func (p *Program) addLibraryCall(site ssa.CallInstruction, fn *types.Func, f fac
 	}
 	for result := range results.Variables() {
 		syntax.Spells(result.Type().Underlying(), func(t types.Type) bool {
-			return syntax.Is[*types.Signature](t) && p.madeFuncs.add(t.Underlying()) && false
+			if syntax.Is[*types.Signature](t) {
+				if p.madeFuncs.add(t.Underlying()); home == library {
+					p.moltFuncs.add(t.Underlying())
+				}
+			}
+			return false
 		})
 		// A result such as a buffer's bytes may be memory that the library goes on using.
 		if !f.borrows && home == standard || syntax.PathOf(fn) == "bytes" {

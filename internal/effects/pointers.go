@@ -17,6 +17,8 @@ type pointers struct {
 	escapingVariables  map[ssa.Value]bool
 	// exposed holds the fields whose addresses escape, and where.
 	exposed map[*types.Var]token.Pos
+	// tracked holds the fields whose addresses a world is given, and where.
+	tracked map[*types.Var]token.Pos
 	// owned holds the pointer fields that are the only way to what they point to.
 	owned map[*types.Var]bool
 	// punned holds the types whose pointers are converted to others.
@@ -38,6 +40,7 @@ type returned struct {
 func (p *Program) followPointers() {
 	p.escapingParameters, p.escapingVariables = map[*ssa.Parameter]bool{}, map[ssa.Value]bool{}
 	p.exposed, p.captured, p.returns = map[*types.Var]token.Pos{}, map[*ssa.FreeVar]*ssa.Alloc{}, map[*ssa.Function]*returned{}
+	p.tracked = map[*types.Var]token.Pos{}
 	for work := slices.Clone(p.funcs); len(work) > 0; work = work[1:] {
 		for _, param := range work[0].Params {
 			isPointer := syntax.Is[*types.Pointer](param.Type()) || syntax.Is[*types.Signature](param.Type())
@@ -139,6 +142,10 @@ func (p *Program) escapesBy(v ssa.Value, use ssa.Instruction) ssa.Instruction {
 		if p.returnedBy(use.Parent()).parameter != nil && len(use.Results) == 1 {
 			return nil // the caller follows it
 		}
+	case *ssa.MakeInterface:
+		if isTracked(use) {
+			return nil
+		}
 	case *ssa.MakeClosure:
 		if fn := use.Fn.(*ssa.Function); fn.Parent() != nil {
 			return p.escape(fn.FreeVars[slices.Index(use.Bindings, v)])
@@ -152,6 +159,15 @@ func (p *Program) escapesBy(v ssa.Value, use ssa.Instruction) ssa.Instruction {
 		}
 	}
 	return use
+}
+
+// isTracked reports whether an interface goes only to a world.
+func isTracked(v *ssa.MakeInterface) bool {
+	return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+		call, isCall := use.(*ssa.Call)
+		_, isMark := use.(*ssa.DebugRef)
+		return !isMark && (!isCall || !callsOneOf(call.Common(), trackers))
+	})
 }
 
 func isNil(v ssa.Value) bool {
@@ -265,15 +281,23 @@ func (p *Program) allocations(v ssa.Value, seen map[ssa.Value]bool, visit func(s
 	return false
 }
 
-// Exposed returns where the address of a field escapes, or that of anything inside it.
-func (p *Program) Exposed(field *types.Var) (pos token.Pos) {
-	if pos = p.exposed[field.Origin()]; pos.IsValid() {
+// Exposed returns where the address of a field escapes or is given to a world, or that of anything inside it.
+func (p *Program) Exposed(field *types.Var) token.Pos {
+	return firstValid(p.Escapes(field), within(p.tracked, field))
+}
+
+// Escapes is Exposed, less what a world is given.
+func (p *Program) Escapes(field *types.Var) token.Pos { return within(p.exposed, field) }
+
+// within returns the line that a field has, or one inside it.
+func within(lines map[*types.Var]token.Pos, field *types.Var) (pos token.Pos) {
+	if pos = lines[field.Origin()]; pos.IsValid() {
 		return pos
 	}
 	syntax.Holds(field.Type(), func(t types.Type) bool {
 		if s, ok := t.Underlying().(*types.Struct); ok {
 			for inner := range s.Fields() {
-				pos = max(pos, p.exposed[inner.Origin()])
+				pos = max(pos, lines[inner.Origin()])
 			}
 		}
 		return pos.IsValid()

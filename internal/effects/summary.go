@@ -281,6 +281,9 @@ func (r reader) library(c *libraryCall, arguments []ssa.Value, pos token.Pos) {
 	}
 	for _, argument := range arguments {
 		if boxed, ok := argument.(*ssa.MakeInterface); ok {
+			if syntax.Is[*types.Pointer](boxed.X.Type()) && isTracked(boxed) {
+				r.track(boxed.X, pos)
+			}
 			if argument = boxed.X; !syntax.Is[*types.Slice](argument.Type()) {
 				continue
 			}
@@ -292,6 +295,21 @@ func (r reader) library(c *libraryCall, arguments []ssa.Value, pos token.Pos) {
 			r.contents(argument, a)
 		case !syntax.IsNamed(syntax.Deref(argument.Type()), load.Ebitengine, "Image"): // its bounds never change
 			r.access(argument, nil, a)
+		}
+	}
+}
+
+// track lets any call into molt change a container that a world has been given.
+func (r reader) track(address ssa.Value, pos token.Pos) {
+	base, place := r.locate(address)
+	places := []*Place{place}
+	for _, lent := range r.lentTo(base) {
+		places = append(places, place.onto(lent))
+	}
+	r.pools[library].touch(places, true, pos)
+	for _, place := range places {
+		if place.Field != nil {
+			r.tracked[place.Field.Origin()] = pos
 		}
 	}
 }

@@ -311,7 +311,10 @@ func (l *Loop) Objects() (named []*types.Named) {
 	}
 	for _, t := range candidates {
 		n, ok := syntax.Deref(t).(*types.Named)
-		if ok && syntax.Is[*types.Struct](n) && l.Own(n.Obj().Pkg()) != nil && !l.InTest(n.Obj().Pos()) && !slices.Contains(named, n) {
+		if !ok || !syntax.Is[*types.Struct](n) || l.Own(n.Obj().Pkg()) == nil || l.InTest(n.Obj().Pos()) || slices.Contains(named, n) {
+			continue
+		}
+		if !types.IsInterface(l.Element) || l.Hook != nil || l.MayHold(l.Container, n) {
 			named = append(named, n)
 		}
 	}
