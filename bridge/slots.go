@@ -13,8 +13,8 @@ import (
 // Slots is entities of several types in one order, or with gaps between them. It takes the place of a slice of
 // interfaces, or of pointers that may be nil, and is otherwise like a [List].
 //
-// E is an interface or a pointer. An element becomes an entity when [World.Run] is given the systems of its type,
-// which has to be a view. Nil and any other element stay as they are.
+// E is an interface or a pointer. An element that is a view becomes an entity when [World.Run] is given the
+// systems of its type. Nil and any other element stay as they are, as in a slice.
 type Slots[E any] struct {
 	slots  []slot[E]
 	tables []*table
@@ -104,9 +104,14 @@ func (s *Slots[E]) Despawn(i, j int) {
 
 // DespawnIf is as [List.DespawnIf].
 func (s *Slots[E]) DespawnIf(condition func(E) bool) {
+	s.DespawnIfAt(func(_ int, element E) bool { return condition(element) })
+}
+
+// DespawnIfAt is as [List.DespawnIfAt].
+func (s *Slots[E]) DespawnIfAt(condition func(int, E) bool) {
 	var doomed []int
 	for i, element := range s.All() {
-		if condition(element) {
+		if condition(i, element) {
 			doomed = append(doomed, i)
 		}
 	}
@@ -159,29 +164,18 @@ func pointerIn[E any](element *E) unsafe.Pointer {
 
 // A mixedContainer is [Slots].
 type mixedContainer interface {
-	// ownSystems returns the systems of each type in it that has a method Systems.
-	ownSystems() []Systems
+	// kinds returns a table for each type of view that it has had.
+	kinds() []*table
 	// of returns its elements of one type.
 	of(*binding) entityContainer
+	// eachPlain is [walk] for the elements that are not views.
+	eachPlain(keep func(reflect.Value) bool)
 }
 
-func (s *Slots[E]) ownSystems() (systems []Systems) {
-	ask := func(element any) {
-		isKnown := slices.ContainsFunc(systems, func(known Systems) bool { return known.binding.pointer == reflect.TypeOf(element) })
-		// A type that only embeds a ported one has the method too.
-		if own, ok := element.(interface{ Systems() Systems }); ok && !isKnown && own.Systems().binding.pointer == reflect.TypeOf(element) {
-			systems = append(systems, own.Systems())
-		}
-	}
-	for _, t := range s.tables {
-		ask(reflect.Zero(t.binding.pointer).Interface())
-	}
-	for i := range s.slots {
-		if s.slots[i].table == nil {
-			ask(s.slots[i].plain)
-		}
-	}
-	return systems
+func (s *Slots[E]) kinds() []*table { return s.tables }
+
+func (s *Slots[E]) eachPlain(keep func(reflect.Value) bool) {
+	s.DespawnIfAt(func(i int, _ E) bool { return !walk(reflect.ValueOf(&s.slots[i].plain).Elem(), keep) })
 }
 
 func (s *Slots[E]) of(b *binding) entityContainer { return slotsOfType[E]{s, b} }
@@ -194,7 +188,7 @@ type slotsOfType[E any] struct {
 func (s slotsOfType[E]) commit(w *worldState) *table {
 	i := slices.IndexFunc(s.tables, func(t *table) bool { return t.binding == s.binding })
 	if i < 0 {
-		i, s.tables = len(s.tables), append(s.tables, newTable(w.ecs, s.binding.onlyViews()))
+		i, s.tables = len(s.tables), append(s.tables, newTable(w.ecs, s.binding))
 	}
 	t, slots := s.tables[i], s.settled()
 	t.despawnDoomed()

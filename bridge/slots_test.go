@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -15,12 +16,13 @@ type (
 	flier interface{ flown() int }
 	// A glider's view differs from a kite's only in its type.
 	gliderView kiteView
-	// A balloon is no entity.
+	// A balloon is no entity, and a viewedKite is an object that the world tracks.
 	balloon struct{ far int }
 )
 
 func (k *kiteView) flown() int   { return k.far }
 func (g *gliderView) flown() int { return -g.far }
+func (k *viewedKite) flown() int { return k.far + 100 }
 func (b balloon) flown() int     { return b.far }
 
 var gliderSystems = bridge.NewSystems[gliderView](kiteFlight, ecs.Columns1("slow", func(p []pace) {
@@ -39,9 +41,9 @@ type airfield struct {
 
 // drawFliers returns two that are alike.
 func drawFliers(t *rapid.T) (a, b flier) {
-	by, kind := rapid.IntRange(1, 9).Draw(t, "by"), rapid.IntRange(0, 3).Draw(t, "kind")
+	by, kind := rapid.IntRange(1, 9).Draw(t, "by"), rapid.IntRange(0, 4).Draw(t, "kind")
 	one := func() flier {
-		return []flier{nil, balloon{by}, &kiteView{&reach{}, &pace{by}}, &gliderView{&reach{}, &pace{by}}}[kind]
+		return []flier{nil, balloon{by}, &kiteView{&reach{}, &pace{by}}, &gliderView{&reach{}, &pace{by}}, newViewedKite(by)}[kind]
 	}
 	return one(), one()
 }
@@ -83,7 +85,7 @@ func TestSlotsEqualASliceOfInterfaces(t *testing.T) {
 			},
 			"despawn by a system": func(*rapid.T) {
 				field.world.Run(&field.fliers)
-				want = slices.DeleteFunc(fly(want), func(f flier) bool { return isEntity(f) && max(f.flown(), -f.flown()) > 9 })
+				want = slices.DeleteFunc(fly(want), func(f flier) bool { return isEntity(f) && max(f.flown(), -f.flown())%100 > 9 })
 				field.world.RunAll(ecs.NewSchedule(ecs.DespawnIf(func(r reach) bool { return r.far > 9 })))
 			},
 			"save and restore": func(t *rapid.T) {
@@ -92,15 +94,24 @@ func TestSlotsEqualASliceOfInterfaces(t *testing.T) {
 				require.NoError(t, saves.Restore(&field, data))
 			},
 			"run": func(t *rapid.T) {
-				field.world.Run(&field.fliers, viewSystems, gliderSystems)
+				field.world.Run(&field.fliers, viewSystems, viewedSystems, gliderSystems)
 				entities := slices.DeleteFunc(slices.Clone(fly(want)), func(f flier) bool { return !isEntity(f) })
 				require.Equal(t, len(entities), ecs.NewQuery(field.world.ECS(), ecs.With[reach]()).Count())
 			},
 			"": func(t *rapid.T) {
-				require.Equal(t, append([]flier{}, want...), field.fliers.Views())
+				require.Equal(t, describeFliers(want), describeFliers(field.fliers.Views()))
 			},
 		})
 	})
+}
+
+func describeFliers(fliers []flier) (described []string) {
+	for _, f := range fliers {
+		if described = append(described, fmt.Sprintf("%T", f)); f != nil {
+			described = append(described, fmt.Sprint(f.flown()))
+		}
+	}
+	return described
 }
 
 func isEntity(f flier) bool {
@@ -112,6 +123,8 @@ func fly(fliers []flier) []flier {
 	for _, f := range fliers {
 		switch f := f.(type) {
 		case *kiteView:
+			f.far += f.by
+		case *viewedKite:
 			f.far += f.by
 		case *gliderView:
 			f.far, f.by = f.far+f.by, f.by/2

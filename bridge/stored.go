@@ -40,14 +40,9 @@ func (s *worldState) runStored(w *World, container entityContainer, systems []Sy
 	}
 }
 
-func (s *worldState) runMixed(w *World, container mixedContainer, systems []Systems) {
-	if len(systems) == 0 {
-		systems = container.ownSystems()
-	}
-	for _, each := range systems {
-		if t := s.commitStored(w, container, each.binding, container.of(each.binding)); t.count > 0 {
-			runOn(each, s.ecs, t.tag)
-		}
+func (s *worldState) runMixed(w *World, container mixedContainer, systems Systems) {
+	if t := s.commitStored(w, container, systems.binding, container.of(systems.binding)); t.count > 0 {
+		runOn(systems, s.ecs, t.tag)
 	}
 }
 

@@ -95,8 +95,12 @@ func newTableAt(w *ecs.World, b *binding, free int) *table {
 // viewBinding returns the binding of a struct that holds nothing but views.
 func viewBinding[T any]() *binding { return bindingOf(reflect.TypeFor[T]()).onlyViews() }
 
+func (b *binding) isView() bool {
+	return len(b.parts) == b.object.NumField() && !slices.ContainsFunc(b.parts, func(p *part) bool { return p.Layout != LayoutView })
+}
+
 func (b *binding) onlyViews() *binding {
-	if len(b.parts) != b.object.NumField() || slices.ContainsFunc(b.parts, func(p *part) bool { return p.Layout != LayoutView }) {
+	if !b.isView() {
 		panic(fmt.Sprintf("bridge: an entity's %v can hold only its components: make each field a pointer with the tag `ecs:\"component\"`", b.object))
 	}
 	return b

@@ -123,10 +123,6 @@ func (s *worldState) run(w *World, container any, systems []Systems) (later []tu
 		s.runStored(w, entities, systems)
 		return nil
 	}
-	if mixed, ok := container.(mixedContainer); ok {
-		s.runMixed(w, mixed, systems)
-		return nil
-	}
 	if window, ok := container.(Window); ok {
 		if list, ok := window.container.(pool); ok {
 			s.runStored(w, list, nil)
@@ -142,6 +138,10 @@ func (s *worldState) run(w *World, container any, systems []Systems) (later []tu
 	for _, each := range systems {
 		if each.program == nil {
 			panic(fmt.Sprintf("bridge: Run was given zero Systems for %T: make them with NewSystems", container))
+		}
+		if source.mixed != nil && each.binding.isView() {
+			s.runMixed(w, source.mixed, each)
+			continue
 		}
 		t := s.trackOf(w, source, each)
 		if t.follow(); t.container.tangled {
@@ -169,21 +169,29 @@ func (s *worldState) trackOf(w *World, source source, systems Systems) *track {
 // ownSystems returns the systems of the types that are in a container, or were.
 func (s *worldState) ownSystems(w *World, source source) (systems []Systems) {
 	known := map[reflect.Type]bool{}
-	for _, t := range s.tracks {
-		if t.own.program != nil && t.place == source.placeBeside(w) {
-			systems, known[t.own.binding.pointer] = append(systems, t.own), true
-		}
-	}
-	source.each(func(element reflect.Value) bool {
+	ask := func(element reflect.Value) bool {
 		if element.Kind() != reflect.Pointer || known[element.Type()] {
 			return true
 		}
 		known[element.Type()] = true
 		// A type that only embeds a ported one has the method too.
 		if own, ok := element.Interface().(interface{ Systems() Systems }); ok && own.Systems().binding.pointer == element.Type() {
-			systems, s.trackOf(w, source, own.Systems()).own = append(systems, own.Systems()), own.Systems()
+			if systems = append(systems, own.Systems()); !own.Systems().binding.isView() {
+				s.trackOf(w, source, own.Systems()).own = own.Systems()
+			}
 		}
 		return true
-	})
+	}
+	for _, t := range s.tracks {
+		if t.own.program != nil && t.place == source.placeBeside(w) {
+			systems, known[t.own.binding.pointer] = append(systems, t.own), true
+		}
+	}
+	if source.mixed != nil {
+		for _, t := range source.mixed.kinds() {
+			ask(reflect.Zero(t.binding.pointer))
+		}
+	}
+	source.each(ask)
 	return systems
 }

@@ -22,6 +22,7 @@ type source struct {
 	value   reflect.Value
 	address unsafe.Pointer // nil if it was given by value
 	limit   int            // or -1
+	mixed   mixedContainer // nil unless it is Slots
 }
 
 func sourceOf(container any) source {
@@ -31,6 +32,9 @@ func sourceOf(container any) source {
 	}
 	if s.value = reflect.ValueOf(container); s.value.Kind() == reflect.Pointer {
 		s.address, s.value = s.value.UnsafePointer(), s.value.Elem()
+	}
+	if s.mixed, _ = container.(mixedContainer); s.mixed != nil && s.limit < 0 {
+		return s
 	}
 	switch s.value.Kind() {
 	case reflect.Slice, reflect.Array, reflect.Map, reflect.Pointer:
@@ -75,6 +79,10 @@ func (s source) length(v reflect.Value) int {
 
 // each calls keep with a pointer to each object, and removes those for which it returns false.
 func (s source) each(keep func(reflect.Value) bool) {
+	if s.mixed != nil {
+		s.mixed.eachPlain(keep)
+		return
+	}
 	v := s.value
 	if s.limit >= 0 {
 		v = reflect.Indirect(v)

@@ -58,7 +58,12 @@ var (
 	// Like the printers, these never give back an interface that they are given.
 	sinks = []string{"reflect.TypeOf", "sort.Slice*", "testing"}
 	// These keep the container that they are given, where only molt can reach it, and at most remove its elements.
-	trackers   = []string{load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First"}
+	trackers = []string{load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First"}
+	// These touch no container but the one that they are given, which may move afterwards.
+	entityContainers = []string{
+		load.Bridge + ".List", load.Bridge + ".Map", load.Bridge + ".Slots", load.Bridge + ".ListOf", load.Bridge + ".SlotsOf",
+		load.Bridge + ".DespawnWhere", load.Bridge + ".Same", load.Bridge + ".Ptr*",
+	}
 	formatters = []string{"fmt", "log"}
 	borrowers  = []string{
 		"fmt", "errors", "strconv", "strings", "bytes", "path*", "unicode*", "encoding*", "hash*", "image*", "time",
@@ -135,6 +140,7 @@ const (
 	reflection
 	reflected // what reflection may read, as opposed to change
 	library   // molt's own
+	tracking  // the containers that worlds have been given. A world's run of one leaves the others alone
 	testing
 	domains
 )

@@ -155,7 +155,7 @@ func (f *Flow) followLoads(address ssa.Value) {
 func (f *Flow) followStore(store *ssa.Store) {
 	p := f.program
 	_, place := p.locate(store.Addr)
-	cell, _ := place.variable.(*ssa.Alloc)
+	cell, _ := place.At(0).variable.(*ssa.Alloc)
 	if cell != nil && place.Parent == nil && p.isCaptured(cell) && p.isKept(cell, map[ssa.Value]bool{}) {
 		f.lose(cell, "is kept in a closure")
 	}

@@ -248,7 +248,7 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 			if field, ok := v.(*ssa.FieldAddr); ok {
 				described.Field = fieldOf(field)
 			}
-			if skipped[v] || !matches(described) {
+			if skipped[v] || !matches(described) && !slices.ContainsFunc(p.pointsInto[v], func(field *types.Var) bool { return matches(Value{Type: v.Type(), Field: field}) }) {
 				continue
 			}
 			if use := usedAfter(v, isBarrier, true); use != nil {

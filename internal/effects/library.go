@@ -76,7 +76,7 @@ func (p *Program) lendToLibraries() {
 		}
 	})
 	p.eachCall(func(site ssa.CallInstruction) {
-		p.passesMoltFunc = p.passesMoltFunc || slices.ContainsFunc(p.libraryCalls[site], func(c *libraryCall) bool { return c.home != library }) &&
+		p.passesMoltFunc = p.passesMoltFunc || slices.ContainsFunc(p.libraryCalls[site], func(c *libraryCall) bool { return c.home != library && c.home != tracking }) &&
 			slices.ContainsFunc(site.Common().Args, func(v ssa.Value) bool { return functionIn(v) == nil && p.moltFuncs.has(v.Type().Underlying()) })
 	})
 	for _, site := range unresolved {
@@ -85,17 +85,25 @@ func (p *Program) lendToLibraries() {
 			f := factsOf(call.Method)
 			f.pure, f.borrows = false, true
 			p.addLibraryCall(site, call.Method, f)
+		case !call.IsInvoke() && isIteratorOfList(call.Value):
+			p.addLibraryCall(site, types.NewFunc(token.NoPos, nil, "a loop over entities", call.Signature()), facts{borrows: true})
 		case !call.IsInvoke() && p.madeFuncs.has(call.Signature()):
 			c := p.addLibraryCall(site, types.NewFunc(token.NoPos, nil, "a function that a library has made", call.Signature()), facts{borrows: true, synchronises: true})
 			c.callBlind(&p.pools[standard], site.Pos())
 			if p.moltFuncs.has(call.Signature()) || p.passesMoltFunc {
 				c.callBlind(&p.pools[library], site.Pos())
+				c.callBlind(&p.pools[tracking], site.Pos())
 			}
 			if p.makesFuncs {
 				c.callBlind(&p.pools[reflection], site.Pos())
 			}
 		}
 	}
+}
+
+func isIteratorOfList(v ssa.Value) bool {
+	call, ok := v.(*ssa.Call)
+	return ok && callsOneOf(call.Common(), entityContainers)
 }
 
 // isRead reports whether a package's bodies are analysed.
@@ -135,10 +143,19 @@ func (p *Program) addLibraryCall(site ssa.CallInstruction, fn *types.Func, f fac
 		p.addReflection(c, site, fn)
 		return c
 	}
+	if listed(trackers, qualifiedName(fn)) {
+		c.home = tracking
+	}
 	home, results := c.home, site.Common().Signature().Results()
 	c.copies = home == engine
 	c.keeps = !f.borrows || slices.ContainsFunc(syntax.Parts(results), func(t types.Type) bool { return p.mayWrap(t, f) })
-	if !f.borrows && !f.pure || home == logging {
+	switch {
+	case home == tracking, listed(entityContainers, qualifiedName(fn)):
+		c.callBlind(&p.pools[library], site.Pos())
+	case home == library && !f.pure:
+		c.callBlind(&p.pools[library], site.Pos())
+		c.callBlind(&p.pools[tracking], site.Pos())
+	case !f.borrows && !f.pure || home == logging:
 		c.callBlind(&p.pools[home], site.Pos())
 	}
 	declared := syntax.Parameters(fn.Origin())
@@ -148,13 +165,11 @@ func (p *Program) addLibraryCall(site ssa.CallInstruction, fn *types.Func, f fac
 	}
 	for result := range results.Variables() {
 		syntax.Spells(result.Type().Underlying(), func(t types.Type) bool {
-			if syntax.Is[*types.Signature](t) {
-				if p.madeFuncs.add(t.Underlying()); home == library {
-					p.moltFuncs.add(t.Underlying())
-				}
-			}
-			return false
+			return syntax.Is[*types.Signature](t) && p.madeFuncs.add(t.Underlying()) && false
 		})
+		if home == library && syntax.Is[*types.Signature](result.Type()) {
+			p.moltFuncs.add(result.Type().Underlying())
+		}
 		// A result such as a buffer's bytes may be memory that the library goes on using.
 		if !f.borrows && home == standard || syntax.PathOf(fn) == "bytes" {
 			p.pools[standard].touch(p.reachOf(result.Type(), false, false).memory, true, site.Pos())
@@ -174,7 +189,7 @@ func (p *Program) mayWrap(t types.Type, f facts) bool {
 
 // lend notes what a call may do with one value.
 func (p *Program) lend(c *libraryCall, site ssa.CallInstruction, fn *types.Func, parameter types.Type, v ssa.Value) {
-	home := domainOf(syntax.PathOf(fn))
+	home := c.home
 	if slice, ok := parameter.(*types.Slice); ok && fn.Signature().Variadic() && !syntax.Is[*types.Slice](v.Type()) {
 		parameter = slice.Elem()
 	}

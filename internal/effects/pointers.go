@@ -17,6 +17,9 @@ type pointers struct {
 	escapingVariables  map[ssa.Value]bool
 	// exposed holds the fields whose addresses escape, and where.
 	exposed map[*types.Var]token.Pos
+	// kept is exposed, less the addresses that are only returned to callers which let go of them. pointsInto has those results.
+	kept       map[*types.Var]token.Pos
+	pointsInto map[ssa.Value][]*types.Var
 	// tracked holds the fields whose addresses a world is given, and where.
 	tracked map[*types.Var]token.Pos
 	// owned holds the pointer fields that are the only way to what they point to.
@@ -40,7 +43,7 @@ type returned struct {
 func (p *Program) followPointers() {
 	p.escapingParameters, p.escapingVariables = map[*ssa.Parameter]bool{}, map[ssa.Value]bool{}
 	p.exposed, p.captured, p.returns = map[*types.Var]token.Pos{}, map[*ssa.FreeVar]*ssa.Alloc{}, map[*ssa.Function]*returned{}
-	p.tracked = map[*types.Var]token.Pos{}
+	p.tracked, p.kept, p.pointsInto = map[*types.Var]token.Pos{}, map[*types.Var]token.Pos{}, map[ssa.Value][]*types.Var{}
 	for work := slices.Clone(p.funcs); len(work) > 0; work = work[1:] {
 		for _, param := range work[0].Params {
 			isPointer := syntax.Is[*types.Pointer](param.Type()) || syntax.Is[*types.Signature](param.Type())
@@ -62,15 +65,16 @@ func (p *Program) followPointers() {
 }
 
 func (p *Program) notePointers(instr ssa.Instruction) {
-	expose := func(field *types.Var, at ssa.Instruction) {
-		if !p.exposed[field].IsValid() {
-			p.exposed[field] = firstValid(at.Pos(), instr.Pos(), field.Pos(), instr.Parent().Pos())
+	note := func(lines map[*types.Var]token.Pos, field *types.Var, at ssa.Instruction) {
+		if at != nil && !lines[field].IsValid() {
+			lines[field] = firstValid(at.Pos(), instr.Pos(), field.Pos(), instr.Parent().Pos())
 		}
 	}
 	switch v := instr.(type) {
 	case *ssa.FieldAddr:
 		if at := p.escape(v); at != nil {
-			expose(fieldOf(v), at)
+			note(p.exposed, fieldOf(v), at)
+			note(p.kept, fieldOf(v), p.keeper(v, fieldOf(v)))
 		}
 	case *ssa.Alloc:
 		p.escapingVariables[v] = v.Heap && p.escape(v) != nil
@@ -97,7 +101,8 @@ func (p *Program) notePointers(instr ssa.Instruction) {
 				}
 				for field := range s.Fields() {
 					if !syntax.IsPlain(field.Type()) {
-						expose(field.Origin(), instr)
+						note(p.exposed, field.Origin(), instr)
+						note(p.kept, field.Origin(), instr)
 					}
 				}
 			}
@@ -119,6 +124,33 @@ func (p *Program) escape(v ssa.Value) ssa.Instruction {
 	for _, use := range *v.Referrers() {
 		if at := p.escapesBy(v, use); at != nil {
 			return at
+		}
+	}
+	return nil
+}
+
+// keeper is escape for a pointer into a field, but follows it to the callers that it is returned to.
+func (p *Program) keeper(v ssa.Value, field *types.Var) ssa.Instruction {
+	for _, use := range *v.Referrers() {
+		var sites []ssa.CallInstruction
+		ret, isReturned := use.(*ssa.Return)
+		switch call, isCall := use.(*ssa.Call); {
+		case isReturned && len(ret.Results) == 1 && p.onlyCalledByGame(ret.Parent()):
+			sites = p.callers[ret.Parent()]
+		case isCall && (callsOneOf(call.Common(), entityContainers) || callsOneOf(call.Common(), trackers)) && call.Call.Args[0] == v && syntax.FromMolt(syntax.Deref(v.Type())):
+			if syntax.Is[*types.Signature](call.Type()) { // an iterator
+				sites = append(sites, call)
+			}
+		case p.escapesBy(v, use) != nil:
+			return p.escapesBy(v, use)
+		}
+		for _, site := range sites {
+			if result := site.Value(); result != nil && !slices.Contains(p.pointsInto[result], field) {
+				p.pointsInto[result] = append(p.pointsInto[result], field)
+				if at := p.keeper(result, field); at != nil {
+					return at
+				}
+			}
 		}
 	}
 	return nil
@@ -281,13 +313,14 @@ func (p *Program) allocations(v ssa.Value, seen map[ssa.Value]bool, visit func(s
 	return false
 }
 
-// Exposed returns where the address of a field escapes or is given to a world, or that of anything inside it.
-func (p *Program) Exposed(field *types.Var) token.Pos {
-	return firstValid(p.Escapes(field), within(p.tracked, field))
-}
+// Exposed returns where the address of a field escapes, or that of anything inside it.
+func (p *Program) Exposed(field *types.Var) token.Pos { return within(p.exposed, field) }
 
-// Escapes is Exposed, less what a world is given.
-func (p *Program) Escapes(field *types.Var) token.Pos { return within(p.exposed, field) }
+// Kept is Exposed, less the addresses that a getter returns and its callers let go of.
+func (p *Program) Kept(field *types.Var) token.Pos { return within(p.kept, field) }
+
+// Tracked reports whether a world is given the address of a field, or of one inside it.
+func (p *Program) Tracked(field *types.Var) bool { return within(p.tracked, field).IsValid() }
 
 // within returns the line that a field has, or one inside it.
 func within(lines map[*types.Var]token.Pos, field *types.Var) (pos token.Pos) {

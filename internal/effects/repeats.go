@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -15,17 +16,33 @@ var keepsElementsApart = []string{"slices.DeleteFunc", "slices.Delete", "slices.
 
 // Repeats returns the operations that may make an object stand twice in a slice of the array. Adding an
 // object that is new each time, and is added nowhere else, is not one.
-func (p *Program) Repeats(array *Array) []token.Pos { return p.repeats(array, map[*Array]bool{}) }
+func (p *Program) Repeats(array *Array) []token.Pos {
+	return repeater{p, func(ssa.Value) bool { return true }, map[*Array]bool{}}.repeats(array)
+}
 
-func (p *Program) repeats(array *Array, seen map[*Array]bool) (at []token.Pos) {
-	if seen[array] {
+// Repeats is Program.Repeats for the flow's objects alone, in an array of interfaces.
+func (f *Flow) Repeats(array *Array) []token.Pos {
+	return repeater{f.program, func(v ssa.Value) bool { return f.values[v] }, map[*Array]bool{}}.repeats(array)
+}
+
+type repeater struct {
+	*Program
+	// matters reports whether a value may be one of the objects in question, or a slice with one.
+	matters func(ssa.Value) bool
+	seen    map[*Array]bool
+}
+
+func (p repeater) repeats(array *Array) (at []token.Pos) {
+	if p.seen[array] {
 		return nil
 	}
-	seen[array] = true
+	p.seen[array] = true
 	add := func(instr ssa.Instruction) { at = append(at, firstValid(instr.Pos(), instr.Parent().Pos())) }
 	stores := func(base ssa.Value) {
-		for _, store := range p.oldStores(base) {
-			add(store)
+		for _, use := range p.oldStores(base) {
+			if store, ok := use.(*ssa.Store); !ok || !types.IsInterface(store.Val.Type()) || p.matters(store.Val) {
+				add(use)
+			}
 		}
 	}
 	for _, v := range array.values {
@@ -45,7 +62,7 @@ func (p *Program) repeats(array *Array, seen map[*Array]bool) (at []token.Pos) {
 				add(site)
 			}
 		}
-		if call, ok := v.(*ssa.Call); ok && isAppend(call) && !p.addsNewElements(call, seen) {
+		if call, ok := v.(*ssa.Call); ok && isAppend(call) && !p.addsNewElements(call) {
 			add(call)
 		}
 	}
@@ -91,16 +108,16 @@ func (p *Program) mayRepeat(site ssa.CallInstruction, slice ssa.Value) bool {
 }
 
 // addsNewElements reports whether an append adds only objects that are in no other slice that lasts.
-func (p *Program) addsNewElements(call *ssa.Call, seen map[*Array]bool) bool {
+func (p repeater) addsNewElements(call *ssa.Call) bool {
 	added := call.Call.Args[1]
-	if isNil(added) {
+	if isNil(added) || !p.matters(added) {
 		return true
 	}
 	if result, ok := added.(*ssa.Call); ok && !isAppend(result) && p.collectsNew(result, map[ssa.Value]bool{}) {
 		return p.madeFor(added, call, 0)
 	}
 	from := p.arrays.of(added)
-	if from == p.arrays.of(call) || from.Loose || len(from.Holders) > 0 || len(p.repeats(from, seen)) > 0 {
+	if from == p.arrays.of(call) || from.Loose || len(from.Holders) > 0 || len(p.repeats(from)) > 0 {
 		return false
 	}
 	// No other append may take the same elements, nor this one twice.
@@ -230,6 +247,24 @@ func leadsTo(from, to, without ssa.Instruction) bool {
 		})
 	}
 	return walk(from.Block(), slices.Index(from.Block().Instrs, from)+1)
+}
+
+// ArrayRepeats is Repeats for a field or a package variable that is an array, which is only ever indexed.
+func (p *Program) ArrayRepeats(holder *types.Var) (at []token.Pos) {
+	for _, id := range p.Mentions(holder) {
+		slot, ok := p.Parent(p.Whole(id)).(*ast.IndexExpr)
+		if !ok || p.UseOf(slot) == syntax.Read {
+			continue
+		}
+		for _, address := range p.valuesOf(slot) {
+			for _, store := range usesOf[*ssa.Store](address) {
+				if store.Addr == address && !p.listedOnce(store.Val, store, 0) {
+					at = append(at, firstValid(store.Pos(), id.Pos()))
+				}
+			}
+		}
+	}
+	return at
 }
 
 // MapRepeats returns a line that may make an object the value of two keys, in any map of a type.

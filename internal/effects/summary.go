@@ -299,14 +299,15 @@ func (r reader) library(c *libraryCall, arguments []ssa.Value, pos token.Pos) {
 	}
 }
 
-// track lets any call into molt change a container that a world has been given.
+// track lets this call, and later ones into molt, change a container that a world has been given.
 func (r reader) track(address ssa.Value, pos token.Pos) {
 	base, place := r.locate(address)
 	places := []*Place{place}
 	for _, lent := range r.lentTo(base) {
 		places = append(places, place.onto(lent))
 	}
-	r.pools[library].touch(places, true, pos)
+	r.touch(places, true, pos)
+	r.pools[tracking].touch(places, true, pos)
 	for _, place := range places {
 		if place.Field != nil {
 			r.tracked[place.Field.Origin()] = pos

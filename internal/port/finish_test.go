@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,8 @@ import (
 	"github.com/molt/molt/internal/port/report"
 )
 
-const staysMark = "// stays: "
+// staysMark finds the line that keeps a game at hybrid, or only the type that it names.
+var staysMark = regexp.MustCompile(`// (?:only (\w+) )?stays: (.*)`)
 
 var toFull = Options{Stage: Full}
 
@@ -43,19 +45,24 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 			assert.Equal(t, ported, stepwise, "in one step or two")
 			assert.Equal(t, ported, again, "porting again")
 			require.NotEmpty(t, r.Types)
-			before, mark, stays := strings.Cut(hybrid["game.go"], staysMark)
-			if !stays {
+			mark := staysMark.FindStringSubmatch(hybrid["game.go"])
+			if mark == nil || mark[1] != "" {
 				for _, typ := range r.Types {
-					assert.Equal(t, "full", typ.Stage, "%+v", typ.FullBlockers)
+					assert.Equal(t, mark == nil || typ.Name != "main."+mark[1], typ.Stage == "full", "%s: %+v", typ.Name, typ.FullBlockers)
 				}
+			} else {
+				require.True(t, maps.Equal(hybrid, ported), "it has gone on:\n%s", ported["game.go"])
+			}
+			if mark == nil {
 				assert.NotContains(t, ported["game.go"], "bridge.Link")
 				return
 			}
-			assert.Equal(t, hybrid, ported)
-			reason, _, _ := strings.Cut(mark, "\n")
-			assert.True(t, slices.ContainsFunc(r.Types[0].FullBlockers, func(b report.Blocker) bool {
-				return b.Position.Line == strings.Count(before, "\n")+1 && strings.Contains(b.Reason, reason) && b.Remedy != ""
-			}), "line %d: %+v", strings.Count(before, "\n")+1, r.Types[0].FullBlockers)
+			before, _, _ := strings.Cut(hybrid["game.go"], mark[0])
+			line := strings.Count(before, "\n") + 1
+			stayed := r.Types[max(slices.IndexFunc(r.Types, func(typ report.Type) bool { return typ.Stage != "full" }), 0)]
+			assert.True(t, slices.ContainsFunc(stayed.FullBlockers, func(b report.Blocker) bool {
+				return b.Position.Line == line && strings.Contains(b.Reason, mark[2]) && b.Remedy != ""
+			}), "line %d: %+v", line, stayed.FullBlockers)
 		})
 	}
 }
@@ -63,7 +70,7 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 func TestFullStageWritesThis(t *testing.T) {
 	const golden = "testdata/full/ported.txtar"
 	games, written := fullGames(t), &txtar.Archive{}
-	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool"} {
+	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool", "interfaces", "emitters"} {
 		ported, _ := games[name].port(t, toFull)
 		written.Files = append(written.Files, txtar.File{Name: name, Data: []byte(ported["game.go"])})
 	}
@@ -75,7 +82,7 @@ func TestFullStageWritesThis(t *testing.T) {
 
 func TestFullStageKeepsEveryComment(t *testing.T) {
 	for name, g := range fullGames(t) {
-		if strings.Contains(g["game.go"], staysMark) {
+		if staysMark.MatchString(g["game.go"]) {
 			continue
 		}
 		var text strings.Builder

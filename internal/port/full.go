@@ -12,23 +12,45 @@ import (
 	"github.com/molt/molt/internal/port/represent"
 )
 
-// finish takes the types that are in the ECS to the full stage. It reads the hybrid port as it would any game.
-func (p *porter) finish(ctx context.Context) (err error) {
-	s := p.first
-	if s.Program.Program != p.prog {
-		if s, err = newSurvey(p.prog, p.opts.Frame); err != nil {
+// finish takes the types that are in the ECS to the full stage. One that owns a container goes after the type in that.
+func (p *porter) finish(ctx context.Context) error {
+	var waiting []*report.Type
+	for i := range p.report.Types {
+		if d := &p.report.Types[i]; d.Stage == string(Hybrid) {
+			waiting = append(waiting, d)
+		}
+	}
+	for s := p.first; len(waiting) > 0; {
+		var err error
+		if s.Program.Program != p.prog {
+			if s, err = newSurvey(p.prog, p.opts.Frame); err != nil {
+				return err
+			}
+		}
+		all := waiting
+		now := slices.DeleteFunc(slices.Clone(all), func(d *report.Type) bool {
+			return slices.ContainsFunc(all, func(other *report.Type) bool { return other != d && s.hybrid().Owns(s.lookup(d), s.lookup(other)) })
+		})
+		if len(now) == 0 { // they own each other
+			now = all[:1]
+		}
+		waiting = slices.DeleteFunc(slices.Clone(all), func(d *report.Type) bool { return slices.Contains(now, d) })
+		if err := p.finishTogether(ctx, s, now); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// finishTogether reads the hybrid port as it would any game.
+func (p *porter) finishTogether(ctx context.Context, s *survey, some []*report.Type) error {
 	plans, described := map[*types.Named]*finish.Plan{}, map[*types.Named]*report.Type{}
 	var ready []*types.Named
-	for i := range p.report.Types {
-		if d := &p.report.Types[i]; d.Stage == string(Hybrid) {
-			t := s.lookup(d)
-			plans[t], described[t] = s.hybrid().Plan(t), d
-			if d.FullBlockers = addBlockers(nil, plans[t].Blockers...); len(d.FullBlockers) == 0 {
-				ready = append(ready, t)
-			}
+	for _, d := range some {
+		t := s.lookup(d)
+		plans[t], described[t] = s.hybrid().Plan(t), d
+		if d.FullBlockers = addBlockers(nil, plans[t].Blockers...); len(d.FullBlockers) == 0 {
+			ready = append(ready, t)
 		}
 	}
 	best, err := tryAll(ctx, ready, func(some []*types.Named) (*attempt, error) { return p.tryFull(s, plans, some) }, func(t *types.Named, err error) bool {
@@ -55,15 +77,15 @@ func (p *porter) finish(ctx context.Context) (err error) {
 func (p *porter) tryFull(s *survey, plans map[*types.Named]*finish.Plan, some []*types.Named) (*attempt, error) {
 	buf, names := edit.NewBuffer(p.prog), naming.NewRegistry(s.Index, p.opts.Names)
 	var objects []*represent.Object
-	var changes []represent.Change
+	var chosen []*finish.Plan
 	for _, t := range some {
-		objects, changes = append(objects, plans[t].Object), append(changes, plans[t].Edits(buf)...)
+		objects, chosen = append(objects, plans[t].Object), append(chosen, plans[t])
 	}
 	s.Name(objects, names)
 	if names.Err != nil {
 		return nil, names.Err
 	}
-	represent.Apply(slices.Concat(s.Rewrite(buf, objects), changes))
+	represent.Apply(slices.Concat(s.Rewrite(buf, objects), finish.Edits(buf, chosen)))
 	a := &attempt{described: map[*types.Named]report.Type{}, proposed: names.Proposed}
 	for _, o := range objects {
 		a.described[o.Type] = report.Type{Components: o.Describe()}

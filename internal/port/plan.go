@@ -138,7 +138,7 @@ func (p *plan) systemCode() (code []ast.Node) {
 }
 
 func (p *plan) isMovable(field *types.Var) bool {
-	return represent.Movable(field) && !p.holders[field] && !syntax.Holds(field.Type(), func(t types.Type) bool {
+	return represent.Movable(field) && !p.holders[field] && !p.Tracked(field) && !syntax.Holds(field.Type(), func(t types.Type) bool {
 		return syntax.Is[*types.Struct](t) && slices.ContainsFunc(syntax.Fields(t), func(inner *types.Var) bool { return p.holders[inner] })
 	})
 }

@@ -38,7 +38,7 @@ func TestPortsPrintTheSame(t *testing.T) {
 		add(c.name, map[string]game{"before": c.game, "split": split, "hybrid": hybrid, "whole": full})
 	}
 	for name, g := range fullGames(t) {
-		if !strings.Contains(g["game.go"], staysMark) {
+		if mark := staysMark.FindStringSubmatch(g["game.go"]); mark == nil || mark[1] != "" {
 			full, _ := g.port(t, toFull)
 			add("full_"+name, map[string]game{"before": g, "whole": full})
 		}

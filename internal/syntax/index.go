@@ -117,6 +117,14 @@ func (ix *Index) Parent(node ast.Node) ast.Node {
 	return parent
 }
 
+// WithParentheses returns e with all the parentheses around it.
+func (ix *Index) WithParentheses(e ast.Expr) ast.Expr {
+	if paren, ok := ix.parents[e].(*ast.ParenExpr); ok {
+		return ix.WithParentheses(paren)
+	}
+	return e
+}
+
 // Graft gives a parent to a node that is not in the source.
 func (ix *Index) Graft(node, parent ast.Node) { ix.parents[node] = parent }
 

@@ -18,23 +18,36 @@ type alias struct {
 	holders []*types.Var
 	// transforms is set on the parameter of a function that every caller uses as c = f(c).
 	transforms bool
+	// isPointer is set on a parameter that is given the container's address, and so is no copy.
+	isPointer bool
 }
 
 var noScope effects.Scope
 
-func (p *Plan) isAlias(e ast.Expr) bool {
-	if call, ok := e.(*ast.CallExpr); ok {
-		return p.aliases[p.Callee(call)] != nil
+func (p *Plan) isAlias(e ast.Expr) bool { return p.aliasOf(e) != nil }
+
+func (p *Plan) aliasOf(e ast.Expr) *alias {
+	switch e := e.(type) {
+	case *ast.CallExpr:
+		return p.aliases[p.Callee(e)]
+	case *ast.StarExpr:
+		return p.aliasOf(ast.Unparen(e.X))
 	}
-	return p.Var(e) != nil && p.aliases[p.Var(e)] != nil
+	return p.aliases[p.Var(e)]
+}
+
+// isPointer reports whether e is the address of a container.
+func (p *Plan) isPointer(e ast.Expr) bool {
+	return p.isAlias(e) && p.aliasOf(e).isPointer && !syntax.Has[*ast.StarExpr](e)
 }
 
 // adopt makes obj an alias of the containers that e may be, and reports whether it was none before.
 func (p *Plan) adopt(obj types.Object, e ast.Expr, during ast.Node, transforms bool) (isNew bool) {
 	if isNew = p.aliases[obj] == nil; isNew {
-		p.aliases[obj], p.aliasOrder = &alias{during: during, transforms: transforms}, append(p.aliasOrder, obj)
+		p.aliases[obj] = &alias{during: during, transforms: transforms, isPointer: syntax.Is[*types.Pointer](obj.Type())}
+		p.aliasOrder = append(p.aliasOrder, obj)
 	}
-	if !p.isAlias(e) {
+	if !p.isAlias(e) && !p.aliases[obj].isPointer {
 		p.replace(e, func(buf *edit.Buffer) string { return "&" + buf.Node(e) })
 	}
 	for _, holder := range p.containers[e] {
@@ -66,7 +79,7 @@ func (p *Plan) canRetype(fn *types.Func) bool {
 // passed plans a container that is an argument of one of the game's functions.
 func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 	fn := p.Callee(call)
-	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return ast.Unparen(argument) == e })
+	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return withoutAddress(argument) == e })
 	switch p.Parent(call).(type) {
 	case *ast.DeferStmt, *ast.GoStmt: // the copy is made now, and used later
 		return false
@@ -83,12 +96,13 @@ func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 	}
 	param := syntax.Parameters(fn)[at]
 	field, ok := p.Parent(p.Definition(param)).(*ast.Field)
-	if !ok || !types.Identical(param.Type(), p.TypeOf(e)) {
+	if !ok || !types.Identical(param.Type(), p.TypeOf(p.Arguments(call)[at])) || isArray(syntax.Deref(param.Type())) ||
+		syntax.Is[*types.Pointer](param.Type()) && p.Changes(param, nil) != nil {
 		return false
 	}
 	p.handled = append(p.handled, field.Type)
 	if p.adopt(param, e, p.Decl(fn).Body, p.isTransformer(fn, at)) && field.Names[0] == p.Definition(param) {
-		p.replace(field.Type, func(buf *edit.Buffer) string { return "*" + p.listType(buf, field, param.Type()) })
+		p.replace(field.Type, func(buf *edit.Buffer) string { return "*" + p.listType(buf, field, syntax.Deref(param.Type())) })
 	}
 	return true
 }
@@ -132,7 +146,7 @@ func (p *Plan) returned(ret *ast.ReturnStmt, e ast.Expr) bool {
 		return true
 	}
 	fn := p.Func(decl)
-	if !p.canRetype(fn) || len(decl.Body.List) != 1 {
+	if !p.canRetype(fn) || len(decl.Body.List) != 1 || p.isPointer(e) {
 		return false
 	}
 	result := decl.Type.Results.List[0].Type
@@ -158,7 +172,7 @@ func (p *Plan) checkAliases() {
 		if v, ok := obj.(*types.Var); ok && v.Kind() != types.LocalVar {
 			p.checkCallers(v)
 		}
-		if a.during == nil {
+		if a.during == nil || a.isPointer {
 			continue
 		}
 		all := p.Of(effects.Scope{Private: a.during}, a.during)
@@ -168,7 +182,7 @@ func (p *Plan) checkAliases() {
 			p.block(access.Pos, "use "+a.holders[0].Name()+" itself throughout", "this uses %s while %s is a copy of it, and only one of them would change", a.holders[0].Name(), obj.Name())
 		}
 		for _, o := range p.ops {
-			if syntax.Within(a.during, o.stmt.Pos()) && syntax.IsLocal(a.holders[0]) && !a.transforms && o.stmt.Pos() > obj.Pos() && slices.Contains(o.holders, a.holders[0]) {
+			if syntax.Within(a.during, o.stmt.Pos()) && syntax.IsLocal(a.holders[0]) && !a.transforms && !o.replaces && o.stmt.Pos() > obj.Pos() && slices.Contains(o.holders, a.holders[0]) {
 				p.block(o.stmt.Pos(), "use "+a.holders[0].Name()+" itself throughout", "this changes %s while %s is a copy of it", a.holders[0].Name(), obj.Name())
 			}
 		}
@@ -187,7 +201,7 @@ func (p *Plan) checkCallers(param *types.Var) {
 	fn := p.Func(syntax.Around[*ast.FuncDecl](p.Index, p.Definition(param)))
 	for _, name := range p.Parent(p.Definition(param)).(*ast.Field).Names {
 		for _, id := range p.Mentions(fn) {
-			argument := ast.Unparen(p.Arguments(p.CallAt(id))[slices.Index(syntax.Parameters(fn), p.Var(name))])
+			argument := withoutAddress(p.Arguments(p.CallAt(id))[slices.Index(syntax.Parameters(fn), p.Var(name))])
 			if p.containers[argument] == nil {
 				p.block(argument.Pos(), "give it the container itself, or write a second function for this", "%s is given the container elsewhere, and here another slice", fn.Name())
 			}

@@ -7,17 +7,24 @@ import (
 	"go/types"
 
 	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/represent"
 	"github.com/molt/molt/internal/syntax"
 )
 
-// A field that is an array of structs becomes a list that starts with as many zero entities, and keeps them.
+// An array becomes a list that starts with as many zero entities, or empty slots, and keeps its length.
 
 func isArray(t types.Type) bool { return syntax.Is[*types.Array](t) }
 
 // declareArray gives the list its entities in each literal of its owner, which must be made in no other way.
 func (p *Plan) declareArray(holder *types.Var) {
+	if spec, ok := p.Parent(p.Definition(holder)).(*ast.ValueSpec); ok {
+		if len(spec.Names) > 1 {
+			p.block(holder.Pos(), "declare it by itself", "%s is declared together with other variables", holder.Name())
+		}
+		return
+	}
 	owner, isNamed := ownerOf(p.Index, holder)
 	refuse := func(pos token.Pos) {
 		p.block(pos, "make it with &"+owner.Obj().Name()+"{}", "this makes a %s in which %s would have no entities", owner.Obj().Name(), holder.Name())
@@ -49,17 +56,26 @@ func (p *Plan) declareArray(holder *types.Var) {
 	}
 }
 
-func (p *Plan) fillArray(buf *edit.Buffer, literal *ast.CompositeLit, holder *types.Var) {
-	length := fmt.Sprint(holder.Type().Underlying().(*types.Array).Len())
-	if array, ok := p.Parent(p.Definition(holder)).(*ast.Field).Type.(*ast.ArrayType); ok {
+// zeros returns the list that an array starts as.
+func (p *Plan) zeros(buf *edit.Buffer, at ast.Node, holder *types.Var) string {
+	t := holder.Type().Underlying().(*types.Array)
+	length := fmt.Sprint(t.Len())
+	for array := range syntax.All[*ast.ArrayType](p.Parent(p.Definition(holder))) {
 		id, _ := array.Len.(*ast.Ident)
 		if id != nil && types.Identical(types.Default(p.Uses[id].Type()), types.Typ[types.Int]) {
-			if _, found := holder.Pkg().Scope().Innermost(literal.Pos()).LookupParent(id.Name, literal.Pos()); found == p.Uses[id] {
+			if _, found := holder.Pkg().Scope().Innermost(at.Pos()).LookupParent(id.Name, at.Pos()); found == p.Uses[id] {
 				length = id.Name
 			}
 		}
 	}
-	text := holder.Name() + ": " + bridge(buf, literal) + "Zeros[" + buf.Type(literal.Pos(), p.t) + "](" + length + ")"
+	if p.slots {
+		return p.listOf(buf, at, "make([]"+buf.Type(at.Pos(), t.Elem())+", "+length+")...")
+	}
+	return bridge(buf, at) + "Zeros[" + buf.Type(at.Pos(), p.t) + "](" + length + ")"
+}
+
+func (p *Plan) fillArray(buf *edit.Buffer, literal *ast.CompositeLit, holder *types.Var) {
+	text := holder.Name() + ": " + p.zeros(buf, literal, holder)
 	if len(literal.Elts) == 0 || p.Fset.Position(literal.Lbrace).Line == p.Fset.Position(literal.Elts[0].Pos()).Line {
 		buf.Insert(literal.Lbrace+1, text+", ")
 	} else {
@@ -75,13 +91,13 @@ func (p *Plan) useArray(e ast.Expr, l *loops.Loop) bool {
 	switch {
 	case isIndexed && p.isSurelyThere(e):
 		around, _ := p.LoopAround(e).(ast.Stmt)
-		if l := loops.Read(p.Program, around); l != nil && l.Container == e && p.Changes(p.Var(e.(*ast.SelectorExpr).X), nil) == nil {
+		if l := loops.Read(p.Program, around); l != nil && l.Container == e && p.staysTheSame(e) {
 			p.loop(l)
 		}
 		return p.isHandled(e)
 	case l != nil && !isIndexed && call == nil:
 		r, _ := l.Stmt.(*ast.RangeStmt)
-		if r != nil && (r.Value == nil || p.leavesObjects(l)) && p.isSurelyThere(e) && p.loop(l) {
+		if r != nil && (r.Value == nil || p.leavesElements(l)) && p.isSurelyThere(e) && p.loop(l) {
 			return true
 		}
 	case isIndexed, address != nil && syntax.Around[*ast.CallExpr](p.Index, address) != nil && p.isWorldCall(syntax.Around[*ast.CallExpr](p.Index, address)):
@@ -93,11 +109,15 @@ func (p *Plan) useArray(e ast.Expr, l *loops.Loop) bool {
 	return true
 }
 
-// isSurelyThere reports whether an array is a field of a parameter, or of a local that is made in place.
+func (p *Plan) staysTheSame(array ast.Expr) bool {
+	return syntax.IsGlobal(p.Var(array)) || p.Changes(p.Var(array.(*ast.SelectorExpr).X), nil) == nil
+}
+
+// isSurelyThere reports whether an array is a package's, or a field of a parameter or of a local that is made in place.
 func (p *Plan) isSurelyThere(e ast.Expr) bool {
 	sel, ok := e.(*ast.SelectorExpr)
-	if !ok {
-		return false
+	if !ok || syntax.IsGlobal(p.Var(e)) {
+		return syntax.IsGlobal(p.Var(e))
 	}
 	id, ok := sel.X.(*ast.Ident)
 	if !ok || p.Var(id) == nil {
@@ -107,12 +127,17 @@ func (p *Plan) isSurelyThere(e ast.Expr) bool {
 	return v.Kind() == types.RecvVar || v.Kind() == types.ParamVar || syntax.IsLocal(v) && p.Initial(v) != nil && p.literalIn([]ast.Expr{p.Initial(v)}) != nil
 }
 
-// leavesObjects reports whether a loop changes no object, so that a copy of the whole array shows the same.
-func (p *Plan) leavesObjects(l *loops.Loop) bool {
-	for _, a := range p.Of(l.Scope(), syntax.LoopBody(l.Stmt)).Accesses {
-		if a.Write && p.Overlap(a.Place, p.TypePlace(p.t)) {
-			return false
+// leavesElements reports whether a loop changes no element that is yet to come, so that a copy of the whole array
+// shows the same.
+func (p *Plan) leavesElements(l *loops.Loop) bool {
+	scope, body := l.Scope(), syntax.LoopBody(l.Stmt)
+	for stmt := range syntax.All[*ast.AssignStmt](body) {
+		if left, _ := syntax.Single(stmt); p.slots && l.IsSlot(left) && p.Changes(l.Key, nil) == nil && p.FuncAround(stmt) == p.FuncAround(body) {
+			scope.Ignored = append(scope.Ignored, left)
 		}
 	}
-	return true
+	_, changes := p.Of(scope, body).Find(func(a effects.Access) bool {
+		return a.Write && (p.slots && p.Covers(a.Place, p.Var(l.Container)) || !p.slots && p.Overlap(a.Place, p.TypePlace(p.t)))
+	})
+	return !changes
 }

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/syntax"
 )
 
@@ -17,8 +18,8 @@ func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	case p.CallOf(value, "container/list.New") != nil, p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
 		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure():
 		p.handled = append(p.handled, value)
-		return func(*edit.Buffer) string { return "" }
-	case p.isMap(value), isLinked(p.TypeOf(value)), made != nil, p.containers[value] != nil, !p.IsHandedOver(value):
+		return noElements
+	case p.isMap(value), isLinked(p.TypeOf(value)), made != nil && !p.slots, !syntax.Is[*types.Slice](p.TypeOf(value)), p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
 	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
@@ -26,9 +27,9 @@ func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 
 // initialise plans a container's first value in its owner's literal.
 func (p *Plan) initialise(pair *ast.KeyValueExpr) {
-	elements := p.elements(pair.Value)
-	if elements == nil && p.fillsLiteral(pair) {
-		elements = func(*edit.Buffer) string { return "" }
+	elements := noElements
+	if !p.fillsLiteral(pair) {
+		elements = p.elements(pair.Value)
 	}
 	if elements == nil {
 		p.notNew(pair.Value)
@@ -36,7 +37,7 @@ func (p *Plan) initialise(pair *ast.KeyValueExpr) {
 	}
 	p.edit(pair, func(buf *edit.Buffer) {
 		if text := elements(buf); text != "" {
-			buf.Replace(pair.Value.Pos(), pair.Value.End(), bridge(buf, pair)+"ListOf("+text+")")
+			buf.Replace(pair.Value.Pos(), pair.Value.End(), p.listOf(buf, pair, text))
 		} else {
 			buf.RemoveElement(pair)
 		}
@@ -50,18 +51,19 @@ func (p *Plan) notNew(value ast.Expr) {
 // declare plans the holder's own declaration.
 func (p *Plan) declare(holder *types.Var) {
 	id := p.Definition(holder)
-	elements := func(*edit.Buffer) string { return "" }
-	if value := p.Initial(holder); value != nil {
-		if elements = p.elements(value); elements == nil && p.fill(syntax.Around[ast.Stmt](p.Index, id), id, value) {
-			elements = func(*edit.Buffer) string { return "" }
-		} else if elements == nil {
+	elements := noElements
+	if value := p.Initial(holder); value != nil && !p.fill(syntax.Around[ast.Stmt](p.Index, id), id, value) {
+		if elements = p.elements(value); elements == nil {
 			p.notNew(value)
 			return
 		}
 	}
 	declaration := func(buf *edit.Buffer, keyword, assign string) string {
 		if text := elements(buf); text != "" {
-			return id.Name + assign + bridge(buf, id) + "ListOf(" + text + ")"
+			return id.Name + assign + p.listOf(buf, id, text)
+		}
+		if isArray(holder.Type()) {
+			return id.Name + assign + p.zeros(buf, id, holder)
 		}
 		return keyword + id.Name + " " + p.listType(buf, id, holder.Type())
 	}
@@ -100,5 +102,25 @@ func (p *Plan) listType(buf *edit.Buffer, at ast.Node, container types.Type) str
 	if m, ok := container.Underlying().(*types.Map); ok {
 		return bridge(buf, at) + "Map[" + buf.Type(at.Pos(), m.Key()) + ", " + buf.Type(at.Pos(), p.t) + "]"
 	}
+	if p.slots {
+		return bridge(buf, at) + "Slots[" + buf.Type(at.Pos(), loops.ElementsOf(container)) + "]"
+	}
 	return bridge(buf, at) + "List[" + buf.Type(at.Pos(), p.t) + "]"
 }
+
+func (p *Plan) listOf(buf *edit.Buffer, at ast.Node, elements string) string {
+	if p.slots {
+		return bridge(buf, at) + "SlotsOf(" + elements + ")"
+	}
+	return bridge(buf, at) + "ListOf(" + elements + ")"
+}
+
+// elementType returns the type that a container's elements will have.
+func (p *Plan) elementType(buf *edit.Buffer, container ast.Expr) string {
+	if p.slots {
+		return buf.Type(container.Pos(), loops.ElementsOf(p.TypeOf(container)))
+	}
+	return "*" + buf.Type(container.Pos(), p.t)
+}
+
+func noElements(*edit.Buffer) string { return "" }

@@ -19,7 +19,7 @@ import (
 // filter plans a loop that keeps some elements as a DespawnIf, if it is one.
 func (p *Plan) filter(l *loops.Loop) {
 	f := l.Filter()
-	if f == nil || len(f.Ending) == 0 || l.Key != nil && p.needsIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) {
+	if f == nil || len(f.Ending) == 0 || !p.hasPlainIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) {
 		return
 	}
 	goesOn := !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
@@ -27,9 +27,9 @@ func (p *Plan) filter(l *loops.Loop) {
 		return
 	}
 	last := f.Ending[len(f.Ending)-1]
-	a := p.aliases[p.Var(l.Container)]
+	a := p.aliasOf(l.Container)
 	_, returns := last.(*ast.ReturnStmt)
-	if (returns || a != nil) && (a == nil || !a.transforms) || f.InPlace && p.readsContainer(l) {
+	if isCopy := a != nil && !a.isPointer; (returns || isCopy) && (a == nil || !a.transforms) || f.InPlace && p.readsContainer(l) {
 		return
 	}
 	body := syntax.LoopBody(l.Stmt)
@@ -38,7 +38,7 @@ func (p *Plan) filter(l *loops.Loop) {
 	}
 	p.filters = append(p.filters, f.Kept)
 	p.thinning = append(p.thinning, span{f.Decl.Pos(), f.Decl.End()}, span{f.Ending[0].Pos(), last.End()})
-	p.ops = append(p.ops, op{last, p.containers[l.Container], true})
+	p.ops = append(p.ops, op{stmt: last, holders: p.containers[l.Container], disturbs: true})
 	p.loops = append(p.loops, pendingLoop{body: body, loop: l, holders: p.containers[l.Container], frozen: true})
 	p.remove(f.Decl)
 	for _, stmt := range f.Ending {
@@ -58,7 +58,7 @@ func (p *Plan) filter(l *loops.Loop) {
 		p.answerLater(l, f, element)
 		return
 	}
-	if condition, keeps := p.soleCondition(l, f); condition != nil {
+	if condition, keeps := p.soleCondition(l, f); condition != nil && !p.needsIndex(l) {
 		p.replace(l.Stmt, func(buf *edit.Buffer) string {
 			return p.despawnIf(buf, l.Container, cmp.Or(element, "_"), l.IsElement, condition, keeps)
 		})
@@ -76,7 +76,11 @@ func (p *Plan) canBeFunction(l *loops.Loop, except ast.Stmt) bool {
 
 // wrapInDespawnIf makes a loop's body the condition of a DespawnIf.
 func (p *Plan) wrapInDespawnIf(buf *edit.Buffer, l *loops.Loop, brace token.Pos, element string) {
-	buf.Replace(l.Stmt.Pos(), brace, buf.Node(l.Container)+".DespawnIf(func("+cmp.Or(element, "_")+" *"+buf.Type(brace, p.t)+") bool ")
+	call := ".DespawnIf(func("
+	if p.needsIndex(l) {
+		call = ".DespawnIfAt(func(" + l.Key.Name() + " int, "
+	}
+	buf.Replace(l.Stmt.Pos(), brace, buf.Node(l.Container)+call+cmp.Or(element, "_")+" "+p.elementType(buf, l.Container)+") bool ")
 	buf.Insert(l.Stmt.End(), ")")
 }
 
@@ -106,10 +110,14 @@ func (p *Plan) declaresOnly(f *loops.Filter) bool {
 	return names == 1 && p.Of(effects.Scope{Private: f.Decl}, f.Decl).Pure()
 }
 
+// hasPlainIndex reports whether a loop's index, if it has one, can be a parameter of type int.
+func (p *Plan) hasPlainIndex(l *loops.Loop) bool {
+	return l.Key == nil || l.Key.Type() == types.Typ[types.Int] && p.Changes(l.Key, syntax.LoopBody(l.Stmt)) == nil && !p.Outlives(l.Key)
+}
+
+// needsIndex reports whether a filter still uses its index once its edits are made.
 func (p *Plan) needsIndex(l *loops.Loop) bool {
-	return slices.ContainsFunc(p.MentionsIn(syntax.LoopBody(l.Stmt), l.Key), func(id *ast.Ident) bool {
-		return !l.IsSlot(p.Parent(id)) || p.FuncAround(id) != p.FuncAround(l.Stmt)
-	})
+	return l.Key != nil && l.Form != loops.OverList && slices.ContainsFunc(p.MentionsIn(syntax.LoopBody(l.Stmt), l.Key), func(id *ast.Ident) bool { return !p.isHandled(id) })
 }
 
 // readsContainer reports whether a filter's body looks at the slice that it is overwriting.
@@ -210,9 +218,9 @@ func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement
 		text = edit.Negated(p.Info, condition, buf.Node)
 	}
 	var fields []*types.Var
-	isColumn := p.Of(effects.Scope{Private: condition}, condition).Pure() && !p.readsHolder(p.containers[c], condition, p.handled...)
+	isColumn := !p.slots && p.Of(effects.Scope{Private: condition}, condition).Pure() && !p.readsHolder(p.containers[c], condition, p.handled...)
 	ast.Inspect(condition, func(node ast.Node) bool {
-		if sel, ok := node.(*ast.SelectorExpr); ok && isElement(sel.X) && p.Var(sel) != nil && p.UseOf(sel) == syntax.Read {
+		if sel, ok := node.(*ast.SelectorExpr); ok && !p.slots && isElement(sel.X) && p.Var(sel) != nil && p.UseOf(sel) == syntax.Read {
 			path := p.Selections[sel].Index()
 			field := syntax.Fields(p.t)[path[0]]
 			isColumn, fields = isColumn && p.Object.Holding(field).AsIs == (len(path) > 1) && !strings.Contains(text, "."+p.Object.Holding(field).Name+"."), append(fields, field)
@@ -228,5 +236,5 @@ func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement
 		}
 		return bridge(buf, c) + "DespawnWhere(" + container + ", func(" + element + " " + components[0].TypeAt(buf, c.Pos()) + ") bool { return " + text + " })"
 	}
-	return container + ".DespawnIf(func(" + element + " *" + buf.Type(c.Pos(), p.t) + ") bool { return " + text + " })"
+	return container + ".DespawnIf(func(" + element + " " + p.elementType(buf, c) + ") bool { return " + text + " })"
 }

@@ -6,6 +6,8 @@
 //	for _, m := range g.moths {           =>    for _, m := range g.moths.All() {
 //	g.moths = slices.DeleteFunc(g.moths, f)     g.moths.DespawnIf(f)
 //
+// A slice of interfaces, or one with gaps, becomes bridge.Slots in the same way. The other types in it are left as they are.
+//
 // That is right if each object stands once in one container, which is only added to at its end, emptied, or
 // thinned in order, and if no pointer to an object outlasts the world's next run of that container.
 package finish
@@ -34,6 +36,8 @@ type Plan struct {
 	t *types.Named
 	// byValue is set if the containers hold structs, and not pointers.
 	byValue bool
+	// slots is set if they become bridge.Slots.
+	slots bool
 	// containers has each expression that is a container, and the holders that it may be.
 	containers map[ast.Expr][]*types.Var
 	// aliases holds the parameters, locals and functions that stand for a container, and will point to it.
@@ -58,7 +62,12 @@ type Plan struct {
 	loops      []pendingLoop
 	// viewed holds the variables that were copies of structs, and become views.
 	viewed  map[*types.Var]bool
-	changes []func(*edit.Buffer) represent.Change
+	changes []change
+}
+
+type change struct {
+	node ast.Node
+	make func(*edit.Buffer)
 }
 
 // An op is a statement that changes a container.
@@ -67,12 +76,24 @@ type op struct {
 	holders []*types.Var
 	// disturbs is set if a loop that has begun would see it: it moves the elements in their array.
 	disturbs bool
+	// replaces is set if it only puts another object in one slot.
+	replaces bool
 }
 
 // Plan plans the full stage of a type.
 func (g *Game) Plan(t *types.Named) *Plan {
 	defer g.Blame(t.Obj().Pos())
-	p := &Plan{Game: g, t: t, containers: map[ast.Expr][]*types.Var{}, aliases: map[types.Object]*alias{}, viewed: map[*types.Var]bool{}, asking: map[*ast.FuncDecl]bool{}, added: map[ast.Node]map[string]bool{}}
+	p := g.plan(t, false)
+	if len(p.Blockers) > 0 && !p.slots && p.canBeSlots() { // they are slower, and allow more
+		if other := g.plan(t, true); len(other.Blockers) < len(p.Blockers) {
+			return other
+		}
+	}
+	return p
+}
+
+func (g *Game) plan(t *types.Named, slots bool) *Plan {
+	p := &Plan{Game: g, t: t, slots: slots, containers: map[ast.Expr][]*types.Var{}, aliases: map[types.Object]*alias{}, viewed: map[*types.Var]bool{}, asking: map[*ast.FuncDecl]bool{}, added: map[ast.Node]map[string]bool{}}
 	if !p.findHolders() {
 		return p
 	}
@@ -115,13 +136,11 @@ func (p *Plan) replace(node ast.Node, text func(*edit.Buffer) string) {
 	})
 }
 
-func (p *Plan) edit(node ast.Node, change func(*edit.Buffer)) {
+func (p *Plan) edit(node ast.Node, apply func(*edit.Buffer)) {
 	if !p.Editable(node.Pos()) {
 		p.block(node.Pos(), "reach the objects through a function", "a generated file uses the container of %s", p.name())
 	}
-	p.changes = append(p.changes, func(buf *edit.Buffer) represent.Change {
-		return represent.Change{Node: node, Make: func() { change(buf) }}
-	})
+	p.changes = append(p.changes, change{node, apply})
 }
 
 // remove plans to take a statement away.
@@ -133,10 +152,18 @@ func (p *Plan) remove(stmt ast.Node) {
 	})
 }
 
-// Edits returns the edits to the containers.
-func (p *Plan) Edits(buf *edit.Buffer) (changes []represent.Change) {
-	for _, change := range p.changes {
-		changes = append(changes, change(buf))
+// Edits returns the edits to the containers. Where types share a container, their plans agree on its edits.
+func Edits(buf *edit.Buffer, plans []*Plan) (changes []represent.Change) {
+	editor := map[span]*Plan{}
+	for _, p := range plans {
+		for _, c := range p.changes {
+			at := span{c.node.Pos(), c.node.End()}
+			if first := editor[at]; first == nil || first == p || !slices.ContainsFunc(p.Holders, first.holds) {
+				editor[at], changes = p, append(changes, represent.Change{Node: c.node, Make: func() { c.make(buf) }})
+			}
+		}
 	}
 	return changes
 }
+
+func (p *Plan) holds(holder *types.Var) bool { return slices.Contains(p.Holders, holder) }

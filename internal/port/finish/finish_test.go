@@ -54,7 +54,7 @@ func TestAContainerBecomesAList(t *testing.T) {
 		assert.Equal(t, "moths", sourcetest.Names(plan.Holders))
 
 		buf, objects := edit.NewBuffer(prog), []*represent.Object{plan.Object}
-		changes := plan.Edits(buf)
+		changes := finish.Edits(buf, []*finish.Plan{plan})
 		game.Name(objects, naming.NewRegistry(game.Index, nil))
 		represent.Apply(slices.Concat(game.Rewrite(buf, objects), changes))
 		files, err := buf.Files()

@@ -1,8 +1,8 @@
 package finish
 
 import (
+	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -57,6 +57,9 @@ func (g *Game) noteRun(call *ast.CallExpr) {
 	if !g.isRun(call) {
 		return
 	}
+	if len(call.Args) == 1 {
+		g.noteAsking(call)
+	}
 	for id := range syntax.All[*ast.Ident](call.Args[1:]...) {
 		v := g.Var(id)
 		if v == nil || !syntax.IsNamed(v.Type(), load.Bridge, "Systems") || g.Definition(v) == nil || g.Initial(v) == nil {
@@ -68,6 +71,17 @@ func (g *Game) noteRun(call *ast.CallExpr) {
 					g.runs[t] = append(g.runs[t], call)
 				}
 			}
+		}
+	}
+}
+
+// noteAsking notes a call that asks the types in a container of interfaces for their systems.
+func (g *Game) noteAsking(call *ast.CallExpr) {
+	container := g.containerOf(call)
+	for _, each := range g.Implementations(cmp.Or(elementOf(g.TypeOf(container)), types.Type(types.Typ[types.Invalid]))) {
+		t, ok := syntax.Deref(each).(*types.Named)
+		if ok && slices.ContainsFunc(slices.Collect(t.Methods()), func(m *types.Func) bool { return m.Name() == "Systems" }) {
+			g.runs[t] = append(g.runs[t], call)
 		}
 	}
 }
@@ -86,7 +100,19 @@ func (g *Game) noteVariable(v *types.Var) {
 
 // IsFinished reports whether a type's objects are gone already.
 func (g *Game) IsFinished(t *types.Named) bool {
-	return slices.ContainsFunc(g.runs[t], func(call *ast.CallExpr) bool { return syntax.FromMolt(syntax.Deref(g.TypeOf(g.containerOf(call)))) })
+	return len(syntax.Fields(t)) > 0 && !slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
+		return !represent.IsComponent(t, field) || !syntax.Is[*types.Pointer](field.Type())
+	})
+}
+
+// Owns reports whether a struct has a container of another's objects.
+func (g *Game) Owns(t, other *types.Named) bool {
+	return slices.ContainsFunc(g.runs[other], func(call *ast.CallExpr) bool { return syntax.HasField(t, g.Var(g.containerOf(call))) })
+}
+
+// isInWorld reports whether a field is a world, or one of its containers.
+func (g *Game) isInWorld(field *types.Var) bool {
+	return represent.IsWorld(field.Type()) || g.Tracked(field)
 }
 
 func (g *Game) isWindow(call *ast.CallExpr) bool {
@@ -99,8 +125,5 @@ func (g *Game) containerOf(call *ast.CallExpr) ast.Expr {
 	if first := g.CallOf(e, load.Bridge+".First"); first != nil {
 		e = ast.Unparen(first.Args[0])
 	}
-	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
-		return ast.Unparen(address.X)
-	}
-	return e
+	return withoutAddress(e)
 }

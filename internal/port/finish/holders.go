@@ -2,54 +2,71 @@ package finish
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
-	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/represent"
 	"github.com/molt/molt/internal/syntax"
 )
 
 // findHolders reports whether the type has containers that can become lists.
 func (p *Plan) findHolders() bool {
+	p.Object = represent.Complete(p.t, p.isInWorld)
 	if !slices.ContainsFunc(syntax.Fields(p.t), func(field *types.Var) bool { return represent.IsComponent(p.t, field) }) {
-		why := p.Unembeddable(represent.Complete(p.t, func(*types.Var) bool { return false }))
+		why := p.Unembeddable(p.Object)
 		if why == nil {
 			why = p.Blocker(p.t.Obj().Pos(), "port it again from the source as it was before", "%s does not hold its components in fields with the tag ecs:\"component\"", p.name())
 		}
 		p.Blockers = append(p.Blockers, why)
 		return false
 	}
-	p.Object = represent.Complete(p.t, func(field *types.Var) bool { return syntax.IsNamed(field.Type(), load.Bridge, "Link") })
 	for _, call := range p.runs[p.t] {
 		if !p.addHolder(p.containerOf(call), call) {
 			return false
 		}
 	}
 	if len(p.Holders) == 0 {
-		p.block(p.t.Obj().Pos(), "give "+p.name()+" a slice of its own", "a %s is kept in a container of interfaces", p.name())
+		p.block(p.t.Obj().Pos(), "keep the objects in a []*"+p.name(), "no world runs a slice or a map of %s objects", p.name())
 		return false
 	}
-	for _, v := range p.variables[p.t] {
-		if !slices.Contains(p.Holders, v) {
+	if p.slots && !p.canBeSlots() {
+		p.block(p.Holders[0].Pos(), "keep the objects in slices of pointers, and loop over all of each", "%s objects are in slots that may be empty or hold other types, and also in a map, a list or a pool", p.name())
+		return false
+	}
+	for _, v := range slices.Concat(p.variables[p.t], p.FlowOf(p.t).Holders) {
+		if !p.holds(v) {
 			p.block(v.Pos(), "keep the fields that you need, or an id to look it up by", "%s keeps a %s beside its container, and that may outlive the entity", v.Name(), p.name())
 		}
 	}
 	return true
 }
 
+// canBeSlots reports whether the containers are slices of pointers, which the frame goes over whole.
+func (p *Plan) canBeSlots() bool {
+	return len(p.Holders) > 0 && !p.byValue && !slices.ContainsFunc(p.runs[p.t], p.isWindow) &&
+		!slices.ContainsFunc(p.Holders, func(holder *types.Var) bool { return loops.ElementsOf(holder.Type()) == nil })
+}
+
 func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
-	holders := []*types.Var{p.Var(container)}
-	if array := p.ArrayOf(container); syntax.IsLocal(holders[0]) && array != nil && len(array.Holders) > 0 {
+	v, t := p.Var(container), p.TypeOf(container)
+	holders := []*types.Var{v}
+	if array := p.ArrayOf(container); syntax.IsLocal(v) && array != nil && len(array.Holders) > 0 {
 		holders = array.Holders
-	} else if v := holders[0]; syntax.IsLocal(v) && v.Kind() != types.LocalVar {
+	} else if syntax.IsLocal(v) && v.Kind() != types.LocalVar {
 		holders = p.passedAs(v)
 	}
-	element := elementOf(p.TypeOf(container))
-	named, _ := types.Unalias(p.TypeOf(container)).(*types.Named)
-	if array, ok := p.TypeOf(container).(*types.Array); ok && p.Var(container) != nil && p.Var(container).IsField() && array.Elem() == types.Type(p.t) {
-		element = p.t
+	if syntax.IsLocal(v) && syntax.Is[*types.Slice](syntax.Deref(t)) {
+		t = syntax.Deref(t)
 	}
+	element := elementOf(t)
+	named, _ := types.Unalias(t).(*types.Named)
+	if array, ok := t.(*types.Array); ok && v != nil && !syntax.IsLocal(v) {
+		element = types.Unalias(array.Elem())
+	}
+	isMixed := element != nil && types.IsInterface(element) && !syntax.Is[*types.Map](t)
+	p.slots = p.slots || isMixed || isArray(t) && element != nil && syntax.Is[*types.Pointer](element)
 	if isLinked(p.TypeOf(container)) && !syntax.IsLocal(p.Var(container)) {
 		element, named = types.NewPointer(p.t), nil
 	}
@@ -58,9 +75,9 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 		declared = holders[0].Pos()
 	}
 	switch {
-	case element != nil && types.IsInterface(element):
-		p.block(container.Pos(), "give "+p.name()+" a slice of its own", "%s holds interfaces, whose order among other types would be lost", name)
-	case element == nil || syntax.Deref(element) != p.t || named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0) || len(holders) == 0 || holders[0] == nil:
+	case syntax.FromMolt(syntax.Deref(t)):
+		p.block(container.Pos(), "take its types to the full stage in one run", "%s has gone to the full stage without %s", name, p.name())
+	case element == nil || syntax.Deref(element) != p.t && !isMixed || named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0) || len(holders) == 0 || holders[0] == nil:
 		p.block(declared, "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
 	case slices.ContainsFunc(holders, p.MayBeCloned):
 		p.block(container.Pos(), "keep the objects outside the component", "%s is part of a component, whose clones would share its entities", name)
@@ -75,7 +92,7 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	default:
 		p.byValue = element == p.t
 		for _, holder := range holders {
-			if !slices.Contains(p.Holders, holder) {
+			if !p.holds(holder) {
 				p.Holders = append(p.Holders, holder)
 			}
 		}
@@ -89,10 +106,17 @@ func (p *Plan) passedAs(param *types.Var) (holders []*types.Var) {
 	fn := p.Func(syntax.Around[*ast.FuncDecl](p.Index, p.Definition(param)))
 	for _, id := range p.Mentions(fn) {
 		if call, at := p.CallAt(id), slices.Index(syntax.Parameters(fn), param); call != nil && at >= 0 && !p.InTest(id.Pos()) {
-			holders = append(holders, p.Var(p.Arguments(call)[at]))
+			holders = append(holders, p.Var(withoutAddress(p.Arguments(call)[at])))
 		}
 	}
 	return holders
+}
+
+func withoutAddress(e ast.Expr) ast.Expr {
+	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
+		e = address.X
+	}
+	return ast.Unparen(e)
 }
 
 // elementOf returns the type of the elements of a slice or a map, or nil.

@@ -45,7 +45,7 @@ func (p *Plan) useLinked(e ast.Expr) bool {
 	default:
 		return false
 	}
-	p.ops = append(p.ops, op{stmt, p.containers[e], true})
+	p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[e], disturbs: true})
 	p.replace(stmt, text)
 	return true
 }
@@ -144,12 +144,15 @@ func (p *Plan) canDespawnIn(l *loops.Loop, removal ast.Stmt) bool {
 
 func (p *Plan) despawnLinked(l *loops.Loop, removal ast.Stmt, element string) {
 	body := syntax.LoopBody(l.Stmt)
-	p.handled, p.ops = append(p.handled, removal), append(p.ops, op{l.Stmt, p.containers[l.Container], true})
+	p.handled, p.ops = append(p.handled, removal), append(p.ops, op{stmt: l.Stmt, holders: p.containers[l.Container], disturbs: true})
 	p.answer(l, [][]ast.Stmt{{removal}}, true)
 	p.edit(l.Stmt, func(buf *edit.Buffer) { p.wrapInDespawnIf(buf, l, body.Lbrace, element) })
 }
 
 func (p *Plan) freshName(l *loops.Loop) string {
 	word := edit.Unexported(p.name())
+	if named, ok := l.Element.(*types.Named); ok && types.IsInterface(named) {
+		word = edit.Unexported(named.Obj().Name())
+	}
 	return naming.Local(l.Stmt, p.namesIn(l.Stmt), string([]rune(word)[:1]), word, "other", "the"+naming.Title(word))
 }

@@ -17,9 +17,13 @@ import (
 // checkRepeats looks for an object that may stand in two places.
 func (p *Plan) checkRepeats() {
 	const remedy = "add each object once, where it is made"
-	seen := map[*effects.Array]bool{}
+	isMixed := map[*effects.Array]bool{}
 	for _, holder := range p.Holders {
-		if syntax.Is[*types.Map](holder.Type()) {
+		if isArray(holder.Type()) && !p.byValue {
+			for _, pos := range p.ArrayRepeats(holder) {
+				p.block(pos, remedy, "this may put one %s in an array twice, or move it between containers", p.name())
+			}
+		} else if syntax.Is[*types.Map](holder.Type()) {
 			if pos := p.MapRepeats(holder.Type()); pos.IsValid() {
 				p.block(pos, remedy, "this may give one %s two keys, or move it between containers", p.name())
 			}
@@ -27,12 +31,16 @@ func (p *Plan) checkRepeats() {
 	}
 	for container := range p.containers {
 		if array := p.ArrayOf(container); array != nil && !p.byValue && !isLinked(p.TypeOf(container)) {
-			seen[array] = true
+			isMixed[array] = types.IsInterface(elementOf(p.TypeOf(container)))
 		}
 	}
 	var at []token.Pos
-	for array := range seen {
-		at = append(at, p.Repeats(array)...)
+	for array := range isMixed {
+		if isMixed[array] {
+			at = append(at, p.FlowOf(p.t).Repeats(array)...)
+		} else {
+			at = append(at, p.Repeats(array)...)
+		}
 	}
 	slices.Sort(at)
 	for _, pos := range slices.Compact(at) {
@@ -55,7 +63,7 @@ func (p *Plan) checkObjects() {
 	}
 	for _, field := range syntax.Fields(p.t) {
 		isReference := field.Embedded() && !syntax.Is[*types.Struct](field.Type())
-		if p.Object.Holding(field) != nil && !represent.Movable(field) && !isReference {
+		if p.Object.Holding(field) != nil && !represent.Movable(field) && !isReference && !p.isInWorld(field) {
 			p.block(field.Pos(), "keep it behind a pointer, or outside the "+p.name(), "%s.%s cannot be part of a component", p.name(), field.Name())
 		}
 	}
@@ -85,9 +93,12 @@ func (p *Plan) checkObjects() {
 		}
 	}
 	isObject := func(v effects.Value) bool {
-		return effects.Carries(v.Type, p.t) && !slices.Contains(p.Holders, v.Field)
+		return (effects.Carries(v.Type, p.t) || p.FlowOf(p.t).Has(v)) && !p.holds(v.Field)
 	}
 	for _, container := range p.overwritten {
+		if p.slots { // the old entity stays as it is until the next run
+			break
+		}
 		if pos := p.HeldAcross([]ast.Node{container}, func(v effects.Value) bool {
 			return isObject(v) && !syntax.Is[*types.Pointer](syntax.Deref(v.Type)) || p.isInView(v.Field)
 		}, exempt...); pos.IsValid() {
@@ -102,7 +113,9 @@ func (p *Plan) checkObjects() {
 			p.block(p.Copied(t), "use a *"+t.Obj().Name()+" here", "a %s is copied here, and the copy would share its entities", t.Obj().Name())
 		}
 	}
-	p.compareEntities()
+	if !p.slots { // each of their entities keeps one view
+		p.compareEntities()
+	}
 }
 
 func ownerOf(ix *syntax.Index, holder *types.Var) (*types.Named, bool) {

@@ -22,8 +22,14 @@ func (p *Plan) follow(obj types.Object, holder *types.Var) {
 		if call := p.CallAt(id); call != nil {
 			e = call
 		}
+		star, isFollowed := p.Parent(e).(*ast.StarExpr)
+		if isFollowed = isFollowed && p.isPointer(e); isFollowed {
+			e = star
+		}
 		if p.containers[e] == nil {
-			found = append(found, e)
+			if found = append(found, e); isFollowed {
+				p.replace(p.WithParentheses(star), func(*edit.Buffer) string { return id.Name })
+			}
 		}
 		if !slices.Contains(p.containers[e], holder) {
 			p.containers[e] = append(p.containers[e], holder)
@@ -97,6 +103,9 @@ func (p *Plan) use(e ast.Expr) {
 			p.run(call)
 			return
 		}
+		if call, ok := p.Parent(parent).(*ast.CallExpr); ok && parent.Op == token.AND && !p.isAlias(e) && p.passed(call, e) {
+			return
+		}
 	case *ast.ReturnStmt:
 		if p.returned(parent, e) {
 			return
@@ -115,7 +124,7 @@ func (p *Plan) run(call *ast.CallExpr) {
 		call = syntax.Around[*ast.CallExpr](p.Index, call)
 	}
 	pass, _ := syntax.Single(p.Parent(call))
-	if pass == nil {
+	if pass == nil || p.slots && len(call.Args) != 2 { // another type may still need its turns
 		return
 	}
 	for _, id := range p.Mentions(p.Var(pass)) {
@@ -150,8 +159,9 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.replace(stmt, method("Set", right))
 	case left == e && p.byValue && p.isNewValue(right):
 		p.replace(stmt, method("Set", right))
-	case left == e && !p.byValue && p.Var(right) == nil && p.isNewObject(right):
+	case left == e && !p.byValue && (p.slots && p.swapAround(stmt) == nil || p.Var(right) == nil && p.isNewObject(right)):
 		p.overwritten = append(p.overwritten, e.X)
+		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)], replaces: true})
 		p.replace(stmt, method("Set", right))
 	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }):
 		return false
@@ -187,7 +197,7 @@ func (p *Plan) argument(call *ast.CallExpr, e ast.Expr) bool {
 // assignment plans c = …, or a variable that is set to a container.
 func (p *Plan) assignment(stmt *ast.AssignStmt, e ast.Expr) bool {
 	left, right := syntax.Single(stmt)
-	if right == e && stmt.Tok == token.DEFINE {
+	if right == e && stmt.Tok == token.DEFINE && !p.isPointer(e) {
 		return p.named(left, e)
 	}
 	if _, at := p.Block(stmt); left != e || at < 0 {
@@ -196,14 +206,14 @@ func (p *Plan) assignment(stmt *ast.AssignStmt, e ast.Expr) bool {
 	if p.transformed(stmt, e) {
 		return true
 	}
-	if p.isAlias(e) && !p.aliases[p.Var(e)].transforms {
+	if a := p.aliasOf(e); a != nil && !a.transforms && !syntax.Has[*ast.StarExpr](e) {
 		return false
 	}
 	text, disturbs := p.change(stmt, e, right)
 	if text == nil {
 		return false
 	}
-	p.ops = append(p.ops, op{stmt, p.containers[e], disturbs})
+	p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[e], disturbs: disturbs})
 	p.replace(stmt, text)
 	return true
 }
@@ -228,7 +238,7 @@ func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer)
 		return p.cut(stmt, c, cut), true
 	}
 	if p.fill(stmt, c, value) {
-		return method("Reset", func(*edit.Buffer) string { return "" }), false
+		return method("Reset", noElements), false
 	}
 	if elements := p.elements(value); elements != nil {
 		return method("Reset", elements), false
@@ -244,10 +254,10 @@ func (p *Plan) appended(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) strin
 		}
 		return func(buf *edit.Buffer) string { return buf.Node(c) + ".Add(" + p.spread(buf, added[0]) + ")" }
 	}
-	if p.byValue && slices.ContainsFunc(added, func(e ast.Expr) bool { return !p.isNewValue(e) }) || slices.ContainsFunc(added, func(e ast.Expr) bool { return p.Types[e].IsNil() }) {
+	if p.byValue && slices.ContainsFunc(added, func(e ast.Expr) bool { return !p.isNewValue(e) }) || !p.slots && slices.ContainsFunc(added, func(e ast.Expr) bool { return p.Types[e].IsNil() }) {
 		return nil
 	}
-	if literal := p.literalIn(added); literal != nil && !p.ReadsTooEarly(p.Object, literal, true) {
+	if literal := p.literalIn(added); literal != nil && !p.slots && !p.ReadsTooEarly(p.Object, literal, true) {
 		p.Object.Spawned[literal] = true
 		return func(buf *edit.Buffer) string {
 			return buf.Node(c) + ".Spawn" + buf.Text(literal.Lbrace, literal.Rbrace+1)
@@ -261,11 +271,7 @@ func (p *Plan) literalIn(added []ast.Expr) *ast.CompositeLit {
 	if len(added) != 1 {
 		return nil
 	}
-	e := ast.Unparen(added[0])
-	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
-		e = ast.Unparen(address.X)
-	}
-	literal, _ := e.(*ast.CompositeLit)
+	literal, _ := withoutAddress(added[0]).(*ast.CompositeLit)
 	return literal
 }
 

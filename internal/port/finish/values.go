@@ -187,6 +187,9 @@ func (p *Plan) goesSafely(e ast.Expr) bool {
 		if p.Decl(p.Callee(parent)) != nil && !p.Callee(parent).Signature().Variadic() {
 			return true
 		}
+		if p.Builtin(parent, "append") != nil && p.containers[ast.Unparen(parent.Args[0])] == nil && p.IsNeverRead(parent) {
+			return true
+		}
 	case *ast.AssignStmt:
 		if parent.Tok == token.DEFINE && !slices.ContainsFunc(parent.Lhs, func(left ast.Expr) bool { return p.Uses[left.(*ast.Ident)] != nil }) {
 			return true

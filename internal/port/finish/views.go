@@ -14,8 +14,10 @@ import (
 
 // checkViews looks for the ways in which a view of an entity does not act as the pointer or the slot did.
 func (p *Plan) checkViews() {
-	p.checkGaps()
-	p.checkIdentity()
+	if !p.slots {
+		p.checkGaps()
+		p.checkIdentity()
+	}
 	p.checkOverwrites()
 	p.checkFilters()
 	p.checkSystems()
@@ -93,6 +95,9 @@ func (p *Plan) isFilled(stmt ast.Stmt) bool {
 // checkIdentity looks for a comparison of pointers that cannot be rewritten. Two views of one entity are not equal.
 func (p *Plan) checkIdentity() {
 	var at []token.Pos
+	if pos := p.FlowOf(p.t).Compared; pos.IsValid() {
+		at = append(at, pos)
+	}
 	for _, c := range p.comparisons() {
 		if syntax.Holds(c.of, syntax.Identical(types.NewPointer(p.t))) {
 			at = append(at, c.pos)
@@ -161,7 +166,7 @@ func (p *Plan) checkOverwrites() {
 			continue
 		}
 		mayRun := p.MayRun(pending.body)
-		if at := slices.IndexFunc(p.overwritten, mayRun); at >= 0 && slices.ContainsFunc(p.ops, func(o op) bool { return mayRun(o.stmt) }) {
+		if at := slices.IndexFunc(p.overwritten, mayRun); at >= 0 && slices.ContainsFunc(p.ops, func(o op) bool { return !o.replaces && mayRun(o.stmt) }) {
 			p.block(p.overwritten[at].Pos(), "append after the loop", "the loop at %s sees this only until an append moves the slice", p.Position(pending.body.Pos()))
 		}
 	}

@@ -31,13 +31,10 @@ func StructOf(ix *syntax.Index, field *types.Var) types.Type {
 	return ix.TypeOf(declaration)
 }
 
-// IsWorld reports whether t is bridge.World.
-func IsWorld(t types.Type) bool { return syntax.IsNamed(t, load.Bridge, "World") }
-
 // WorldField returns the world that a struct has, or nil.
 func WorldField(t types.Type) *types.Var {
 	fields := syntax.Fields(t)
-	if i := slices.IndexFunc(fields, func(field *types.Var) bool { return IsWorld(field.Type()) }); i >= 0 {
+	if i := slices.IndexFunc(fields, func(field *types.Var) bool { return represent.IsWorld(field.Type()) }); i >= 0 {
 		return fields[i]
 	}
 	return nil
@@ -129,7 +126,7 @@ func (w *Worlds) inPackage(pkg *types.Package, candidates []string) string {
 		return true
 	}
 	for _, name := range pkg.Scope().Names() {
-		if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && IsWorld(v.Type()) && (v.Exported() || !w.exported[pkg]) && isFree(name) {
+		if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && represent.IsWorld(v.Type()) && (v.Exported() || !w.exported[pkg]) && isFree(name) {
 			return name
 		}
 	}
@@ -142,7 +139,7 @@ func (w *Worlds) inPackage(pkg *types.Package, candidates []string) string {
 func (w *Worlds) inFunction(decl *ast.FuncDecl, candidates []string) string {
 	if first, ok := decl.Body.List[0].(*ast.DeclStmt); ok {
 		for id := range syntax.All[*ast.Ident](first) {
-			if w.Defs[id] != nil && IsWorld(w.Defs[id].Type()) {
+			if w.Defs[id] != nil && represent.IsWorld(w.Defs[id].Type()) {
 				return id.Name
 			}
 		}

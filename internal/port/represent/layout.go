@@ -266,10 +266,10 @@ func (s *Survey) Unviewable(o *Object, sites []ast.Node) *report.Blocker {
 	name := o.Type.Obj().Name()
 	isMoved := func(field *types.Var) bool { return field != nil && o.Holding(field) != nil }
 	for _, field := range slices.DeleteFunc(syntax.Fields(o.Type), func(field *types.Var) bool { return !isMoved(field) }) {
-		pos := s.Exposed(field)
+		pos := s.Kept(field)
 		if IsComponent(o.Type, field) && syntax.Is[*types.Pointer](field.Type()) {
 			for _, inner := range syntax.Fields(field.Type()) {
-				pos = max(pos, s.Exposed(inner))
+				pos = max(pos, s.Kept(inner))
 			}
 		}
 		if pos.IsValid() {

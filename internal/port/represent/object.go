@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/syntax"
@@ -119,6 +120,9 @@ func IsComponent(t types.Type, field *types.Var) bool {
 	return reflect.StructTag(s.Tag(slices.Index(syntax.Fields(t), field))).Get("ecs") == "component"
 }
 
+// IsWorld reports whether t is bridge.World.
+func IsWorld(t types.Type) bool { return syntax.IsNamed(t, load.Bridge, "World") }
+
 // Movable reports whether a field's type lets it be part of a component.
 func Movable(field *types.Var) bool {
 	return field.Name() != "_" && (!field.Embedded() || syntax.Is[*types.Struct](field.Type()) && syntax.Struct(field.Type()).NumFields() > 0) &&
@@ -188,14 +192,17 @@ func Partition(t *types.Named, uses []Use, movable func(*types.Var) bool, limit 
 	return o
 }
 
-// Complete returns an object all of whose fields are in components. Those that no system uses are grouped by topic.
-func Complete(t *types.Named, isLeftOut func(*types.Var) bool) *Object {
+// Complete returns an object all of whose fields but its link are in components. Those that no system uses are grouped
+// by topic. A world stays together with its containers, which it knows by their distance from it.
+func Complete(t *types.Named, isInWorld func(*types.Var) bool) *Object {
 	o := &Object{Type: t, Layout: report.Views, Tagged: true, Spawned: map[*ast.CompositeLit]bool{}}
 	byKey := map[string]*Component{}
-	for _, field := range slices.DeleteFunc(syntax.Fields(t), isLeftOut) {
+	for _, field := range slices.DeleteFunc(syntax.Fields(t), func(field *types.Var) bool { return syntax.IsNamed(field.Type(), load.Bridge, "Link") }) {
 		key := cmp.Or(naming.Family(field), naming.Topic(field))
 		if IsComponent(t, field) {
 			key = "." + field.Name()
+		} else if isInWorld(field) {
+			key = "."
 		}
 		if byKey[key] == nil {
 			byKey[key] = &Component{object: o, leading: field, isMixed: key == ""}

@@ -59,8 +59,9 @@ func TestPartition(t *testing.T) {
 }
 
 func TestCompleteGroupsTheRestByTopic(t *testing.T) {
-	ball := sourcetest.Type(t, sourcetest.Load(t, "type Ball struct{ x, hp, id, maxHP, y, owner, link int }"), "Ball")
-	assert.Equal(t, "x y; hp maxHP; id owner", groups(represent.Complete(ball, func(field *types.Var) bool { return field.Name() == "link" })))
+	ball := sourcetest.Type(t, sourcetest.Load(t, "type Ball struct{ x, hp, id, maxHP, y, sparks, owner, world int }"), "Ball")
+	isInWorld := func(field *types.Var) bool { return field.Name() == "sparks" || field.Name() == "world" }
+	assert.Equal(t, "x y; hp maxHP; id owner; sparks world", groups(represent.Complete(ball, isInWorld)))
 }
 
 func TestChooseLayout(t *testing.T) {
