@@ -59,7 +59,7 @@ func (l *List[T]) At(i int) *T { return (*T)(untyped(l).at(reflect.TypeFor[T](),
 func (l *List[T]) All() iter.Seq2[int, *T] {
 	return func(yield func(int, *T) bool) {
 		var began listState
-		for i := range untyped(l).begin(&began) {
+		for i := range untyped(l).startLoop(&began) {
 			view := began.aimed(i, unsafe.Sizeof(*new(T)))
 			if view == nil {
 				view = began.aim(i)

@@ -93,7 +93,7 @@ func (l *anyList) endFilter() {
 func (l *anyList) despawnIf(condition func(int, unsafe.Pointer) bool) {
 	var began listState
 	var doomed []int
-	for i := range l.begin(&began) {
+	for i := range l.startLoop(&began) {
 		if condition(i, began.view(i)) {
 			doomed = append(doomed, i)
 		}

@@ -28,10 +28,10 @@ func (l *anyList) refresh() {
 	}
 }
 
-// begin starts a loop, and returns its length.
+// startLoop returns the length of the loop.
 //
 //go:noinline
-func (l *anyList) begin(loop *listState) int {
+func (l *anyList) startLoop(loop *listState) int {
 	l.refresh()
 	*loop = l.listState
 	return len(l.order) + len(l.pending)
@@ -78,7 +78,7 @@ func (t *table) viewSize() uintptr { return uintptr(len(t.stores)) * unsafe.Size
 // fill writes each entity's view to an array.
 func (l *anyList) fill(array unsafe.Pointer) {
 	var began listState
-	views := unsafe.Slice((*unsafe.Pointer)(array), l.begin(&began))
+	views := unsafe.Slice((*unsafe.Pointer)(array), l.startLoop(&began))
 	for i := range views {
 		views[i] = began.view(i)
 	}

@@ -24,7 +24,7 @@ type (
 	viewedKite struct {
 		*reach `ecs:"component"`
 		*pace  `ecs:"component"`
-		link   bridge.Link
+		_      bridge.Link
 	}
 	copiedKite struct {
 		reach `ecs:"component"`

@@ -37,6 +37,9 @@ func TestAPortedGameGetsNeitherSavesNorGameObjects(t *testing.T) {
 	}
 	assert.Less(t, lines, 12_500)
 	assert.Equal(t, []string{"bridge", "ecs", "ecs/internal/pool", "internal/deep", "internal/friend", "internal/layout"}, packagesIn(needed))
+	for _, unused := range []string{"bridge/track.go", "bridge/saves.go", "internal/deep/encode.go"} {
+		assert.NotContains(t, slices.Collect(maps.Keys(needed)), unused, "%s came: does a method or a field in the copy share a name with one of its own?", unused)
+	}
 	for name := range library {
 		if path.Dir(name) == "ecs" {
 			assert.Equal(t, familyOf(name).word != "snapshot", needed[name] != nil, name)

@@ -4,7 +4,7 @@
 //	type Leaf struct {                 type Leaf struct {
 //		x, y, vx, vy float64     =>        *Position `ecs:"component"`
 //		name string                        *Velocity `ecs:"component"`
-//	}                                      link bridge.Link
+//	}                                      _ bridge.Link
 //	                                       name string
 //	                                   }
 package represent

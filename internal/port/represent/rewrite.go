@@ -180,7 +180,7 @@ func (s *Survey) rewriteStruct(buf *edit.Buffer, o *Object) {
 		text += notes[c] + s.star(o, c) + c.Name + s.tag(o, nil) + "\n"
 	}
 	if o.Linked {
-		text += s.FreeMember(o.Type, o.Type.Obj().Pkg(), "link", "ecsLink") + " " + buf.Import(spec.Pos(), load.Bridge, "bridge") + "Link\n"
+		text += "_ " + buf.Import(spec.Pos(), load.Bridge, "bridge") + "Link\n"
 	}
 	if bodies[nil] != "" {
 		text += "\n" + strings.TrimLeft(bodies[nil], "\n")

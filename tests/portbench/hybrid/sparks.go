@@ -19,7 +19,7 @@ type Spark struct {
 	*Position `ecs:"component"`
 	*Velocity `ecs:"component"`
 	*Life     `ecs:"component"`
-	link      bridge.Link
+	_         bridge.Link
 
 	tint color.RGBA
 	size float32
