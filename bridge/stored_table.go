@@ -17,7 +17,7 @@ type listed struct {
 	table int
 }
 
-// A table is the entities of one List or Map. No row moves between two commits, so views stay good.
+// A table is the entities of one List or Map. Its own spawns and despawns wait for a commit, so views stay good.
 type table struct {
 	world   *ecs.World
 	binding *binding

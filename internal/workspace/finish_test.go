@@ -200,9 +200,9 @@ func TestWhatTheCopyLeftOutComesToAGameThatIsHalfWritten(t *testing.T) {
 		"var _ = world.ECS().Hash()": "world.ECS().Hash undefined (type *ecs.World has no field or method Hash)",
 	} {
 		fixture.Write(t, filepath.Join(dir, "a.go"), world+use)
-		assert.ErrorContains(t, open(t, dir).Explain(errors.New(fault)), `lacks; run "molt library"`)
+		require.ErrorContains(t, open(t, dir).Explain(errors.New(fault)), `lacks; run "molt library"`)
 	}
-	assert.EqualError(t, open(t, dir).Explain(errors.New("undefined: bridge.Typo")), "undefined: bridge.Typo")
+	require.EqualError(t, open(t, dir).Explain(errors.New("undefined: bridge.Typo")), "undefined: bridge.Typo")
 
 	fixture.Write(t, filepath.Join(dir, "b.go"), importing("main", "ecs/near")+"\nvar _ int = notYet\n")
 	w := open(t, dir)
