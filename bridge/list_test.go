@@ -33,6 +33,15 @@ func TestFirstOfAListEqualsTheStartOfASlice(t *testing.T) {
 				sky.kites.Despawn(i, j)
 				want = slices.Delete(want, i, j)
 			},
+			"retain": func(t *rapid.T) {
+				by := small.Draw(t, "by")
+				made := bridge.Make[kiteView](2)
+				made[0].by, made[1].by = by, 1
+				kept := slices.DeleteFunc(slices.Clone(sky.kites.Views()), func(k *kiteView) bool { return k.by == by })
+				sky.kites.Retain(append(kept, bridge.Ptrs(made)...)...)
+				want = slices.DeleteFunc(want, func(k copiedKite) bool { return k.by == by })
+				want = append(want, copiedKite{pace: pace{by}}, copiedKite{pace: pace{1}})
+			},
 			"filter": func(t *rapid.T) {
 				by := small.Draw(t, "by")
 				if rapid.Bool().Draw(t, "by column") {

@@ -126,6 +126,19 @@ func (s *Slots[E]) DespawnIfAt(condition func(int, E) bool) {
 	s.slots = slices.Delete(s.slots, len(s.slots)-len(doomed), len(s.slots))
 }
 
+// Retain is as [List.Retain].
+func (s *Slots[E]) Retain(elements ...E) {
+	s.DespawnIf(func(element E) bool {
+		// Comparing interfaces could panic, and a copy of one has the same words.
+		if len(elements) == 0 || !slices.Equal(wordsOf(&element), wordsOf(&elements[0])) {
+			return true
+		}
+		elements = elements[1:]
+		return false
+	})
+	s.Add(elements...)
+}
+
 // settled returns the slots, less those whose entities a system has despawned.
 func (s *Slots[E]) settled() []slot[E] {
 	for _, t := range s.tables {
@@ -157,9 +170,14 @@ func (at *slot[E]) element() E {
 	return at.view
 }
 
+func wordsOf[E any](element *E) []unsafe.Pointer {
+	return unsafe.Slice((*unsafe.Pointer)(unsafe.Pointer(element)), unsafe.Sizeof(*element)/unsafe.Sizeof(element))
+}
+
 // pointerIn returns a pointer, or the one in an interface. Either way it is the last word.
 func pointerIn[E any](element *E) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(element), unsafe.Sizeof(*element)-unsafe.Sizeof(element)))
+	words := wordsOf(element)
+	return words[len(words)-1]
 }
 
 // A mixedContainer is [Slots].

@@ -78,6 +78,11 @@ func TestSlotsEqualASliceOfInterfaces(t *testing.T) {
 				field.fliers.DespawnIf(isOdd)
 				want = slices.DeleteFunc(want, isOdd)
 			},
+			"retain": func(t *rapid.T) {
+				a, b := drawFliers(t)
+				field.fliers.Retain(append(slices.DeleteFunc(slices.Clone(field.fliers.Views()), isOdd), a)...)
+				want = append(slices.DeleteFunc(want, isOdd), b)
+			},
 			"reset": func(t *rapid.T) {
 				a, b := drawFliers(t)
 				field.fliers.Reset(a)

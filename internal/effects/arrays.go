@@ -28,6 +28,8 @@ type arrays struct {
 	*Program
 	byKey  map[any]*Array // a value, a variable, a field or a result
 	byType typeutil.Map
+	// joined has the keys that each has been merged with directly.
+	joined map[any][]any
 
 	appends    []*ssa.Call
 	seesGrowth map[*Place]bool
@@ -39,7 +41,7 @@ type resultKey struct {
 }
 
 func newArrays(p *Program) *arrays {
-	a := &arrays{Program: p, byKey: map[any]*Array{}, seesGrowth: map[*Place]bool{}}
+	a := &arrays{Program: p, byKey: map[any]*Array{}, joined: map[any][]any{}, seesGrowth: map[*Place]bool{}}
 	for _, fn := range p.funcs {
 		for _, param := range fn.Params {
 			if isSlice(param) && p.argumentsFor(param) == nil && !p.onlyCalledByGame(fn) {
@@ -115,6 +117,7 @@ func (a *arrays) loosen(v ssa.Value) {
 func (a *arrays) join(v ssa.Value, key any) {
 	if other, isValue := key.(ssa.Value); isSlice(v) && (!isValue || isSlice(other)) {
 		merge(a.of(v), a.of(key))
+		a.joined[v], a.joined[key] = append(a.joined[v], key), append(a.joined[key], v)
 	}
 }
 
@@ -270,6 +273,9 @@ func (a *arrays) call(site ssa.CallInstruction) {
 					a.loosen(target.Params[i])
 				}
 			}
+		}
+		if callsOneOf(call, iterators) {
+			continue
 		}
 		if a.isShallow(site) && site.Value() != nil {
 			a.join(site.Value(), argument)

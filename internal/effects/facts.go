@@ -49,7 +49,8 @@ var (
 		"slices.Contains*", "slices.Index*", "slices.Max*", "slices.Min*", "slices.Clone", "slices.Equal*",
 		"container/list.List.Len", "container/list.List.Front", "container/list.List.Back", "container/list.Element",
 	}
-	shallow = []string{"slices", "maps", "sort", "container/list", "container/heap"}
+	iterators = []string{"slices.All", "slices.Backward", "slices.Values"}
+	shallow   = []string{"slices", "maps", "sort", "container/list", "container/heap"}
 	// These only format their arguments, and write to the one that is an io.Writer by calling it.
 	printers = []string{
 		"fmt.Print*", "fmt.Sprint*", "fmt.Fprint*", "fmt.Errorf", "log.Print*", "log.Fatal*", "log.Panic*",

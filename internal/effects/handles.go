@@ -149,12 +149,17 @@ func (p *Program) isCaptured(cell *ssa.Alloc) bool {
 
 // Copied returns where a struct may be copied while the original goes on being used.
 func (p *Program) Copied(t *types.Named) token.Pos {
+	return p.CopiedBut(t, func(*types.Func) bool { return false })
+}
+
+// CopiedBut is Copied, less the copies that are only the receivers of harmless methods.
+func (p *Program) CopiedBut(t *types.Named, isHarmless func(method *types.Func) bool) token.Pos {
 	for _, instr := range p.byOperandType(t) {
 		v := instr.(ssa.Value)
 		if call, ok := v.(*ssa.Call); ok && syntax.Holds(p.copiedSlice(call), syntax.Identical(t)) {
 			return firstValid(call.Pos(), t.Obj().Pos())
 		}
-		if !syntax.Holds(v.Type(), syntax.Identical(t)) || onlyMarked(v) {
+		if !syntax.Holds(v.Type(), syntax.Identical(t)) || isOnlyReceiver(v, isHarmless) {
 			continue
 		}
 		switch v := v.(type) {
@@ -168,9 +173,24 @@ func (p *Program) Copied(t *types.Named) token.Pos {
 				continue
 			}
 		}
-		return firstValid(instr.Pos(), instr.Parent().Pos(), t.Obj().Pos())
+		return firstValid(instr.Pos(), (*v.Referrers())[0].Pos(), instr.Parent().Pos(), t.Obj().Pos())
 	}
 	return token.NoPos
+}
+
+func isOnlyReceiver(v ssa.Value, of func(method *types.Func) bool) bool {
+	return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
+		call, isCall := use.(*ssa.Call)
+		if _, isMark := use.(*ssa.DebugRef); isMark || !isCall {
+			return !isMark
+		}
+		callee := call.Call.StaticCallee()
+		if callee == nil || callee.Signature.Recv() == nil || call.Call.Args[0] != v || countOperand(call, v) > 1 {
+			return true
+		}
+		method, ok := callee.Object().(*types.Func)
+		return !ok || !of(method)
+	})
 }
 
 func onlyMarked(v ssa.Value) bool {

@@ -135,6 +135,16 @@ func (p *Program) Overlap(a, b *Place) bool {
 	return p.mayLeadInto(b, a) || p.mayLeadInto(a, b)
 }
 
+// MayBePartOf reports whether a place may be in some value of a struct type, or around one.
+func (p *Program) MayBePartOf(place *Place, t types.Type) bool {
+	for at := place; at != nil && at.step != pointee; at = at.Parent {
+		if types.Identical(at.Type, t) {
+			return true
+		}
+	}
+	return syntax.Holds(place.Type, syntax.Identical(t)) || p.Overlap(place, p.anywhere(t))
+}
+
 // typeOf returns the root of a place's type. Equal types have the same one.
 func (p *Program) typeOf(place *Place) *Place {
 	if place.ofType == nil {

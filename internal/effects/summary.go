@@ -346,9 +346,11 @@ func (r reader) builtin(site ssa.CallInstruction, name string, pos token.Pos) {
 	}
 }
 
-func isAppend(call *ssa.Call) bool {
+func isAppend(call *ssa.Call) bool { return isBuiltin(call, "append") }
+
+func isBuiltin(call *ssa.Call, name string) bool {
 	b, ok := call.Call.Value.(*ssa.Builtin)
-	return ok && b.Name() == "append"
+	return ok && b.Name() == name
 }
 
 // extendsField reports whether an append is x = append(x, ...), for a field or a variable x.

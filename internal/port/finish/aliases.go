@@ -72,7 +72,7 @@ func (p *Plan) named(left, e ast.Expr) bool {
 // canRetype reports whether every call of a function is one that can be edited.
 func (p *Plan) canRetype(fn *types.Func) bool {
 	decl := p.Decl(fn)
-	return decl != nil && p.Editable(decl.Pos()) && !syntax.IsGeneric(fn) && !p.MentionedElsewhere(fn).IsValid() && (decl.Recv == nil || !p.MayImplement(fn)) &&
+	return decl != nil && !slices.Contains(p.plain, fn) && p.Editable(decl.Pos()) && !syntax.IsGeneric(fn) && !p.MentionedElsewhere(fn).IsValid() && (decl.Recv == nil || !p.MayImplement(fn)) &&
 		!slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool { return p.CallAt(id) == nil })
 }
 
@@ -158,20 +158,44 @@ func (p *Plan) returned(ret *ast.ReturnStmt, e ast.Expr) bool {
 
 // endFunction takes the result out of a transformer's return.
 func (p *Plan) endFunction(ret ast.Stmt) {
-	body := p.FuncAround(ret).(*ast.FuncDecl).Body.List
-	if p.returns = append(p.returns, ret); ret == body[len(body)-1] {
+	if p.returns = append(p.returns, ret); p.isLast(ret) {
 		p.remove(ret)
 	} else {
 		p.replace(ret, func(*edit.Buffer) string { return "return" })
 	}
 }
 
+func (p *Plan) isLast(ret ast.Stmt) bool {
+	body := p.FuncAround(ret).(*ast.FuncDecl).Body.List
+	return ret == body[len(body)-1]
+}
+
+// returning returns what takes the place of a transformer's return, given the statement for its result.
+func (p *Plan) returning(ret ast.Stmt, change string) string {
+	if p.isLast(ret) {
+		return change
+	}
+	return change + "\nreturn"
+}
+
+// returnsChanged plans a transformer's return of something else than its parameter e, as in return append(e, x).
+func (p *Plan) returnsChanged(e ast.Expr) bool {
+	ret, ok := syntax.Around[ast.Stmt](p.Index, e).(*ast.ReturnStmt)
+	if a := p.aliasOf(e); !ok || a == nil || !a.transforms || p.FuncAround(ret) != syntax.Around[*ast.FuncDecl](p.Index, ret) || slices.Contains(p.returns, ast.Stmt(ret)) {
+		return false
+	}
+	text, disturbs := p.change(ret, e, ast.Unparen(ret.Results[0]))
+	if text == nil {
+		return false
+	}
+	p.ops, p.returns = append(p.ops, op{stmt: ret, holders: p.containers[e], disturbs: disturbs}), append(p.returns, ret)
+	p.replace(ret, func(buf *edit.Buffer) string { return p.returning(ret, text(buf)) })
+	return true
+}
+
 func (p *Plan) checkAliases() {
 	for _, obj := range p.aliasOrder {
 		a := p.aliases[obj]
-		if v, ok := obj.(*types.Var); ok && v.Kind() != types.LocalVar {
-			p.checkCallers(v)
-		}
 		if a.during == nil || a.isPointer {
 			continue
 		}
@@ -196,15 +220,21 @@ func (p *Plan) checkAliases() {
 	}
 }
 
-// checkCallers looks for a call that gives something else than a container for a parameter.
-func (p *Plan) checkCallers(param *types.Var) {
-	fn := p.Func(syntax.Around[*ast.FuncDecl](p.Index, p.Definition(param)))
-	for _, name := range p.Parent(p.Definition(param)).(*ast.Field).Names {
-		for _, id := range p.Mentions(fn) {
-			argument := withoutAddress(p.Arguments(p.CallAt(id))[slices.Index(syntax.Parameters(fn), p.Var(name))])
-			if p.containers[argument] == nil {
-				p.block(argument.Pos(), "give it the container itself, or write a second function for this", "%s is given the container elsewhere, and here another slice", fn.Name())
+// givenOthers returns a function that has been planned to take containers, and that some call gives another slice, or nil.
+func (p *Plan) givenOthers() *types.Func {
+	for _, obj := range p.aliasOrder {
+		param, ok := obj.(*types.Var)
+		if !ok || param.Kind() == types.LocalVar {
+			continue
+		}
+		fn := p.Func(syntax.Around[*ast.FuncDecl](p.Index, p.Definition(param)))
+		for _, name := range p.Parent(p.Definition(param)).(*ast.Field).Names {
+			for _, id := range p.Mentions(fn) {
+				if p.containers[withoutAddress(p.Arguments(p.CallAt(id))[slices.Index(syntax.Parameters(fn), p.Var(name))])] == nil {
+					return fn
+				}
 			}
 		}
 	}
+	return nil
 }

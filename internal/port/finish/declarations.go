@@ -2,6 +2,7 @@ package finish
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/molt/molt/internal/edit"
@@ -12,17 +13,33 @@ import (
 // elements returns the arguments that add a whole new slice's elements, or nil if it may not be new.
 func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	value = ast.Unparen(value)
-	literal, isLiteral := value.(*ast.CompositeLit)
-	made := p.Builtin(value, "make")
 	switch {
-	case p.CallOf(value, "container/list.New") != nil, p.Types[value].IsNil(), isLiteral && len(literal.Elts) == 0,
-		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure():
+	case p.isEmpty(value):
 		p.handled = append(p.handled, value)
 		return noElements
-	case p.isMap(value), isLinked(p.TypeOf(value)), made != nil && !p.slots, !syntax.Is[*types.Slice](p.TypeOf(value)), p.containers[value] != nil, !p.IsHandedOver(value):
+	case p.isMap(value), isLinked(p.TypeOf(value)), p.Builtin(value, "make") != nil && !p.slots && !p.byValue, !syntax.Is[*types.Slice](p.TypeOf(value)), p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
 	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
+}
+
+// makesLazily reports whether stmt is `if c == nil { c = make(…) }`, which a list has no need of.
+func (p *Plan) makesLazily(stmt ast.Stmt, c ast.Expr) bool {
+	check, ok := stmt.(*ast.IfStmt)
+	if _, at := p.Block(stmt); !ok || at < 0 || check.Init != nil || check.Else != nil || len(check.Body.List) != 1 {
+		return false
+	}
+	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
+	left, right := syntax.Single(check.Body.List[0])
+	return ok && test.Op == token.EQL && test.X == c && left != nil && p.Same(left, c) && p.isEmpty(right) && (!p.isAlias(c) || p.aliasOf(c).isPointer)
+}
+
+// isEmpty reports whether a value is a new container with nothing in it.
+func (p *Plan) isEmpty(value ast.Expr) bool {
+	literal, isLiteral := value.(*ast.CompositeLit)
+	made := p.Builtin(value, "make")
+	return p.CallOf(value, "container/list.New") != nil || p.Types[value].IsNil() || isLiteral && len(literal.Elts) == 0 ||
+		made != nil && (p.isMap(value) || p.IsInt(made.Args[1], 0)) && p.Of(noScope, value).Pure()
 }
 
 // initialise plans a container's first value in its owner's literal.

@@ -16,21 +16,38 @@ import (
 	"github.com/molt/molt/internal/syntax"
 )
 
-// filter plans a loop that keeps some elements as a DespawnIf, if it is one.
+// filter plans a loop that keeps some elements, if it is one.
 func (p *Plan) filter(l *loops.Loop) {
-	f := l.Filter()
-	if f == nil || len(f.Ending) == 0 || !p.hasPlainIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) {
-		return
+	switch f := l.Filter(); {
+	case f == nil || p.isHandled(f.Decl):
+	case p.canDespawnIf(l, f):
+		p.filterByFunction(l, f)
+	default:
+		p.retain(l, f)
 	}
-	goesOn := !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
-	if goesOn && p.byValue { // what the rest of the turn changes would be kept too
-		return
+}
+
+func (p *Plan) canDespawnIf(l *loops.Loop, f *loops.Filter) bool {
+	if len(f.Ending) == 0 || !p.hasPlainIndex(l) || !p.canBeFunction(l, nil) || !p.declaresOnly(f) || f.InPlace && p.readsContainer(l) {
+		return false
 	}
-	last := f.Ending[len(f.Ending)-1]
+	if goesOnAfterKeeping(l, f) && p.byValue { // what the rest of the turn changes would be kept too
+		return false
+	}
 	a := p.aliasOf(l.Container)
+	_, returns := f.Ending[len(f.Ending)-1].(*ast.ReturnStmt)
+	return a != nil && a.transforms || !returns && (a == nil || a.isPointer)
+}
+
+func goesOnAfterKeeping(l *loops.Loop, f *loops.Filter) bool {
+	return !l.EndsTurn(f.Keeps[0][len(f.Keeps[0])-1])
+}
+
+func (p *Plan) filterByFunction(l *loops.Loop, f *loops.Filter) {
+	last := f.Ending[len(f.Ending)-1]
 	_, returns := last.(*ast.ReturnStmt)
-	if isCopy := a != nil && !a.isPointer; (returns || isCopy) && (a == nil || !a.transforms) || f.InPlace && p.readsContainer(l) {
-		return
+	if label := p.Labelled(l.Stmt); label != l.Stmt {
+		p.edit(label, func(buf *edit.Buffer) { buf.Replace(label.Pos(), l.Stmt.Pos(), buf.Lost(label.Pos(), l.Stmt.Pos())) })
 	}
 	body := syntax.LoopBody(l.Stmt)
 	if l.Copy != nil && !p.readsContainer(l) && !p.Outlives(l.Copy) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.IndexExpr](l.Body...)), func(e *ast.IndexExpr) bool { return l.IsSlot(e) }) {
@@ -54,7 +71,7 @@ func (p *Plan) filter(l *loops.Loop) {
 	header := span{l.Stmt.Pos(), body.Lbrace}
 	element := p.nameElement(l)
 	p.handled = append(p.handled, header)
-	if goesOn {
+	if goesOnAfterKeeping(l, f) {
 		p.answerLater(l, f, element)
 		return
 	}
@@ -70,8 +87,14 @@ func (p *Plan) filter(l *loops.Loop) {
 
 // canBeFunction reports whether a loop's body means the same in a function of its own, but for one statement.
 func (p *Plan) canBeFunction(l *loops.Loop, except ast.Stmt) bool {
-	return p.Labelled(l.Stmt) == l.Stmt && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except }) &&
+	return (p.Labelled(l.Stmt) == l.Stmt || except == nil && p.isOnlyContinued(l)) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except }) &&
 		!slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) })
+}
+
+// isOnlyContinued reports whether a loop has one label, which nothing outside it names.
+func (p *Plan) isOnlyContinued(l *loops.Loop) bool {
+	labelled := p.Labelled(l.Stmt).(*ast.LabeledStmt)
+	return labelled.Stmt == l.Stmt && len(p.MentionsIn(l.Stmt, p.Defs[labelled.Label])) == len(p.Mentions(p.Defs[labelled.Label]))
 }
 
 // wrapInDespawnIf makes a loop's body the condition of a DespawnIf.

@@ -19,6 +19,7 @@ import (
 	"slices"
 
 	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/port/represent"
@@ -53,6 +54,15 @@ type Plan struct {
 	// filters are the variables in which filters collect, and overwritten the containers of c[i] = newObject().
 	filters     []*types.Var
 	overwritten []ast.Node
+	// readings are the uses of a container as a slice, and readers their expressions.
+	readings []effects.Reading
+	readers  []ast.Expr
+	// emptied holds the values that filters start from.
+	emptied []ast.Expr
+	// filled holds the calls of make whose structs are given components.
+	filled []ast.Node
+	// plain holds the functions that keep their parameters, since they are given other slices too.
+	plain []*types.Func
 	// pushes are the calls that add to a container/list.
 	pushes     []*ast.CallExpr
 	aliasOrder []types.Object
@@ -68,6 +78,8 @@ type Plan struct {
 type change struct {
 	node ast.Node
 	make func(*edit.Buffer)
+	// isShared is set if the plans of other containers may have it too.
+	isShared bool
 }
 
 // An op is a statement that changes a container.
@@ -92,17 +104,22 @@ func (g *Game) Plan(t *types.Named) *Plan {
 	return p
 }
 
-func (g *Game) plan(t *types.Named, slots bool) *Plan {
-	p := &Plan{Game: g, t: t, slots: slots, containers: map[ast.Expr][]*types.Var{}, aliases: map[types.Object]*alias{}, viewed: map[*types.Var]bool{}, asking: map[*ast.FuncDecl]bool{}, added: map[ast.Node]map[string]bool{}}
+func (g *Game) plan(t *types.Named, slots bool, plain ...*types.Func) *Plan {
+	p := &Plan{Game: g, t: t, slots: slots, plain: plain, containers: map[ast.Expr][]*types.Var{}, aliases: map[types.Object]*alias{}, viewed: map[*types.Var]bool{}, asking: map[*ast.FuncDecl]bool{}, added: map[ast.Node]map[string]bool{}}
 	if !p.findHolders() {
 		return p
 	}
 	for _, holder := range p.Holders {
 		p.follow(holder, holder)
 	}
+	if fn := p.givenOthers(); fn != nil {
+		return g.plan(t, slots, append(plain, fn)...)
+	}
 	p.shareHolders()
 	p.checkLoops()
 	p.checkAliases()
+	p.checkReadings()
+	p.checkOwners()
 	p.checkRepeats()
 	p.checkObjects()
 	p.checkViews()
@@ -140,7 +157,7 @@ func (p *Plan) edit(node ast.Node, apply func(*edit.Buffer)) {
 	if !p.Editable(node.Pos()) {
 		p.block(node.Pos(), "reach the objects through a function", "a generated file uses the container of %s", p.name())
 	}
-	p.changes = append(p.changes, change{node, apply})
+	p.changes = append(p.changes, change{node: node, make: apply})
 }
 
 // remove plans to take a statement away.
@@ -158,7 +175,7 @@ func Edits(buf *edit.Buffer, plans []*Plan) (changes []represent.Change) {
 	for _, p := range plans {
 		for _, c := range p.changes {
 			at := span{c.node.Pos(), c.node.End()}
-			if first := editor[at]; first == nil || first == p || !slices.ContainsFunc(p.Holders, first.holds) {
+			if first := editor[at]; first == nil || first == p || !c.isShared && !slices.ContainsFunc(p.Holders, first.holds) {
 				editor[at], changes = p, append(changes, represent.Change{Node: c.node, Make: func() { c.make(buf) }})
 			}
 		}

@@ -2,7 +2,6 @@ package finish
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -48,17 +47,6 @@ func (p *Plan) useLinked(e ast.Expr) bool {
 	p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[e], disturbs: true})
 	p.replace(stmt, text)
 	return true
-}
-
-// makesLazily reports whether stmt is `if c == nil { c = list.New() }`.
-func (p *Plan) makesLazily(stmt ast.Stmt, c ast.Expr) bool {
-	check, ok := stmt.(*ast.IfStmt)
-	if _, at := p.Block(stmt); !ok || at < 0 || check.Init != nil || check.Else != nil || len(check.Body.List) != 1 {
-		return false
-	}
-	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
-	left, right := syntax.Single(check.Body.List[0])
-	return ok && test.Op == token.EQL && test.X == c && left != nil && p.Same(left, c) && p.CallOf(right, "container/list.New") != nil
 }
 
 // loopLinked plans a loop as a range, or as a DespawnIf if it removes.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/molt/molt/internal/edit"
 	"github.com/molt/molt/internal/effects"
-	"github.com/molt/molt/internal/port/owner"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/port/represent"
 	"github.com/molt/molt/internal/syntax"
@@ -17,7 +16,6 @@ import (
 // checkRepeats looks for an object that may stand in two places.
 func (p *Plan) checkRepeats() {
 	const remedy = "add each object once, where it is made"
-	isMixed := map[*effects.Array]bool{}
 	for _, holder := range p.Holders {
 		if isArray(holder.Type()) && !p.byValue {
 			for _, pos := range p.ArrayRepeats(holder) {
@@ -29,14 +27,12 @@ func (p *Plan) checkRepeats() {
 			}
 		}
 	}
-	for container := range p.containers {
-		if array := p.ArrayOf(container); array != nil && !p.byValue && !isLinked(p.TypeOf(container)) {
-			isMixed[array] = types.IsInterface(elementOf(p.TypeOf(container)))
-		}
-	}
 	var at []token.Pos
-	for array := range isMixed {
-		if isMixed[array] {
+	for array, container := range p.arrays() {
+		if p.byValue {
+			break
+		}
+		if types.IsInterface(elementOf(p.TypeOf(container))) {
 			at = append(at, p.FlowOf(p.t).Repeats(array)...)
 		} else {
 			at = append(at, p.Repeats(array)...)
@@ -44,10 +40,23 @@ func (p *Plan) checkRepeats() {
 	}
 	slices.Sort(at)
 	for _, pos := range slices.Compact(at) {
-		if !p.isThinning(pos) && !p.isBlockedAt(pos) {
+		switch {
+		case p.isThinning(pos) || p.isBlockedAt(pos):
+		case p.collectsOwn(p.StmtAt(pos)):
+			p.block(pos, "collect only the old ones in this loop, and append the new ones after it", "this collects %s objects among new ones, or twice, and entities keep the order in which they were spawned", p.name())
+		default:
 			p.block(pos, remedy, "this may put one %s in a slice twice, or move it between containers", p.name())
 		}
 	}
+}
+
+// collectsOwn reports whether a statement appends the element of a loop over a container to a local.
+func (p *Plan) collectsOwn(stmt ast.Stmt) bool {
+	left, right := syntax.Single(stmt)
+	call := p.Builtin(right, "append")
+	return call != nil && syntax.IsLocal(p.Var(left)) && slices.ContainsFunc(p.loops, func(pending pendingLoop) bool {
+		return pending.loop != nil && syntax.Within(pending.body, stmt.Pos()) && pending.loop.IsElement(call.Args[len(call.Args)-1])
+	})
 }
 
 func (p *Plan) isThinning(pos token.Pos) bool {
@@ -83,7 +92,7 @@ func (p *Plan) checkObjects() {
 			p.block(cause.Pos, "pass on the fields that are needed", "a %s %s, and may outlive its entity there", p.name(), cause.What)
 		}
 	}
-	var exempt []ast.Expr
+	exempt := slices.Clone(p.emptied)
 	for container := range p.containers {
 		exempt = append(exempt, container)
 	}
@@ -108,22 +117,9 @@ func (p *Plan) checkObjects() {
 	if pos := p.HeldAcross(sites, isObject, exempt...); pos.IsValid() {
 		p.block(pos, "look it up again afterwards", "a %s is used after its systems have run, which moves the components that it points to", p.name())
 	}
-	for _, holder := range p.Holders {
-		if t, ok := ownerOf(p.Index, holder); ok && p.Copied(t).IsValid() {
-			p.block(p.Copied(t), "use a *"+t.Obj().Name()+" here", "a %s is copied here, and the copy would share its entities", t.Obj().Name())
-		}
-	}
 	if !p.slots { // each of their entities keeps one view
 		p.compareEntities()
 	}
-}
-
-func ownerOf(ix *syntax.Index, holder *types.Var) (*types.Named, bool) {
-	if !holder.IsField() {
-		return nil, false
-	}
-	t, ok := owner.StructOf(ix, holder).(*types.Named)
-	return t, ok
 }
 
 // isOwnPlumbing reports whether pos is in a call of a world, or declares a container.

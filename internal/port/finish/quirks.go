@@ -3,6 +3,7 @@ package finish
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -35,6 +36,8 @@ func (p *Plan) explain(e ast.Expr) {
 		p.block(e.Pos(), "keep the objects in a []*"+p.name(), "%s is a container/list, which can go if you only push new objects to its back, and remove each in its own turn", name)
 	case call != nil && p.Callee(call) != nil && strings.Contains(strings.ToLower(p.Callee(call).FullName()), "sort"):
 		p.block(e.Pos(), "sort a copy where the order is needed", "this sorts %s, and entities keep the order in which they were spawned", name)
+	case call != nil && slices.Contains(p.plain, p.Callee(call)):
+		p.block(e.Pos(), "write a second function for the container", "%s is given other slices too, and may change or keep this one", p.Callee(call).Name())
 	case slot != nil && ast.Unparen(slot.X) == e:
 		p.block(e.Pos(), "remove the old object, and append the new one", "this replaces an element of %s in its place", name)
 	case left == e && p.Var(right) != nil:

@@ -1,6 +1,7 @@
 package finish
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -111,7 +112,11 @@ func (p *Plan) use(e ast.Expr) {
 			return
 		}
 	}
-	p.explain(e)
+	if stmt := syntax.Around[ast.Stmt](p.Index, e); p.makesLazily(stmt, e) {
+		p.remove(stmt)
+	} else if !p.returnsChanged(e) && !p.read(e) {
+		p.explain(e)
+	}
 }
 
 func (p *Plan) isWorldCall(call *ast.CallExpr) bool {
@@ -157,6 +162,8 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 	case left == e && p.isMap(e.X):
 		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)]})
 		p.replace(stmt, method("Set", right))
+	case left == e && p.byValue && p.storeBackOf(p.Var(right)) == stmt:
+		p.remove(stmt)
 	case left == e && p.byValue && p.isNewValue(right):
 		p.replace(stmt, method("Set", right))
 	case left == e && !p.byValue && (p.slots && p.swapAround(stmt) == nil || p.Var(right) == nil && p.isNewObject(right)):
@@ -209,6 +216,9 @@ func (p *Plan) assignment(stmt *ast.AssignStmt, e ast.Expr) bool {
 	if a := p.aliasOf(e); a != nil && !a.transforms && !syntax.Has[*ast.StarExpr](e) {
 		return false
 	}
+	if call, ok := right.(*ast.CallExpr); ok && p.retainFrom(stmt, e, call) {
+		return true
+	}
 	text, disturbs := p.change(stmt, e, right)
 	if text == nil {
 		return false
@@ -223,9 +233,13 @@ func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer)
 	method := func(name string, arguments func(*edit.Buffer) string) func(*edit.Buffer) string {
 		return func(buf *edit.Buffer) string { return buf.Node(c) + "." + name + "(" + arguments(buf) + ")" }
 	}
-	if r := loops.RemovalAt(p.Index, stmt); r != nil {
+	if index := cmp.Or(loops.Spliced(p.Index, c, value), p.splicedBy(c, value)); index != nil {
 		p.handled, p.thinning = append(p.handled, value), append(p.thinning, stmt)
-		return method("Despawn", func(buf *edit.Buffer) string { return p.asInt(buf, r.Index) + ", " + p.asInt(buf, r.Index) + "+1" }), true
+		return method("Despawn", func(buf *edit.Buffer) string { return p.asInt(buf, index) + ", " + p.asInt(buf, index) + "+1" }), true
+	}
+	if call := p.CallOf(value, "slices.Delete"); call != nil && p.Same(call.Args[0], c) && p.Of(noScope, call.Args[1], call.Args[2]).Pure() {
+		p.handled, p.thinning = append(p.handled, call.Args[0]), append(p.thinning, stmt)
+		return method("Despawn", func(buf *edit.Buffer) string { return buf.Node(call.Args[1]) + ", " + buf.Node(call.Args[2]) }), true
 	}
 	if call := p.CallOf(value, "slices.DeleteFunc"); call != nil && p.Same(call.Args[0], c) {
 		return p.deleteFunc(c, call), true
@@ -244,6 +258,22 @@ func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer)
 		return method("Reset", elements), false
 	}
 	return nil, false
+}
+
+// splicedBy returns the index in a call such as remove(c, i), of a function that only takes that element out, or nil.
+func (p *Plan) splicedBy(c, value ast.Expr) ast.Expr {
+	call, ok := value.(*ast.CallExpr)
+	if !ok || len(call.Args) != 2 || !p.Same(call.Args[0], c) || !p.Same(call.Args[1], call.Args[1]) || p.Decl(p.Callee(call)) == nil {
+		return nil
+	}
+	decl := p.Decl(p.Callee(call))
+	params := syntax.Parameters(p.Func(decl))
+	ret, ok := decl.Body.List[0].(*ast.ReturnStmt)
+	if !ok || len(params) != 2 || len(ret.Results) != 1 || p.Definition(params[0]) == nil || !p.Names(loops.Spliced(p.Index, p.Definition(params[0]), ret.Results[0]), params[1]) {
+		return nil
+	}
+	p.thinning = append(p.thinning, ret)
+	return call.Args[1]
 }
 
 func (p *Plan) appended(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) string {

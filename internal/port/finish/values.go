@@ -89,7 +89,11 @@ func (p *Plan) starMentions(v *types.Var) {
 
 // checkUnchanged looks for a write, while a copy lives, to a field that is read from the copy, or to the copy.
 func (p *Plan) checkUnchanged(v *types.Var, during ast.Node) {
-	scope := effects.Scope{Private: during}
+	scope, code := effects.Scope{Private: during}, []ast.Node{during}
+	if store := p.storeBackOf(v); store != nil {
+		block, at := p.Block(store)
+		code = nodes(block[at+1:])
+	}
 	var read []*effects.Place
 	for _, id := range p.Mentions(v) {
 		scope.Elements = append(scope.Elements, id)
@@ -101,7 +105,7 @@ func (p *Plan) checkUnchanged(v *types.Var, during ast.Node) {
 		}
 		read = append(read, place)
 	}
-	all := p.Of(scope, during)
+	all := p.Of(scope, code...)
 	a, found := all.Find(func(a effects.Access) bool {
 		isMove := a.Place.Parent == nil && (a.Appends || p.isThinning(a.Pos))
 		return a.Write && (a.Own && p.Changes(v, nil) != nil || !a.Own && !isMove && slices.ContainsFunc(read, func(place *effects.Place) bool { return p.Overlap(a.Place, place) }))
@@ -109,6 +113,53 @@ func (p *Plan) checkUnchanged(v *types.Var, during ast.Node) {
 	if found || all.Unknown.Found() {
 		p.block(max(a.Pos, all.Unknown.Pos), "take a pointer to the element in place of the copy", "%s is a copy of a %s, and this changes only one of the two", v.Name(), p.name())
 	}
+}
+
+// storeBackOf returns the statement that puts a copy of an element back in its slot, if nothing can tell the two
+// apart until then. Otherwise it returns nil.
+func (p *Plan) storeBackOf(v *types.Var) ast.Stmt {
+	if !syntax.IsLocal(v) || p.Outlives(v) {
+		return nil
+	}
+	var block []ast.Stmt
+	var slot ast.IndexExpr
+	switch first := p.Parent(p.Definition(v)).(type) {
+	case *ast.RangeStmt:
+		block, slot = first.Body.List, ast.IndexExpr{X: first.X, Index: first.Key}
+	case *ast.AssignStmt:
+		all, at := p.Block(first)
+		if from, ok := p.Initial(v).(*ast.IndexExpr); ok && at >= 0 {
+			block, slot = all[at+1:], *from
+		}
+	}
+	at := slices.IndexFunc(block, func(stmt ast.Stmt) bool {
+		left, right := syntax.Single(stmt)
+		return p.Names(right, v) && p.Same(left, &slot)
+	})
+	if at < 0 || p.containers[ast.Unparen(slot.X)] == nil || p.isMap(slot.X) || !syntax.IsLocal(p.Var(slot.Index)) {
+		return nil
+	}
+	around := p.Parent(block[at])
+	scope := effects.Scope{Private: around}
+	for _, id := range p.Mentions(v) {
+		scope.Elements = append(scope.Elements, id)
+	}
+	all := p.Of(scope, nodes(block[:at])...)
+	_, isSeen := all.Find(func(a effects.Access) bool { return !a.Own && p.Overlap(a.Place, p.TypePlace(p.t)) })
+	if isSeen || all.Unknown.Found() || p.Recovers(around).IsValid() ||
+		slices.ContainsFunc(block[:at], func(stmt ast.Stmt) bool {
+			return len(p.Jumps(stmt)) > 0 || p.Changes(p.Var(slot.Index), stmt) != nil || p.changesDuring(slot.X, stmt)
+		}) {
+		return nil
+	}
+	return block[at]
+}
+
+func nodes(stmts []ast.Stmt) (all []ast.Node) {
+	for _, stmt := range stmts {
+		all = append(all, stmt)
+	}
+	return all
 }
 
 // checkValues looks at every place where the type is written, and at every value of it.
@@ -122,15 +173,15 @@ func (p *Plan) checkValues() {
 		refuse(pos)
 	}
 	for _, id := range p.Mentions(p.t.Obj()) {
-		if !p.isHandled(id) && !p.isHarmless(p.Whole(id)) {
+		if !p.isHandled(id) && !p.isHarmless(p.Whole(id)) && !p.giveComponents(p.Whole(id)) {
 			refuse(id.Pos())
 		}
 	}
 	for _, decl := range p.Funcs {
 		for e := range syntax.All[ast.Expr](decl) {
 			if id, ok := e.(*ast.Ident); ok {
-				if v, ok := p.Defs[id].(*types.Var); ok && v.Type() == types.Type(p.t) && !v.IsField() && !p.viewed[v] && !p.isHome(v) {
-					p.checkCopy(v, refuse)
+				if v, ok := p.Defs[id].(*types.Var); ok && v.Type() == types.Type(p.t) && !v.IsField() && !p.viewed[v] {
+					p.checkVariable(v, refuse)
 				}
 			}
 			if tv := p.Types[e]; tv.Type == types.Type(p.t) && tv.IsValue() && !p.isHandled(e) && !p.goesSafely(e) {
@@ -140,8 +191,15 @@ func (p *Plan) checkValues() {
 	}
 }
 
-func (p *Plan) checkCopy(v *types.Var, refuse func(token.Pos)) {
+// checkVariable looks at a struct that is new, or else a copy.
+func (p *Plan) checkVariable(v *types.Var, refuse func(token.Pos)) {
 	id := p.Definition(v)
+	if p.isHome(v) {
+		if p.startsAsZero(v) {
+			p.Object.Zeroed = append(p.Object.Zeroed, p.Parent(id).(*ast.ValueSpec))
+		}
+		return
+	}
 	var during ast.Node = syntax.Around[*ast.BlockStmt](p.Index, id)
 	switch fn := p.FuncAround(id).(type) {
 	case *ast.FuncDecl:
@@ -159,6 +217,20 @@ func (p *Plan) checkCopy(v *types.Var, refuse func(token.Pos)) {
 		return
 	}
 	p.checkUnchanged(v, during)
+}
+
+// giveComponents plans make([]T, n) as a call that gives each struct components, if a mention of the type is in one.
+func (p *Plan) giveComponents(mention ast.Expr) bool {
+	slice, _ := p.Parent(mention).(*ast.ArrayType)
+	made := p.Builtin(p.Parent(slice), "make")
+	if slice == nil || made == nil || len(made.Args) > 2 && (!p.Of(noScope, made.Args[2]).Pure() || p.SeesGrowth(p.t)) {
+		return false
+	}
+	p.filled = append(p.filled, made)
+	p.replace(made, func(buf *edit.Buffer) string {
+		return bridge(buf, made) + "Make[" + buf.Node(mention) + "](" + p.asInt(buf, made.Args[1]) + ")"
+	})
+	return true
 }
 
 // isHarmless reports whether a mention of the type makes no zero value, and declares nothing that lasts.
@@ -196,7 +268,8 @@ func (p *Plan) goesSafely(e ast.Expr) bool {
 		}
 		left, right := syntax.Single(parent)
 		slot, isSlot := left.(*ast.IndexExpr)
-		return isSlot && p.containers[ast.Unparen(slot.X)] != nil && p.isNewValue(right)
+		return isSlot && syntax.Is[*types.Slice](p.TypeOf(slot.X)) && syntax.IsLocal(p.Var(slot.X)) && p.isNewValue(right) ||
+			isSlot && p.containers[ast.Unparen(slot.X)] != nil && p.isNewValue(right)
 	case *ast.ValueSpec:
 		return true
 	}

@@ -46,19 +46,14 @@ func (p *Plan) shareHolders() {
 
 // checkGaps looks for an element that is nil, or a struct that has no components.
 func (p *Plan) checkGaps() {
-	arrays := map[*effects.Array]bool{}
-	for container := range p.containers {
-		if array := p.ArrayOf(container); array != nil {
-			arrays[array] = true
-		}
-	}
 	var at []token.Pos
-	for array := range arrays {
+	for array := range p.arrays() {
 		at = append(at, p.Gaps(array)...)
 	}
 	slices.Sort(at)
 	for _, pos := range slices.Compact(at) {
-		if !p.isThinning(pos) && !p.isHandled(span{pos, pos}) && !p.isBlockedAt(pos) && !p.isFilled(p.StmtAt(pos)) {
+		if !p.isThinning(pos) && !p.isHandled(span{pos, pos}) && !p.isBlockedAt(pos) && !p.isFilled(p.StmtAt(pos)) &&
+			!slices.ContainsFunc(p.filled, func(made ast.Node) bool { return syntax.Within(made, pos) }) {
 			p.block(pos, "append each object as it is made, and no nil", "this may leave an empty slot among the %s objects, and a list of entities has none", p.name())
 		}
 	}
@@ -159,8 +154,8 @@ func (g *Game) comparedArguments(id *ast.Ident) (found []comparison) {
 // checkOverwrites looks for a slice that is read or replaced while an edit has it half done, or has left it behind.
 func (p *Plan) checkOverwrites() {
 	for _, pending := range p.loops {
-		if call, ok := pending.body.(*ast.CallExpr); ok && p.readsHolder(pending.holders, call, call.Args[0]) {
-			p.block(call.Pos(), "work out what the condition needs before the call", "this condition looks at %s while slices.DeleteFunc moves its elements", pending.holders[0].Name())
+		if call, ok := pending.body.(*ast.CallExpr); ok && pending.loop == nil && p.readsHolder(pending.holders, call, call.Args[0]) {
+			p.block(call.Pos(), "work out what the condition needs before the call", "this condition looks at %s while %s moves its elements", pending.holders[0].Name(), types.ExprString(call.Fun))
 		}
 		if len(p.overwritten) == 0 {
 			continue
@@ -224,23 +219,18 @@ func (p *Plan) readsHolder(holders []*types.Var, code ast.Node, ignored ...ast.N
 // checkSlots looks for a pointer to a struct that lasts while its slice changes. It stays with the slot, or with the
 // old array, and a view would stay with the entity.
 func (p *Plan) checkSlots() {
-	var sites []ast.Node
+	sites := sitesOf(slices.DeleteFunc(slices.Clone(p.ops), func(o op) bool {
+		left, _ := syntax.Single(o.stmt)
+		_, setsSlot := left.(*ast.IndexExpr)
+		return setsSlot
+	}))
 	exempt := slices.Collect(maps.Keys(p.containers))
 	for _, o := range p.ops {
-		left, right := syntax.Single(o.stmt)
-		if right != nil {
+		if _, right := syntax.Single(o.stmt); right != nil {
 			exempt = append(exempt, right)
 			for part := range syntax.All[*ast.SliceExpr](right) {
 				exempt = append(exempt, part)
 			}
-		}
-		switch left := left.(type) {
-		case *ast.SelectorExpr:
-			sites = append(sites, left.Sel)
-		case *ast.Ident:
-			sites = append(sites, left)
-		case nil:
-			sites = append(sites, o.stmt)
 		}
 	}
 	for _, decl := range p.Funcs {

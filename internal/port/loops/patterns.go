@@ -191,21 +191,29 @@ func RemovalAt(ix *syntax.Index, stmt ast.Stmt) *Removal {
 	if left == nil || at < 0 {
 		return nil
 	}
+	if index := Spliced(ix, left, right); index != nil {
+		return &Removal{Stmts: block[at : at+1], Container: left, Index: index}
+	}
+	return swapRemoval(ix, block, at)
+}
+
+// Spliced returns the index of the one element that a value leaves out of a container, in place, or nil.
+func Spliced(ix *syntax.Index, left, right ast.Expr) ast.Expr {
 	follows := func(next, index ast.Expr) bool {
 		return next != nil && ix.Offset(next, 1) != nil && ix.Same(ix.Offset(next, 1), index)
 	}
 	if call := ix.CallOf(right, "slices.Delete"); call != nil && ix.Same(left, call.Args[0]) && follows(call.Args[2], call.Args[1]) {
-		return &Removal{Stmts: block[at : at+1], Container: left, Index: call.Args[1]}
+		return call.Args[1]
 	}
 	if call := ix.Builtin(right, "append"); call != nil && call.Ellipsis.IsValid() {
 		head, _ := ast.Unparen(call.Args[0]).(*ast.SliceExpr)
 		tail, _ := ast.Unparen(call.Args[1]).(*ast.SliceExpr)
 		if head != nil && tail != nil && ix.Same(left, head.X) && ix.Same(left, tail.X) && (head.Low == nil || ix.IsInt(head.Low, 0)) &&
 			head.High != nil && tail.High == nil && follows(tail.Low, head.High) {
-			return &Removal{Stmts: block[at : at+1], Container: left, Index: head.High}
+			return head.High
 		}
 	}
-	return swapRemoval(ix, block, at)
+	return nil
 }
 
 func swapRemoval(ix *syntax.Index, block []ast.Stmt, at int) *Removal {

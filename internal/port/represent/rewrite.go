@@ -48,6 +48,9 @@ func (s *Survey) Rewrite(buf *edit.Buffer, objects []*Object) (changes []Change)
 				changes = append(changes, Change{call, func() { s.rewriteNew(buf, o, call) }})
 			}
 		}
+		for _, spec := range o.Zeroed {
+			changes = append(changes, Change{spec, func() { buf.Replace(spec.Type.Pos(), spec.Type.End(), "= "+s.zero(buf, o, spec.Type)) }})
+		}
 		for _, c := range o.Components {
 			changes = append(changes, s.rewriteSelectors(buf, o, c)...)
 		}
@@ -63,12 +66,17 @@ func IsUnkeyed(literal *ast.CompositeLit) bool {
 	return len(literal.Elts) > 0 && !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool { _, ok := e.(*ast.KeyValueExpr); return ok })
 }
 
-func (s *Survey) rewriteNew(buf *edit.Buffer, o *Object, call *ast.CallExpr) {
+// zero returns a literal whose components are zero, given a mention of its type.
+func (s *Survey) zero(buf *edit.Buffer, o *Object, mention ast.Expr) string {
 	var items []item
 	for _, c := range o.Components {
-		items = append(items, item{text: s.componentKey(buf, call.Pos(), o, c) + "{}"})
+		items = append(items, item{text: s.componentKey(buf, mention.Pos(), o, c) + "{}"})
 	}
-	text := "&" + buf.Node(call.Args[0]) + braces("", items, "", false)
+	return buf.Node(mention) + braces("", items, "", false)
+}
+
+func (s *Survey) rewriteNew(buf *edit.Buffer, o *Object, call *ast.CallExpr) {
+	text := "&" + s.zero(buf, o, call.Args[0])
 	if !s.isOperandOfList(call) {
 		text = "(" + text + ")"
 	}

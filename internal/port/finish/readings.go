@@ -1,0 +1,81 @@
+package finish
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/molt/molt/internal/edit"
+	"github.com/molt/molt/internal/effects"
+	"github.com/molt/molt/internal/syntax"
+)
+
+// Code that only reads a container as a slice is given one, of views:
+//
+//	for _, b := range g.moths[i+1:] {     =>     for _, b := range g.moths.Views()[i+1:] {
+//
+// That is right if no element moves, or is replaced, while the slice is in use.
+
+// read plans such a use, if it is one.
+func (p *Plan) read(e ast.Expr) bool {
+	if p.byValue || !syntax.Is[*types.Slice](p.TypeOf(e)) {
+		return false
+	}
+	reading := p.ReadingOf(e)
+	if reading == nil {
+		return false
+	}
+	p.readings, p.readers = append(p.readings, reading), append(p.readers, e)
+	p.replace(e, func(buf *edit.Buffer) string { return p.asSlice(buf, e) })
+	return true
+}
+
+func (p *Plan) asSlice(buf *edit.Buffer, container ast.Expr) string {
+	text := buf.Node(container) + ".Views()"
+	if t := p.TypeOf(container); t != t.Underlying() {
+		return buf.Type(container.Pos(), t) + "(" + text + ")"
+	}
+	return text
+}
+
+func (p *Plan) checkReadings() {
+	for i, reading := range p.readings {
+		e := p.readers[i]
+		ops := slices.DeleteFunc(slices.Clone(p.ops), func(o op) bool {
+			return !o.disturbs && !o.replaces || !slices.ContainsFunc(o.holders, func(holder *types.Var) bool { return slices.Contains(p.containers[e], holder) })
+		})
+		if len(ops) == 0 {
+			continue
+		}
+		if pos := p.HeldAcross(sitesOf(ops), reading.Has); pos.IsValid() && !p.isBlockedAt(e.Pos()) {
+			p.block(e.Pos(), "use slices.Clone here, if it is to stay as it is", "this shares the array of %s, whose elements may have moved when it is used at %s", types.ExprString(e), p.Position(pos))
+		}
+	}
+}
+
+// arrays returns those of the containers that are slices, and one container for each.
+func (p *Plan) arrays() map[*effects.Array]ast.Expr {
+	found, seen := map[*effects.Array]ast.Expr{}, map[*effects.Array]bool{}
+	for container := range p.containers {
+		if whole := p.ArrayOf(container); whole != nil && !seen[whole] && !slices.Contains(p.readers, container) && !p.isAlias(container) {
+			found[p.Apart(container, p.readings)], seen[whole] = container, len(whole.Holders) > 0
+		}
+	}
+	return found
+}
+
+// sitesOf returns the code at which each change takes effect.
+func sitesOf(ops []op) (sites []ast.Node) {
+	for _, o := range ops {
+		left, _ := syntax.Single(o.stmt)
+		switch left := left.(type) {
+		case *ast.SelectorExpr:
+			sites = append(sites, left.Sel)
+		case *ast.Ident:
+			sites = append(sites, left)
+		default:
+			sites = append(sites, o.stmt)
+		}
+	}
+	return sites
+}
