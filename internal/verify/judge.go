@@ -23,7 +23,7 @@ func (s *session) judge() *Report {
 		Search: s.searched, Systems: s.portedSystems(), Notes: s.notes(), tracker: s.tracker, met: s.survey.Types, recording: input.Recording{Seed: s.Seed},
 	}
 	r.Change.Ran, r.Change.Statements = s.tracker.Count()
-	r.Change.Unrun = s.tracker.Unrun()
+	r.Change.Unrun, r.Change.Unproven = s.tracker.Unrun(), s.tracker.Unproven()
 	for _, t := range s.trials {
 		r.Plays, r.Frames = r.Plays+1, r.Frames+t.Tape.Frames
 		if !shown.parted() || t == shown {
@@ -38,6 +38,10 @@ func (s *session) judge() *Report {
 	if c := r.Change; len(doubts) == 0 && 2*c.Ran < c.Statements {
 		r.unplayed = true
 		doubts = append(doubts, "under half of the change ran (play further with a longer --search, or with --input from molt record)")
+	} else if len(doubts) == 0 && len(c.Unproven) > 0 {
+		r.unplayed = true
+		doubts = append(doubts, fmt.Sprintf("no play has shown what %s would change (undo what was not meant, or play further with a longer --search or with --input)",
+			diff.Count(len(c.Unproven), "edit", "edits")))
 	}
 	if r.Cause = strings.Join(doubts, "; "); r.Cause != "" {
 		r.Verdict = Unknown

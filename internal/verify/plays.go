@@ -106,15 +106,14 @@ func (s *session) playFound(ctx context.Context) error {
 	if s.last().parted() || len(goals) == 0 || s.searchBudget() <= 0 || main.Tape.Frames == 0 || main.before.Ending != nil && !main.Listens {
 		return nil
 	}
-	ran, changed := s.tracker.Count()
 	options := search.Options{
 		Start: func(ctx context.Context, side int) (*live.Process, error) {
 			return live.Start(ctx, s.games[side], s.config(wire.Explore))
 		},
 		Goals: goals, Frontier: s.tracker.Frontier(), Seed: s.Seed, Taboos: s.taboos, Budget: s.searchBudget(), Patience: math.MaxInt,
-		Progress: func(reached int) {
+		Progress: func(reached, total int) {
 			if s.Progress != nil {
-				s.Progress(Progress{Task: "searching", Unit: "changed statement", Done: ran + reached, Total: changed})
+				s.Progress(Progress{Task: "searching", Unit: "goal", Done: reached, Total: total})
 			}
 		},
 	}

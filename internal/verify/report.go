@@ -45,7 +45,7 @@ type Report struct {
 	recording input.Recording
 	tracker   *cover.Tracker
 	met       []string // the original's types of which the state has held a value
-	unplayed  bool     // only too little of the change ran
+	unplayed  bool     // only too little of the change was put to the test
 }
 
 // SaveInput writes the input that was compared, for Options.Input. If the two parted, that is the play in which they did.
@@ -56,7 +56,11 @@ type Change struct {
 	Statements int        `json:"statements"`
 	Ran        int        `json:"ran"`
 	Unrun      []Function `json:"unrun,omitempty"`
+	Unproven   []Edit     `json:"unproven,omitempty"`
 }
+
+// An Edit is an expression that the port has changed, with an effect that the plays may have missed.
+type Edit = cover.Edit
 
 // A Function is one with changed statements that never ran.
 type Function = cover.Function

@@ -63,7 +63,8 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 		return nil, errors.New("a recording is for an Ebitengine game, and this program has no keys to press")
 	}
 	s.matching, s.renamed = diff.NewMatching(), map[string]string{}
-	s.tracker, s.work = cover.New(before.Statements, after.Statements), make([]SystemRun, len(after.Systems))
+	s.tracker, s.work = cover.New(before.Findings, after.Findings), make([]SystemRun, len(after.Systems))
+	s.watchEdits(ctx)
 	if s.atRoot, err = startsAtRoot(ctx, before, s.config(wire.Time)); err != nil {
 		return nil, err
 	}
@@ -83,6 +84,18 @@ func (s *session) run(ctx context.Context) (report *Report, err error) {
 		report.Time, err = s.time(ctx, main)
 	}
 	return report, err
+}
+
+// watchEdits has the comparisons that were edited say how they come out. Their operands' types are not
+// all known, so that may not compile. The game is then played without, and those edits stay unproven.
+func (s *session) watchEdits(ctx context.Context) {
+	for side, game := range s.games {
+		if watches := s.tracker.Watches(side); len(watches) > 0 {
+			if watched, err := game.Watching(ctx, watches); err == nil {
+				s.games[side] = watched
+			}
+		}
+	}
 }
 
 func (s *session) last() *trial { return s.trials[len(s.trials)-1] }

@@ -95,6 +95,7 @@ func (r *Report) writeChange(w io.Writer) {
 	if len(r.Differences) > 0 {
 		return
 	}
+	writeEdits(w, c.Unproven)
 	for i, f := range c.Unrun {
 		if first := i == 0 || f.Entered != c.Unrun[i-1].Entered; first && f.Entered {
 			fmt.Fprintln(w, "\nRan in part, without these lines")
@@ -112,6 +113,19 @@ func (r *Report) writeChange(w io.Writer) {
 			place += "\t" + describeGuard(f.Behind)
 		}
 		fmt.Fprintf(w, "  %s\t%s\n", f.Name, place)
+	}
+}
+
+func writeEdits(w io.Writer, edits []Edit) {
+	for _, e := range edits {
+		fmt.Fprintf(w, "\nAn edit that %s\n", e.Lack)
+		for side, line := range []*Line{e.Before, e.After} {
+			if line != nil {
+				fmt.Fprintf(w, "  %s\t%s\t%s\n", []string{"before", "after"}[side], line.Position, line.Text)
+			} else {
+				fmt.Fprintf(w, "  %s\tnothing like it\t\n", []string{"before", "after"}[side])
+			}
+		}
 	}
 }
 

@@ -23,13 +23,17 @@ type change [2]*instrument.Statement
 type Tracker struct {
 	statements [2][]instrument.Statement
 	changes    []change
+	edits      []*edit
+	watches    [2][]*instrument.Watch
 	ran        map[Block]bool
 }
 
 // New compares the statements of the two sides, function by function.
-func New(before, after []instrument.Statement) *Tracker {
-	t := &Tracker{statements: [2][]instrument.Statement{before, after}, ran: map[Block]bool{}}
+func New(before, after instrument.Findings) *Tracker {
+	t := &Tracker{statements: [2][]instrument.Statement{before.Statements, after.Statements}, ran: map[Block]bool{}}
 	gone, added := t.differing()
+	t.edits = findEdits(t.statements, [2][]*instrument.Statement{gone, added})
+	t.watchEdits([2]int{before.Blocks, after.Blocks})
 	// A statement that was moved or edited counts once.
 	for _, key := range []func(*instrument.Statement) string{
 		func(s *instrument.Statement) string { return s.Function + " " + shape(s) },
@@ -129,12 +133,18 @@ var givesUp = regexp.MustCompile(`^(panic|log\.(Fatal|Panic)\w*)\(`)
 
 // Goals returns the blocks in which changes have not run, with how many each holds.
 // Once half of the change has run, those that only give up are left out.
+// The outcomes that edited comparisons have yet to have are goals too.
 func (t *Tracker) Goals() map[Block]int {
 	goals := map[Block]int{}
 	ran, changed := t.Count()
 	for _, c := range t.changes {
 		if side, ok := t.missing(c); ok && (2*ran < changed || !givesUp.MatchString(c[side].Text)) {
 			goals[Block{side, c[side].Block}]++
+		}
+	}
+	for _, e := range t.edits {
+		for _, block := range t.lacking(e) {
+			goals[block] = max(goals[block], 1)
 		}
 	}
 	return goals
@@ -152,6 +162,11 @@ func (t *Tracker) Frontier() map[Block]bool {
 		}
 	}
 	blocks := map[Block]bool{}
+	for _, e := range t.edits {
+		for _, block := range t.lacking(e) {
+			blocks[block], near[e.side()][e.terms[e.side()].in.Function] = true, true
+		}
+	}
 	for side, statements := range t.statements {
 		for _, s := range statements {
 			if near[side][s.Function] {

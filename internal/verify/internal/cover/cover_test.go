@@ -32,19 +32,20 @@ func update() {
 func fight() { health -= damage }
 `
 
+func read(t *testing.T, src string) instrument.Findings {
+	dir := fixture.Folder(t, "-- main.go --\n"+src)
+	pkg := instrument.Package{Path: "game", Name: "main", Dir: dir, Files: []string{"main.go"}}
+	found, err := instrument.Game(patch.Overlay{}, []instrument.Package{pkg}, instrument.Options{Root: dir, Engine: true, Count: true})
+	require.NoError(t, err)
+	return found
+}
+
 // track compares the game with an edited copy, in which all but the lines that hold one of the words have run.
 func track(t *testing.T, unrun []string, edits ...string) *cover.Tracker {
-	var sides [2][]instrument.Statement
-	for side, src := range []string{game, strings.NewReplacer(edits...).Replace(game)} {
-		dir := fixture.Folder(t, "-- main.go --\n"+src)
-		pkg := instrument.Package{Path: "game", Name: "main", Dir: dir, Files: []string{"main.go"}}
-		found, err := instrument.Game(patch.Overlay{}, []instrument.Package{pkg}, instrument.Options{Root: dir, Engine: true, Count: true})
-		require.NoError(t, err)
-		sides[side] = found.Statements
-	}
+	sides := [2]instrument.Findings{read(t, game), read(t, strings.NewReplacer(edits...).Replace(game))}
 	tracker := cover.New(sides[0], sides[1])
-	for side, statements := range sides {
-		for _, s := range statements {
+	for side, found := range sides {
+		for _, s := range found.Statements {
 			if !slices.ContainsFunc(unrun, func(word string) bool { return strings.Contains(s.Text, word) }) {
 				tracker.Mark(cover.Block{Side: side, Number: s.Block})
 			}

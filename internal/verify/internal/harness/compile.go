@@ -26,7 +26,7 @@ var compiling sync.Mutex
 // compile adds the probe's calls to the game's own files, and builds it.
 func (b *builder) compile(ctx context.Context, executable string) (err error) {
 	own := maps.Clone(b.overlay)
-	b.Findings, err = instrument.Game(own, b.listing.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc, Count: b.Count})
+	b.Findings, err = instrument.Game(own, b.listing.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc, Count: b.Count, Watches: b.watches})
 	if errors.As(err, new(scanner.ErrorList)) {
 		return load.ExplainNewerGo(ctx, b.Root, b.Env, err)
 	} else if err != nil {

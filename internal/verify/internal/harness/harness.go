@@ -58,6 +58,7 @@ type builder struct {
 	modFlags []string // for go list and go build
 	flags    []string // for go build
 	overlay  patch.Overlay
+	watches  []*instrument.Watch
 
 	listing       *listing
 	engineVersion string
@@ -120,6 +121,13 @@ func (g *Game) Uncounted(ctx context.Context) (*Game, error) {
 	plain, b := *g, *g.builder
 	plain.Count, b.Game = false, &plain
 	return &plain, b.compile(ctx, "uncounted.exe")
+}
+
+// Watching returns the game built once more, with comparisons that say how they come out. It ends with g.
+func (g *Game) Watching(ctx context.Context, watches []*instrument.Watch) (*Game, error) {
+	watched, b := *g, *g.builder
+	b.watches, b.Game, watched.builder = watches, &watched, &b
+	return &watched, b.compile(ctx, "watched.exe")
 }
 
 // findToolchain finds the Go that builds the game. The go command takes no

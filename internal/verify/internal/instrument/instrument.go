@@ -1,9 +1,10 @@
-// Package instrument adds calls of the probe to a game's own files. It works
-// from syntax alone, keeps every line's number, and writes only Go that the
-// oldest go line accepts.
+// Package instrument adds calls of the probe to a game's own files. It loads
+// no library, keeps every line's number, and writes only Go that the oldest go
+// line accepts.
 package instrument
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/formula"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/wire"
 	"github.com/molt/molt/internal/verify/internal/patch"
 )
@@ -43,6 +45,8 @@ type Options struct {
 	FrameFunc string
 	// Count has the game say which statements and systems run, which slows it a little.
 	Count bool
+	// Watches are the comparisons that, with Count, also say how they come out.
+	Watches []*Watch
 }
 
 // Findings is what the source says of a game.
@@ -76,10 +80,11 @@ type instrumenter struct {
 	files []*file
 
 	constants map[string]uint64 // see constantMeanings
-	lastHead  int               // the index of the compound statement that was marked last
+	formulas  *formula.Reader
+	lastHead  int // the index of the compound statement that was marked last
 }
 
-// Game adds the instrumented files of the packages to the overlay.
+// Game adds the instrumented files of the packages to the overlay. Each package comes after those that it imports.
 func Game(overlay patch.Overlay, packages []Package, options Options) (Findings, error) {
 	in := &instrumenter{Options: options, fset: token.NewFileSet()}
 	if err := in.parse(packages); err != nil {
@@ -87,7 +92,8 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 	}
 	err := in.markFrames()
 	if in.Count {
-		if in.markStatements(); in.Blocks > wire.MaxBlocks {
+		in.markStatements()
+		if in.markWatches(); in.Blocks > wire.MaxBlocks {
 			return Findings{}, fmt.Errorf("it has %d blocks of statements, and molt can follow %d", in.Blocks, wire.MaxBlocks)
 		}
 	}
@@ -145,6 +151,12 @@ func (in *instrumenter) parse(packages []Package) error {
 func (in *instrumenter) position(pos token.Pos) report.Position {
 	at := in.fset.PositionFor(pos, false)
 	return report.Position{File: at.Filename, Line: at.Line}
+}
+
+// fileAt relies on the files being in the order of their positions.
+func (in *instrumenter) fileAt(pos token.Pos) *file {
+	i, _ := slices.BinarySearchFunc(in.files, pos, func(f *file, pos token.Pos) int { return cmp.Compare(f.FileEnd, pos) })
+	return in.files[i]
 }
 
 func (f *file) insert(at token.Pos, format string, args ...any) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/verify/internal/formula"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/mix"
 )
 
@@ -16,8 +17,9 @@ type Statement struct {
 	At         report.Position
 	Function   string // such as main.Game.Update
 	FunctionAt report.Position
-	Text       string   // on one line
-	Tokens     []string // without comments and nested statements
+	Text       string          // on one line
+	Tokens     []string        // without comments and nested statements
+	Terms      []*formula.Node // what it computes
 	// Meaning is a hash of its tokens, of the constants that they name and of the heads that it lies in.
 	Meaning uint64
 	// Block is the number under which the probe says that it ran.
@@ -38,7 +40,7 @@ type scope struct {
 
 // markStatements lists the statements, and makes each block of them set its flag.
 func (in *instrumenter) markStatements() {
-	in.constants = in.constantMeanings()
+	in.constants, in.formulas = in.constantMeanings(), in.newReader()
 	for _, f := range in.files {
 		for _, decl := range f.Decls {
 			s := scope{file: f, function: f.label + "." + declName(decl), at: in.position(decl.Pos()), guard: -1, block: -1}
@@ -53,6 +55,18 @@ func (in *instrumenter) markStatements() {
 			}
 		}
 	}
+}
+
+func (in *instrumenter) newReader() *formula.Reader {
+	reader := formula.NewReader(in.fset, func(n ast.Node) []byte { return in.source(in.fileAt(n.Pos()), n.Pos(), n.End()) })
+	var files []*ast.File
+	for i, f := range in.files {
+		if files = append(files, f.File); i+1 == len(in.files) || in.files[i+1].pkg.Path != f.pkg.Path {
+			reader.Add(f.pkg.Path, files)
+			files = nil
+		}
+	}
+	return reader
 }
 
 func (in *instrumenter) newBlock(f *file, at token.Pos) int {
@@ -161,7 +175,7 @@ func (in *instrumenter) addStatement(s scope, statement ast.Stmt, end token.Pos)
 	meaning := mix.Pair(s.context, in.meaning(tokens))
 	in.Statements = append(in.Statements, Statement{
 		At: in.position(statement.Pos()), Function: s.function, FunctionAt: s.at,
-		Text: strings.TrimSpace(text), Tokens: tokens, Meaning: meaning, Block: s.block, Guard: s.guard,
+		Text: strings.TrimSpace(text), Tokens: tokens, Terms: in.formulas.Terms(statement, end), Meaning: meaning, Block: s.block, Guard: s.guard,
 	})
 	s.block, s.guard = -1, len(in.Statements)-1
 	for _, literal := range literals {

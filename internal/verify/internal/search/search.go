@@ -34,8 +34,8 @@ type Options struct {
 	// The search ends after Budget, or after Patience frames that reach no new block.
 	Budget   time.Duration
 	Patience int
-	// Progress is told the worth of the goals that have been reached.
-	Progress func(worth int)
+	// Progress is told the worth of the goals that have been reached, and of all.
+	Progress func(reached, total int)
 }
 
 // A Play is some input, and what it made a game do.
@@ -101,7 +101,7 @@ func Run(ctx context.Context, options Options, known Play) (Result, error) {
 		Options: options, rand: rand.New(rand.NewPCG(options.Seed, 2)), deadline: time.Now().Add(options.Budget),
 		starts: []*start{{merit: 8, spent: startCost}}, counts: map[cover.Block]int{}, open: maps.Clone(options.Goals), endings: map[string]input.Tape{},
 	}
-	s.Progress(0)
+	s.Progress(0, worth(s.Goals))
 	if err := s.tryWithoutDraw(ctx, known); err != nil {
 		return Result{}, err
 	}
@@ -111,7 +111,7 @@ func Run(ctx context.Context, options Options, known Play) (Result, error) {
 		}
 	}
 	for s.listens && len(s.open) > 0 && time.Now().Before(s.deadline) && s.Frames-s.lastNew < s.Patience {
-		s.Progress(worth(s.Goals) - worth(s.open))
+		s.Progress(worth(s.Goals)-worth(s.open), worth(s.Goals))
 		if err := s.playRound(ctx); err != nil {
 			return Result{}, err
 		}

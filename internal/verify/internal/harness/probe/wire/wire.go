@@ -23,6 +23,15 @@ const SharedSize = 32 << 10
 // MaxBlocks is how many blocks of statements a game may have.
 const MaxBlocks = 1 << 22
 
+// The blocks that a watched comparison reports, counted from its first.
+const (
+	WasFalse = iota
+	WasTrue
+	// Disagreed says that the original's comparison would have come out otherwise: once, 16 times and 256 times.
+	Disagreed
+	WatchBlocks = Disagreed + 3
+)
+
 // A Mode is what a run is for.
 type Mode int
 
