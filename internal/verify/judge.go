@@ -90,7 +90,7 @@ func (t *trial) doubts() (doubts []string) {
 
 // keepsEntities reports whether a game has entities that no object or stand-in shows.
 func keepsEntities(game *harness.Game) bool {
-	return !game.StandIns && slices.ContainsFunc(game.Systems, func(s instrument.System) bool { return !s.Tracked })
+	return game.HasWorld && !game.StandIns && slices.ContainsFunc(game.Systems, func(s instrument.System) bool { return !s.Tracked })
 }
 
 func isTracked(s instrument.System) bool { return s.Tracked }

@@ -57,6 +57,7 @@ type Findings struct {
 	Types      []string // such as main.Bullet
 	NamedKeys  []string // such as Space, for ebiten.KeySpace
 	StandIns   bool     // //molt:state functions or watched queries show its entities
+	HasWorld   bool     // without one it has no entities, whatever systems it declares
 	// Loop is where each frame of a program with no engine starts. Its File is
 	// empty if there is no such place.
 	Loop report.Position
@@ -99,6 +100,7 @@ func Game(overlay patch.Overlay, packages []Package, options Options) (Findings,
 	}
 	for _, f := range in.files {
 		in.Types = append(in.Types, f.typeNames()...)
+		in.HasWorld = in.HasWorld || f.namesWorld()
 		f.watchVariables()
 		f.markGoroutines()
 		f.detachInspector()

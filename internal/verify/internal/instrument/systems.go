@@ -60,6 +60,24 @@ func (in *instrumenter) markTracked() {
 	}
 }
 
+// namesWorld reports whether the file may make a world: by package ecs, or by one of the library's that keep their own.
+func (f *file) namesWorld() bool {
+	for node := range ast.Preorder(f.File) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			qualifier, _ := selector.X.(*ast.Ident)
+			if qualifier == nil {
+				continue
+			}
+			from := f.importPath(qualifier.Name)
+			if from == load.ECS && strings.Contains(selector.Sel.Name, "World") || from == load.Bridge || strings.HasPrefix(from, load.Molt+"/convert") {
+				return true
+			}
+		}
+	}
+	// What a dot imports cannot be told from the game's own names.
+	return f.importPath(".") != ""
+}
+
 // markLoop counts in a loop over bridge.Column, or over a query.
 func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, queries map[string]bool) {
 	call, ok := loop.X.(*ast.CallExpr)
