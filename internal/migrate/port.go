@@ -56,6 +56,12 @@ func Port(ctx context.Context, req Request) (*Result, error) {
 			return nil, fmt.Errorf("--out: %w", err)
 		}
 	}
+	if req.Verify != nil && req.Verify.Builds == nil {
+		// The original is verified again if some types are left out.
+		options := *req.Verify
+		req.Verify, options.Builds = &options, &verify.Builds{}
+		defer options.Builds.Close()
+	}
 	ws, err := workspace.Open(ctx, req.Target)
 	if err != nil {
 		return nil, err

@@ -50,6 +50,8 @@ type Options struct {
 	FrameFunc string
 	// Timeout is how long a frame may take before the game counts as hung.
 	Timeout time.Duration
+	// Builds, if set, is shared with other runs.
+	Builds *Builds
 	// Progress, if set, is told how far the run has come.
 	Progress func(Progress)
 }
@@ -85,21 +87,21 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 		}
 	}
 
+	if options.Builds == nil {
+		options.Builds = &Builds{}
+		defer func() { err = errors.Join(err, options.Builds.Close()) }()
+	}
+
 	s := &session{Options: options, assets: live.NewAssets(scratch)}
 	tell(options.Progress, "building", 0, 0)
 	var builds sync.WaitGroup
 	var failures [2]error
 	for side, target := range [2]string{options.Before, options.After} {
 		builds.Go(func() {
-			s.games[side], failures[side] = harness.Build(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc, Count: true})
+			s.games[side], failures[side] = options.Builds.get(ctx, target, harness.Options{Name: names[side], Display: options.Pixels, FrameFunc: options.FrameFunc, Count: true})
 		})
 	}
 	builds.Wait()
-	for _, game := range s.games {
-		if game != nil {
-			defer func() { err = errors.Join(err, game.Close()) }()
-		}
-	}
 	if err := cmp.Or(ctx.Err(), failures[0], failures[1]); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package verify_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -34,6 +36,16 @@ func TestASoundsVolumeIsCompared(t *testing.T) {
 	}
 	report := run(t, verify.Different, verify.Options{Before: withVolume("0.5"), After: withVolume("1")})
 	assert.Regexp(t, `^the sound, #\w+ at volume 0.5 before and #\w+ at volume 1 after$`, report.Differences[0].String())
+}
+
+func TestFetchingAnImageIsRefusedAndNoted(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the game has reached the server") }))
+	defer server.Close()
+	fetches := game(t, "arcade", `"os"`, `"os"; "github.com/hajimehoshi/ebiten/v2/ebitenutil"`,
+		"// update", `if _, err := ebitenutil.NewImageFromURL("`+server.URL+`"); err == nil { panic("it was fetched") }`)
+	report := run(t, verify.Same, verify.Options{Before: fetches, After: fetches, Frames: 1})
+	assert.Contains(t, report.String(), "The game was refused a network connection (main.go:")
 }
 
 func TestTouchesAGamepadAndTheFineCursorReachTheGame(t *testing.T) {

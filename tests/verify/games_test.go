@@ -2,9 +2,13 @@
 package verify_test
 
 import (
+	"errors"
 	"flag"
+	"log"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -16,14 +20,29 @@ import (
 
 const examples = "github.com/hajimehoshi/ebiten/v2/examples/"
 
+// The tests share their games, so that each source is built once.
+var (
+	builds  verify.Builds
+	modules string   // the folder that holds them
+	made    sync.Map // a func() string that makes the module, by its source
+)
+
 func TestMain(m *testing.M) {
 	// Each of these tests compiles games.
-	if flag.Parse(); !testing.Short() {
-		m.Run()
+	if flag.Parse(); testing.Short() {
+		return
+	}
+	var err error
+	if modules, err = os.MkdirTemp("", "molt-games-"); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+	if err := errors.Join(builds.Close(), os.RemoveAll(modules)); err != nil {
+		log.Fatal(err)
 	}
 }
 
-// game makes a module of a game in testdata, with pairs of old and new text replaced.
+// game returns a module of a game in testdata, with pairs of old and new text replaced. Other tests may get the same one.
 func game(t *testing.T, name string, edits ...string) string {
 	t.Helper()
 	src := fixture.Read(t, "testdata", name, "main.go")
@@ -31,7 +50,13 @@ func game(t *testing.T, name string, edits ...string) string {
 		require.Contains(t, src, edits[i])
 		src = strings.Replace(src, edits[i], edits[i+1], 1)
 	}
-	dir := t.TempDir()
+	once, _ := made.LoadOrStore(src, sync.OnceValue(func() string { return module(t, name, src) }))
+	return once.(func() string)()
+}
+
+func module(t *testing.T, name, src string) string {
+	dir, err := os.MkdirTemp(modules, name)
+	require.NoError(t, err)
 	fixture.Write(t, filepath.Join(dir, "main.go"), src)
 	fixture.Module(t, dir, "example.com/"+name, "../..")
 	if !strings.Contains(src, "molt/molt") {
@@ -39,9 +64,10 @@ func game(t *testing.T, name string, edits ...string) string {
 	}
 	ws, err := workspace.Open(t.Context(), dir)
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, ws.Close()) })
+	defer ws.Close()
 	require.NoError(t, ws.RequireMolt())
-	return ws.Root
+	require.NoError(t, ws.Export(dir+"-with-molt"))
+	return dir + "-with-molt"
 }
 
 // orbit is the game with no engine, with imports, a set-up and code for each frame.
@@ -60,6 +86,7 @@ func recording(t *testing.T, events string) string {
 // run compares two games, and requires the verdict.
 func run(t *testing.T, want verify.Verdict, options verify.Options) *verify.Report {
 	t.Helper()
+	options.Builds = &builds
 	report, err := verify.Run(t.Context(), options)
 	require.NoError(t, err)
 	require.Equal(t, want, report.Verdict, report.String())

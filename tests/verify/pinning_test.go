@@ -156,8 +156,10 @@ func TestAGameCanHarmNothing(t *testing.T) {
 	source := fixture.Files(t, original)
 	t.Setenv("TMPDIR", scratch)
 
-	report := run(t, verify.Same, verify.Options{Before: original, After: original})
-	assert.Regexp(t, "(?s)refused a network connection.*start a program.*change a file outside", report.String())
+	// With builds of its own, which it has to remove.
+	report, err := verify.Run(t.Context(), verify.Options{Before: original, After: original})
+	require.NoError(t, err)
+	assert.Regexp(t, "(?s)^same.*refused a network connection.*start a program.*change a file outside", report.String())
 	assert.Equal(t, source, fixture.Files(t, original))
 	assert.Equal(t, map[string]string{"save": "level 9\n"}, fixture.Files(t, outside))
 	left, err := os.ReadDir(scratch)

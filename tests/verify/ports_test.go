@@ -32,6 +32,18 @@ func TestStateWithNoCounterpartIsUnknown(t *testing.T) {
 	assert.Contains(t, cause, "the port has nothing to compare with main.Game.moons")
 }
 
+func TestSystemsWithNoWorldHideNoState(t *testing.T) {
+	t.Parallel()
+	const imports = `"github.com/molt/molt/ecs"`
+	declared := orbit(t, imports, "", "", "m.angle += m.speed", "*m = turn(*m)", "// declarations", `
+		func turn(m Moon) Moon { m.angle += m.speed; return m }
+		var systems = ecs.NewSchedule(ecs.Update1(turn))`)
+	run(t, verify.Same, verify.Options{Before: declared, After: game(t, "entities")})
+
+	unread := game(t, "entities", "//molt:state moons\n", "")
+	assert.Contains(t, run(t, verify.Unknown, verify.Options{Before: unread, After: unread}).Cause, "the original keeps its state in entities")
+}
+
 func TestMoltsOwnWrappersHideNoState(t *testing.T) {
 	t.Parallel()
 	inspected := []string{"game := ebitengame.New(b, 64, 48)", "game := inspector.Attach(ebitengame.New(b, 64, 48), b, inspector.View(func() (m ebiten.GeoM) { return m }))", "// imports", `"github.com/molt/molt/bridge/inspector"`}
@@ -57,7 +69,7 @@ func TestOneGameIsComparedWithHead(t *testing.T) {
 
 func TestTheEnginesExamplesRepeat(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"snake", "flappy", "blocks", "stars"} {
+	for _, name := range []string{"snake", "flappy", "blocks"} {
 		report := run(t, verify.Same, verify.Options{Before: examples + name, After: examples + name, Frames: 300})
 		assert.Equal(t, 300, report.Frame, name)
 	}

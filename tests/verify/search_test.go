@@ -34,7 +34,7 @@ func TestAChangeThatNeverRanIsUnknown(t *testing.T) {
 	t.Parallel()
 	report := run(t, verify.Unknown, verify.Options{Before: game(t, "arcade"), After: game(t, "arcade", "fall: 2", "fall: 3"), Frames: 10})
 	assert.Contains(t, report.Cause, "under half of the change ran")
-	assert.Regexp(t, `0 of 1 changed statement ran \(0%\), after a search .*
+	assert.Regexp(t, `0 of 1 changed statement ran \(0%\), after a search (?s:.*)
 
 Never ran
   main.Game.haunt  main.go:\d+  behind main.go:\d+: if os.Getenv\("ARCADE_HAUNTED"\) != ""
@@ -56,7 +56,7 @@ func TestNoFrameIsNoProof(t *testing.T) {
 func TestAPortWritesOnlyTheTypesThatRan(t *testing.T) {
 	t.Parallel()
 	out := filepath.Join(t.TempDir(), "out")
-	result, err := migrate.Port(t.Context(), migrate.Request{Target: game(t, "arcade"), Out: out, Verify: &verify.Options{Frames: 10}})
+	result, err := migrate.Port(t.Context(), migrate.Request{Target: game(t, "arcade"), Out: out, Verify: &verify.Options{Frames: 10, Builds: &builds}})
 	require.NoError(t, err)
 	require.Equal(t, verify.Same, result.Verification.Verdict, result.String())
 	assert.Regexp(t, `main.Ghost never ran, and stays as it is: it is made at main.go:\d+, behind main.go:\d+: if os.Getenv`, result.String())

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/scanner"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,15 +17,15 @@ import (
 	"github.com/molt/molt/internal/verify/internal/patch"
 )
 
-// noFusing keeps the compiler from fusing a product into a sum, which it does
-// on some processors, and differently after any edit.
-const noFusing = "-d=fmahash=qn"
+// compilerFlags keep the compiler from fusing a product into a sum, which it does on some
+// processors, and differently after any edit. They also spare it the debugger's tables.
+const compilerFlags = "-d=fmahash=qn -dwarf=false"
 
 // compiling lets one game compile at a time, so that the next finds the libraries in the build cache.
 var compiling sync.Mutex
 
 // compile adds the probe's calls to the game's own files, and builds it.
-func (b *builder) compile(ctx context.Context, executable string) (err error) {
+func (b *builder) compile(ctx context.Context) (err error) {
 	own := maps.Clone(b.overlay)
 	b.Findings, err = instrument.Game(own, b.listing.own, instrument.Options{Root: b.Root, Engine: b.Engine, FrameFunc: b.FrameFunc, Count: b.Count, Watches: b.watches})
 	if errors.As(err, new(scanner.ErrorList)) {
@@ -32,7 +33,12 @@ func (b *builder) compile(ctx context.Context, executable string) (err error) {
 	} else if err != nil {
 		return err
 	}
-	b.Executable = filepath.Join(b.scratch, executable)
+	// Another build of the same source may be running.
+	dir, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return err
+	}
+	b.Executable = filepath.Join(dir, "game.exe")
 	compiling.Lock()
 	defer compiling.Unlock()
 	err = b.goBuild(ctx, own)
@@ -66,7 +72,7 @@ func (b *builder) goBuild(ctx context.Context, overlay patch.Overlay) error {
 		env = []string{"CGO_ENABLED=0"}
 	}
 	// With -trimpath, the build cache serves a package whichever scratch folder it lies in.
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=" + noFusing, "-overlay", index, "-o", b.Executable}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=" + compilerFlags, "-overlay", index, "-o", b.Executable}
 	if _, err = b.goCommand(ctx, env, slices.Concat(args, b.modFlags, b.flags, []string{b.target()})...); err != nil {
 		return errors.New(names.Replace(err.Error()))
 	}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"errors"
 	"go/build"
 	"maps"
@@ -75,6 +76,11 @@ func patchEngine(overlay patch.Overlay, dir string, display bool) error {
 	}
 	// This file opens the sound device.
 	overlay[filepath.Join(dir, "audio", "context.go")] = nil
+	// Sockets are refused anyway, and net/http takes as long to compile as the engine.
+	fetcher := filepath.Join(dir, "ebitenutil", "loadimage.go")
+	if src, err := os.ReadFile(fetcher); err == nil {
+		overlay[fetcher] = bytes.Replace(src, []byte(`"net/http"`), []byte(`http "`+instrument.Probe+`/offline"`), 1)
+	}
 	input, inputShims, drawShims := "internal/inputstate", "from2.9", "from2.10"
 	if !exists(dir, input) {
 		input, inputShims = ".", "until2.8"

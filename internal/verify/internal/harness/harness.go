@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/otiai10/copy"
 
@@ -39,8 +40,16 @@ type Game struct {
 	// OldEngine is the version that the game asks for, if it is played on [OldestEngine] instead.
 	OldEngine string
 
-	scratch string
-	builder *builder
+	scratch   string
+	builder   *builder
+	uncounted *variant
+}
+
+// A variant is another build of a game, which is made once, however many ask for it.
+type variant struct {
+	once sync.Once
+	game *Game
+	err  error
 }
 
 // Scratch returns a folder that Close removes.
@@ -72,9 +81,9 @@ func Build(ctx context.Context, target string, options Options) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	game := &Game{Workspace: ws, Options: options}
+	game := &Game{Workspace: ws, Options: options, uncounted: &variant{}}
 	if game.scratch, err = os.MkdirTemp("", "molt-build-"); err == nil {
-		game.builder = &builder{Game: game, goTool: "go", env: ws.Env, overlay: patch.Overlay{}}
+		game.builder = &builder{Game: game, goTool: "go", env: ws.Env}
 		err = game.builder.build(ctx)
 	}
 	if err != nil {
@@ -101,7 +110,7 @@ func (b *builder) build(ctx context.Context) error {
 	for _, p := range l.own {
 		b.Own = append(b.Own, p.Path)
 	}
-	if err := patchStd(b.overlay, b.toolchain.GOROOT); err != nil {
+	if b.overlay, err = pinnedStd(b.toolchain.GOROOT); err != nil {
 		return b.unsupportedGo(err)
 	}
 	if b.Engine {
@@ -113,21 +122,25 @@ func (b *builder) build(ctx context.Context) error {
 			return b.unsupportedEngine(err)
 		}
 	}
-	return b.compile(ctx, "game.exe")
+	return b.compile(ctx)
 }
 
 // Uncounted returns the game built once more, without what counts its statements. It ends with g.
 func (g *Game) Uncounted(ctx context.Context) (*Game, error) {
-	plain, b := *g, *g.builder
-	plain.Count, b.Game = false, &plain
-	return &plain, b.compile(ctx, "uncounted.exe")
+	u := g.uncounted
+	u.once.Do(func() {
+		plain, b := *g, *g.builder
+		plain.Count, b.Game = false, &plain
+		u.game, u.err = &plain, b.compile(ctx)
+	})
+	return u.game, u.err
 }
 
 // Watching returns the game built once more, with comparisons that say how they come out. It ends with g.
 func (g *Game) Watching(ctx context.Context, watches []*instrument.Watch) (*Game, error) {
 	watched, b := *g, *g.builder
 	b.watches, b.Game, watched.builder = watches, &watched, &b
-	return &watched, b.compile(ctx, "watched.exe")
+	return &watched, b.compile(ctx)
 }
 
 // findToolchain finds the Go that builds the game. The go command takes no

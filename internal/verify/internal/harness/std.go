@@ -2,7 +2,9 @@ package harness
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
+	"sync"
 
 	"github.com/molt/molt/internal/verify/internal/instrument"
 	"github.com/molt/molt/internal/verify/internal/patch"
@@ -47,6 +49,26 @@ var stdChanges = map[string][]patch.Change{
 	"os/user":                  patch.Displace("Current"),
 	"syscall":                  patch.Displace("Socket", "StartProcess", "ForkExec", "Exec"),
 	"internal/syscall/windows": patch.Displace("WSASocket"),
+}
+
+// pinned holds the work of patchStd for each GOROOT, since both versions of a game need the same.
+var pinned = struct {
+	sync.Mutex
+	overlays map[string]patch.Overlay
+}{overlays: map[string]patch.Overlay{}}
+
+// pinnedStd returns a new overlay with the changes of patchStd.
+func pinnedStd(goroot string) (patch.Overlay, error) {
+	pinned.Lock()
+	defer pinned.Unlock()
+	if pinned.overlays[goroot] == nil {
+		overlay := patch.Overlay{}
+		if err := patchStd(overlay, goroot); err != nil {
+			return nil, err
+		}
+		pinned.overlays[goroot] = overlay
+	}
+	return maps.Clone(pinned.overlays[goroot]), nil
 }
 
 // patchStd pins the standard library in goroot, and adds the probe to it.

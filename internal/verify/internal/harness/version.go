@@ -59,10 +59,11 @@ func (b *builder) moveOldEngine(ctx context.Context) error {
 			edits = append(edits, "-dropreplace="+r.Old.String())
 		}
 	}
-	edits = append(edits, "-replace="+load.Ebitengine+"="+load.Ebitengine+"@"+OldestEngine)
+	// The build cache knows the engine by the version that is required, so all such games share it.
+	edits = append(edits, "-require="+load.Ebitengine+"@"+OldestEngine, "-replace="+load.Ebitengine+"="+load.Ebitengine+"@"+OldestEngine)
 	// The newer engine raises the go line, which must not change what the game's loops and its library calls mean.
 	if language := version.Lang("go" + b.GoVersion); version.Compare(language, "go1.22") < 0 {
-		b.flags = append(b.flags, "-gcflags="+b.Module+"/...="+noFusing+" -lang="+language)
+		b.flags = append(b.flags, "-gcflags="+b.Module+"/...="+compilerFlags+" -lang="+language)
 		if !slices.ContainsFunc(f.Godebug, func(d *modfile.Godebug) bool { return d.Key == "default" }) {
 			edits = append(edits, "-godebug=default="+language)
 		}
