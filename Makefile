@@ -15,13 +15,19 @@ LONG_PHYSICS := PyramidStands|TowerStands|TowerOfIceStands|WhatIsKeptEquals|Bodi
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -trimpath '-gcflags=all=-dwarf=false -c=1'
 test lint: export GOGC := 400
 
-.PHONY: test short bench lint dist packages
+.PHONY: test test-raced test-plain short bench lint dist packages
 
-# Every test. lint does the vetting. tests/verify comes after the others, or both would compile the pinned engine at once.
+# Every test. lint does the vetting. The two halves share no compiled package, so each can fill the other's idle time.
 test: packages
-	$(WITH_DISPLAY) go test -vet=off -race -skip '$(LONG_PHYSICS)' $(RACED)
-	$(WITH_DISPLAY) go test -vet=off -timeout 14m ./ecs/physics $$(go list ./... | grep -vxF "$$(go list $(RACED) ./tests/verify)")
-	$(WITH_DISPLAY) go test -vet=off -timeout 14m ./tests/verify
+	$(WITH_DISPLAY) $(MAKE) -j2 test-raced test-plain
+
+test-raced:
+	go test -vet=off -timeout 14m -race -skip '$(LONG_PHYSICS)' $(RACED)
+
+# tests/verify comes last, or it and package tests would both compile the pinned engine at once.
+test-plain:
+	go test -vet=off -timeout 14m ./ecs/physics $$(go list ./... | grep -vxF "$$(go list $(RACED) ./tests/verify)")
+	go test -vet=off -timeout 14m ./tests/verify
 
 # The quicker tests, for use while working.
 short: packages

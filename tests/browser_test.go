@@ -38,7 +38,7 @@ func TestTheSamplesPlayInABrowser(t *testing.T) {
 	}
 	t.Parallel()
 	site := t.TempDir()
-	fixture.Run(t, repository, "env", "GOOS=js", "GOARCH=wasm", "go", "build", "-o", filepath.Join(site, "samples.wasm"), "./samples")
+	fixture.Run(t, repository, "env", "GOOS=js", "GOARCH=wasm", "go", "build", "-gcflags=all="+quickly, "-o", filepath.Join(site, "samples.wasm"), "./samples")
 	goRoot := strings.TrimSpace(fixture.Run(t, ".", "go", "env", "GOROOT"))
 	fixture.Write(t, filepath.Join(site, "wasm_exec.js"), fixture.Read(t, goRoot, "lib/wasm/wasm_exec.js"))
 	fixture.Write(t, filepath.Join(site, "index.html"),
@@ -88,7 +88,7 @@ func TestTheSamplesPlayInABrowser(t *testing.T) {
 	select {
 	case what := <-reports:
 		require.Equal(t, playing, what)
-	case <-time.After(2 * time.Minute):
+	case <-time.After(5 * time.Minute):
 		require.Fail(t, "the page showed no sample")
 	}
 }

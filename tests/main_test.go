@@ -17,6 +17,9 @@ import (
 // repository is the root of the checkout, seen from this package.
 const repository = ".."
 
+// quickly are the compiler's flags for packages that only one test needs, and whose speed does not matter to it.
+const quickly = "-N -l -dwarf=false -c=1"
+
 var binaryDir string
 
 func TestMain(m *testing.M) {

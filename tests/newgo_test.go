@@ -31,8 +31,7 @@ func TestAGameInGo127(t *testing.T) {
 	}
 
 	molt := filepath.Join(t.TempDir(), "molt.exe")
-	// Nothing else uses these packages from this Go, so they are compiled the quickest way.
-	inNewGo(repository, "go", "build", "-gcflags=all=-N -l -dwarf=false -c=1", "-o", molt, "./cmd/molt")
+	inNewGo(repository, "go", "build", "-gcflags=all="+quickly, "-o", molt, "./cmd/molt")
 	assert.Empty(t, inNewGo(game, molt, "vet"))
 	assert.Contains(t, inNewGo(game, molt, "analyze", "--static", "."), "main.Ball")
 	assert.Contains(t, inNewGo(game, molt, "port", "--verify", "--json", "--out", out, "."), `"verdict": "same"`)

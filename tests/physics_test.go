@@ -12,6 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// Of the standard library, only math bears on the bits, by what is inlined from it.
+const quickStd, optimisedMath = "-gcflags=std=" + quickly, "-gcflags=math/...="
+
 // goTool runs the go command in the checkout, with more environment.
 func goTool(t *testing.T, env []string, args ...string) (string, error) {
 	t.Helper()
@@ -32,7 +35,7 @@ func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
 		if runtime.GOARCH != "amd64" {
 			t.Skip("needs an amd64 processor")
 		}
-		got, err := goTool(t, []string{"CGO_ENABLED=0", "GOAMD64=v3"}, "run", "-tags=purego", digest)
+		got, err := goTool(t, []string{"CGO_ENABLED=0", "GOAMD64=v3"}, "run", quickStd, optimisedMath, "-tags=purego", digest)
 		if strings.Contains(got, "microarchitecture") {
 			t.Skip(got)
 		}
@@ -46,7 +49,7 @@ func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
 		}
 		root, err := goTool(t, nil, "env", "GOROOT")
 		require.NoError(t, err, root)
-		got, err := goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "run", "-exec", filepath.Join(root, "lib/wasm/go_js_wasm_exec"), digest)
+		got, err := goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "run", "-gcflags=all="+quickly, "-exec", filepath.Join(root, "lib/wasm/go_js_wasm_exec"), digest)
 		require.NoError(t, err, got)
 		assert.Equal(t, want, got)
 	})
@@ -57,7 +60,7 @@ func TestPhysicsGivesTheSameBitsInEveryBuild(t *testing.T) {
 func TestPhysicsHasNoFusedArithmetic(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	listing, err := goTool(t, []string{"CGO_ENABLED=0", "GOARCH=arm64"}, "build", "-gcflags=-S",
+	listing, err := goTool(t, []string{"CGO_ENABLED=0", "GOARCH=arm64"}, "build", quickStd, optimisedMath, "-gcflags=-S",
 		"./ecs/physics/...", "./ecs/near", "./ecs/internal/geom", "./ecs/internal/bvh")
 	require.NoError(t, err)
 	require.Contains(t, listing, "FMULS")
