@@ -79,7 +79,7 @@ func (r *Result) adviseOnSpeed() (batches, cured bool) {
 		r.say("A frame takes %s, %s of what 60 frames a second allow.", duration(f.Total()), percent(used))
 	}
 	if f.Samples < leastSamples {
-		r.say("The run was too short to tell where that goes.")
+		r.say("The run was too short, or its frames too quick, for a profile to tell where that goes.")
 		return false, false
 	}
 	batches, cured = r.adviseOnCauses()

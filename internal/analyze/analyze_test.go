@@ -116,6 +116,19 @@ func TestTimeGoesToTheInnermostPass(t *testing.T) {
 	}, r.Frame.Functions)
 }
 
+func TestALoopThatDrawsIsNotTimeForAnECSToSave(t *testing.T) {
+	var p profiler
+	p.add(10, own("(*Bullet).move", 40), own("(*Game).Update", 16))
+	p.add(90, own("place", 50), own("(*Game).Draw", 31))
+	r := shooter()
+	for i := range r.Types {
+		r.Types[i].Passes = append(r.Types[i].Passes, report.Pass{Position: at(30), EndLine: 32})
+	}
+	require.NoError(t, r.attribute(Frame{Update: time.Millisecond, Draw: 9 * time.Millisecond}, p.encode(t), module, &source{}))
+	r.advise()
+	assert.Contains(t, strings.Join(r.Advice, " "), "will not make this game faster: the loops that it could take over are 10% of the frame")
+}
+
 func TestAdvice(t *testing.T) {
 	const portBullet = "molt port --diff --type main.Bullet 'my game'"
 	for name, c := range map[string]struct {

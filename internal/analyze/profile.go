@@ -70,11 +70,12 @@ func (r *Result) attribute(frame Frame, cpuProfile []byte, module string, text *
 			frame.DrawImage += cost
 		}
 		kind := causes.add(s, cost)
-		if t, pass := r.innermostPass(s.stack); pass != nil && kind == "" && !s.inEngine() {
+		switch t, pass := r.innermostPass(s.stack); {
+		case pass == nil || kind != "" || s.inEngine():
+		case pass.System != "":
+			t.Time, t.Liftable = t.Time+cost, t.Liftable+cost
+		case !s.inDraw: // a loop that draws would stay as it is, whatever blocker is removed
 			t.Time += cost
-			if pass.System != "" {
-				t.Liftable += cost
-			}
 		}
 	}
 	frame.Causes = causes.causes()

@@ -27,8 +27,8 @@ type Result struct {
 // Type is what a port would do to one type, and what its loops cost.
 type Type struct {
 	report.Type
-	// Time is what the type's passes take in a frame outside Ebitengine and pairwise
-	// loops, and Liftable the part of it in passes that would get a system.
+	// Time is what the type's passes take in a frame outside Ebitengine, drawing and
+	// pairwise loops, and Liftable the part of it in passes that would get a system.
 	Time     time.Duration `json:"timeNs"`
 	Liftable time.Duration `json:"liftableNs"`
 }
