@@ -12,8 +12,8 @@ LONG_PHYSICS := PyramidStands|TowerStands|TowerOfIceStands|WhatIsKeptEquals|Bodi
 
 # Most of the tests' time is the compiler's. With the same flags everywhere, a package is compiled once for the tests,
 # for the games that they build in other folders, and for lint. A larger heap spares the compiler a fifth of its work.
-test lint: export GOFLAGS := $(shell go env GOFLAGS) -trimpath '-gcflags=all=-dwarf=false -c=1'
-test lint: export GOGC := 400
+test short lint: export GOFLAGS := $(shell go env GOFLAGS) -trimpath '-gcflags=all=-dwarf=false -c=1'
+test short lint: export GOGC := 400
 
 .PHONY: test test-raced test-plain short bench lint dist packages
 

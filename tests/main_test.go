@@ -20,6 +20,9 @@ const repository = ".."
 // quickly are the compiler's flags for packages that only one test needs, and whose speed does not matter to it.
 const quickly = "-N -l -dwarf=false -c=1"
 
+// quickLibrary is for a game's copy of the library. Each has only the files that its game needs, so few games share one.
+const quickLibrary = "-gcflags=github.com/molt/molt/...=" + quickly
+
 var binaryDir string
 
 func TestMain(m *testing.M) {

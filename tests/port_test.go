@@ -24,7 +24,7 @@ func newGame(t *testing.T, name string) string {
 func play(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
 	slow(t)
-	return fixture.Run(t, dir, "go", append(append([]string{"run", "-trimpath"}, flags...), ".")...)
+	return fixture.Run(t, dir, "go", append(append([]string{"run", "-trimpath", quickLibrary}, flags...), ".")...)
 }
 
 // outcomes reads the output of --json.
@@ -54,7 +54,7 @@ func TestPortToANewFolder(t *testing.T) {
 	// A teammate has the game in another place, and no network.
 	moved := filepath.Join(t.TempDir(), "teammate")
 	require.NoError(t, os.Rename(filepath.Join(elsewhere, "new pond"), moved))
-	assert.Equal(t, play(t, game), fixture.Run(t, moved, "env", "GOPROXY=off", "GOMODCACHE="+t.TempDir(), "go", "run", "-trimpath", "."))
+	assert.Equal(t, play(t, game), fixture.Run(t, moved, "env", "GOPROXY=off", "GOMODCACHE="+t.TempDir(), "go", "run", "-trimpath", quickLibrary, "."))
 	assert.Contains(t, fixture.Read(t, moved, "systems.go"), "// Turn at the bank.")
 	assert.NoDirExists(t, filepath.Join(moved, "third_party/molt/ecs/physics"))
 }
@@ -147,7 +147,7 @@ func TestAnAwkwardGameKeepsItsMeaning(t *testing.T) {
 
 	assert.Equal(t, play(t, game), play(t, out))
 	assert.Equal(t, play(t, game, "-tags", "cheats"), play(t, out, "-tags", "cheats"))
-	fixture.Run(t, out, "go", "test", "-trimpath", "-vet=off", ".")
+	fixture.Run(t, out, "go", "test", "-trimpath", quickLibrary, "-vet=off", ".")
 	for name, text := range fixture.Files(t, out) {
 		if !strings.HasPrefix(name, "third_party/") {
 			assert.NotRegexp(t, `[^\r]\n`, text, "%s has lost its line endings", name)
@@ -185,7 +185,7 @@ go 1.22
 	fixture.Commit(t, work)
 
 	assert.Contains(t, mustMolt(t, work, "port", "--out", "out", "pond"), "cd out && GOWORK=off go run .")
-	assert.Equal(t, want, fixture.Run(t, filepath.Join(work, "out"), "env", "GOWORK=off", "go", "run", "-trimpath", "."))
+	assert.Equal(t, want, fixture.Run(t, filepath.Join(work, "out"), "env", "GOWORK=off", "go", "run", "-trimpath", quickLibrary, "."))
 
 	assert.Contains(t, mustMolt(t, work, "port", "pond"), "main.Fish: lifted")
 	assert.Equal(t, want, play(t, game))

@@ -132,7 +132,7 @@ func (m gameModule) port(t *testing.T, stage string) ([]changedGame, []report.Ty
 func playGames(t *testing.T, dir string, count int) [][]string {
 	binary := filepath.Join(t.TempDir(), "games.exe")
 	defer os.Remove(binary)
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=example.com/games/...="+quickly, "-ldflags=-s", "-o", binary, ".")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-trimpath", "-gcflags=example.com/games/...="+quickly, quickLibrary, "-ldflags=-s", "-o", binary, ".")
 	build.Dir, build.Env = dir, append(os.Environ(), strings.Fields(*gameEnv)...)
 	messages, err := build.CombinedOutput()
 	require.NoError(t, err, "building %s:\n%s", dir, messages)
