@@ -23,7 +23,6 @@ func newGame(t *testing.T, name string) string {
 // library share their entries in the build cache.
 func play(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
-	slow(t)
 	return fixture.Run(t, dir, "go", append(append([]string{"run", "-trimpath", quickLibrary}, flags...), ".")...)
 }
 

@@ -84,6 +84,9 @@ func TestWrittenCode(t *testing.T) {
 }
 
 func TestPortingAgainChangesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("ports every game four times")
+	}
 	for _, c := range readCases(t) {
 		for _, opts := range []Options{{Types: c.types()}, {Stage: Split, Types: c.types()}} {
 			once, first := c.game.port(t, opts)
@@ -104,6 +107,9 @@ func TestPortingAgainChangesNothing(t *testing.T) {
 }
 
 func TestEveryCommentIsKept(t *testing.T) {
+	if testing.Short() {
+		t.Skip("ports every game twice more")
+	}
 	for _, c := range readCases(t) {
 		// Put a comment of its own above, and at the end of, every line.
 		commented := game{}
