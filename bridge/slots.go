@@ -182,15 +182,11 @@ func pointerIn[E any](element *E) unsafe.Pointer {
 
 // A mixedContainer is [Slots].
 type mixedContainer interface {
-	// kinds returns a table for each type of view that it has had.
-	kinds() []*table
 	// of returns its elements of one type.
 	of(*binding) entityContainer
 	// eachPlain is [walk] for the elements that are not views.
 	eachPlain(keep func(reflect.Value) bool)
 }
-
-func (s *Slots[E]) kinds() []*table { return s.tables }
 
 func (s *Slots[E]) eachPlain(keep func(reflect.Value) bool) {
 	s.DespawnIfAt(func(i int, _ E) bool { return !walk(reflect.ValueOf(&s.slots[i].plain).Elem(), keep) })

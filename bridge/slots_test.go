@@ -31,8 +31,7 @@ var gliderSystems = bridge.NewSystems[gliderView](kiteFlight, ecs.Columns1("slow
 	}
 }))
 
-func (*kiteView) Systems() bridge.Systems   { return viewSystems }
-func (*gliderView) Systems() bridge.Systems { return gliderSystems }
+var flierSystems = bridge.Roster{viewSystems, viewedSystems, gliderSystems}
 
 type airfield struct {
 	world  bridge.World
@@ -89,7 +88,7 @@ func TestSlotsEqualASliceOfInterfaces(t *testing.T) {
 				want = []flier{b}
 			},
 			"despawn by a system": func(*rapid.T) {
-				field.world.Run(&field.fliers)
+				field.world.Run(&field.fliers, flierSystems.With(gust{})...)
 				want = slices.DeleteFunc(fly(want), func(f flier) bool { return isEntity(f) && max(f.flown(), -f.flown())%100 > 9 })
 				field.world.RunAll(ecs.NewSchedule(ecs.DespawnIf(func(r reach) bool { return r.far > 9 })))
 			},
@@ -99,7 +98,7 @@ func TestSlotsEqualASliceOfInterfaces(t *testing.T) {
 				require.NoError(t, saves.Restore(&field, data))
 			},
 			"run": func(t *rapid.T) {
-				field.world.Run(&field.fliers, viewSystems, viewedSystems, gliderSystems)
+				field.world.Run(&field.fliers, flierSystems...)
 				entities := slices.DeleteFunc(slices.Clone(fly(want)), func(f flier) bool { return !isEntity(f) })
 				require.Equal(t, len(entities), ecs.NewQuery(field.world.ECS(), ecs.With[reach]()).Count())
 			},

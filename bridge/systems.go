@@ -80,6 +80,22 @@ func (s Systems) setResources(world *ecs.World) {
 	}
 }
 
+// A Roster has the systems of the types in a container of interfaces, for a package that cannot import them. Each
+// type's package adds its own in init.
+type Roster []Systems
+
+// Add adds the systems of one type.
+func (r *Roster) Add(systems Systems) { *r = append(*r, systems) }
+
+// With is [Systems.With] for each.
+func (r Roster) With(resources ...any) Roster {
+	with := make(Roster, len(r))
+	for i, systems := range r {
+		with[i] = systems.With(resources...)
+	}
+	return with
+}
+
 // runOn runs the systems on the entities that share a tag.
 func runOn[Tag comparable](s Systems, world *ecs.World, tag Tag) {
 	s.setResources(world)

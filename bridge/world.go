@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"fmt"
-	"reflect"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -52,8 +51,7 @@ func (w *World) ECS() *ecs.World {
 // container/list, a [List], a [Map] or [Slots]. It may also be [First] of one. A container that is given by value
 // takes the place of the last that was.
 //
-// For a container of interfaces, give the systems of each type. With none given, each type that has a method
-// Systems() Systems is asked for its own.
+// For a container of interfaces, give the systems of each type, or a [Roster] of them.
 func (w *World) Run(container any, systems ...Systems) {
 	s := w.lock()
 	defer s.mu.Unlock()
@@ -132,9 +130,6 @@ func (s *worldState) run(w *World, container any, systems []Systems) (later []tu
 		}
 	}
 	source := sourceOf(container)
-	if len(systems) == 0 {
-		systems = s.ownSystems(w, source)
-	}
 	for _, each := range systems {
 		if each.program == nil {
 			panic(fmt.Sprintf("bridge: Run was given zero Systems for %T: make them with NewSystems", container))
@@ -164,34 +159,4 @@ func (s *worldState) trackOf(w *World, source source, systems Systems) *track {
 	t := &track{owner: w, source: source, place: place, set: NewSet(s.ecs, Binding{systems.binding})}
 	s.tracks = append(s.tracks, t)
 	return t
-}
-
-// ownSystems returns the systems of the types that are in a container, or were.
-func (s *worldState) ownSystems(w *World, source source) (systems []Systems) {
-	known := map[reflect.Type]bool{}
-	ask := func(element reflect.Value) bool {
-		if element.Kind() != reflect.Pointer || known[element.Type()] {
-			return true
-		}
-		known[element.Type()] = true
-		// A type that only embeds a ported one has the method too.
-		if own, ok := element.Interface().(interface{ Systems() Systems }); ok && own.Systems().binding.pointer == element.Type() {
-			if systems = append(systems, own.Systems()); !own.Systems().binding.isView() {
-				s.trackOf(w, source, own.Systems()).own = own.Systems()
-			}
-		}
-		return true
-	}
-	for _, t := range s.tracks {
-		if t.own.program != nil && t.place == source.placeBeside(w) {
-			systems, known[t.own.binding.pointer] = append(systems, t.own), true
-		}
-	}
-	if source.mixed != nil {
-		for _, t := range source.mixed.kinds() {
-			ask(reflect.Zero(t.binding.pointer))
-		}
-	}
-	source.each(ask)
-	return systems
 }

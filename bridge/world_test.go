@@ -52,8 +52,6 @@ var (
 	viewSystems     = bridge.NewSystems[kiteView](kiteFlight)
 )
 
-func (*viewedKite) Systems() bridge.Systems { return viewedSystems }
-
 func newViewedKite(by int) *viewedKite { return &viewedKite{reach: &reach{}, pace: &pace{by}} }
 
 func TestRunTakesEveryKindOfContainer(t *testing.T) {
@@ -85,8 +83,7 @@ func TestRunTakesEveryKindOfContainer(t *testing.T) {
 		for _, container := range []any{&sky.slice, &sky.grid, &sky.byName, &sky.set, &sky.list, bridge.First(&sky.pool, 1)} {
 			sky.world.Run(container, viewedSystems.With(gust{1}))
 		}
-		sky.world.Run(&sky.mixed)
-		sky.world.Run(&sky.mixed, copiedSystems)
+		sky.world.Run(&sky.mixed, viewedSystems, copiedSystems)
 		sky.world.Run(&sky.values, copiedSystems)
 		sky.world.Run(&sky.rows, mirroredSystems)
 	}

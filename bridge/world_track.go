@@ -12,7 +12,6 @@ type track struct {
 	owner  *World
 	source source
 	place  uintptr
-	own    Systems // if the type was asked for them
 
 	set       *Set
 	container *container

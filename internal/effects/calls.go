@@ -30,6 +30,7 @@ type calls struct {
 	stores       map[*types.Var][]ssa.Value
 	hiddenStores map[*types.Var]bool
 	loads        map[*types.Var][]ssa.Value
+	beingAsked   map[*ssa.Function]bool
 	flows        map[*types.Named]*Flow
 	// interfaceMethods holds the name of every method that some interface has.
 	interfaceMethods map[string]bool
@@ -56,6 +57,7 @@ func (s *typeSet) has(t types.Type) bool { return s.seen.At(t) != nil }
 func (p *Program) resolveCalls() {
 	p.targets, p.callers, p.asValues = map[ssa.CallInstruction][]*ssa.Function{}, map[*ssa.Function][]ssa.CallInstruction{}, map[*ssa.Function]bool{}
 	p.stores, p.hiddenStores = map[*types.Var][]ssa.Value{}, map[*types.Var]bool{}
+	p.beingAsked = map[*ssa.Function]bool{}
 	p.loads, p.flows = map[*types.Var][]ssa.Value{}, map[*types.Named]*Flow{}
 	all := map[*ssa.Function]bool{}
 	for _, fn := range p.funcs {
@@ -135,7 +137,7 @@ func (p *Program) noteValues(fn *ssa.Function) {
 }
 
 func (p *Program) noteLoose(result, from ssa.Value, to types.Type) {
-	if isEmptyInterface(to) && !isOnlyShown(result) {
+	if isEmptyInterface(to) && !p.isOnlyShown(result) {
 		p.looseIn(to).add(from.Type())
 	}
 }
@@ -148,7 +150,7 @@ func (p *Program) looseIn(t types.Type) *typeSet {
 }
 
 // isOnlyShown reports whether an interface goes straight to functions that cannot give it back.
-func isOnlyShown(v ssa.Value) bool {
+func (p *Program) isOnlyShown(v ssa.Value) bool {
 	return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
 		switch use := use.(type) {
 		case *ssa.DebugRef:
@@ -157,19 +159,38 @@ func isOnlyShown(v ssa.Value) bool {
 			_, isArray := v.(*ssa.Alloc)
 			return !isArray
 		case *ssa.Slice:
-			return !isOnlyShown(use)
+			return !p.isOnlyShown(use)
 		case *ssa.Store:
 			slot, ok := use.Addr.(*ssa.IndexAddr)
 			if !ok {
 				return true
 			}
 			array, ok := slot.X.(*ssa.Alloc)
-			return !ok || array.Comment != "varargs" || !isOnlyShown(array)
+			return !ok || array.Comment != "varargs" || !p.isOnlyShown(array)
 		case *ssa.Call:
-			return !onlyShows(use.Common())
+			return !onlyShows(use.Common()) && !p.passesOnlyToShow(use, v)
 		}
 		return true
 	})
+}
+
+// passesOnlyToShow reports whether a call is of a function of the game that only shows an argument. All its calls are
+// known, so what it shows is followed back to them.
+func (p *Program) passesOnlyToShow(call *ssa.Call, argument ssa.Value) bool {
+	fn := call.Call.StaticCallee()
+	if p.units[fn] == nil || fn.Object() == nil || fn.Signature.Recv() != nil || p.Own(fn.Object().Pkg()) == nil || p.beingAsked[fn] ||
+		p.MentionedElsewhere(fn.Object()).IsValid() || p.redeclaredBy(fn.Object()) != nil ||
+		slices.ContainsFunc(p.Mentions(fn.Object()), func(id *ast.Ident) bool { return p.CallAt(id) == nil }) {
+		return false
+	}
+	p.beingAsked[fn] = true
+	defer delete(p.beingAsked, fn)
+	for i, each := range call.Call.Args {
+		if each == argument && !p.isOnlyShown(fn.Params[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 func onlyShows(call *ssa.CallCommon) bool {

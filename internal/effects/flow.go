@@ -119,7 +119,7 @@ func (f *Flow) followUse(v ssa.Value, use ssa.Instruction) {
 			f.lose(use, "is kept in a method's value")
 		}
 	case *ssa.MakeInterface:
-		if !isOnlyShown(use) {
+		if !f.program.isOnlyShown(use) {
 			f.lose(use, "is in a slice that goes into an interface")
 		}
 	case *ssa.MapUpdate, *ssa.Lookup:
@@ -167,7 +167,7 @@ func (f *Flow) followStore(store *ssa.Store) {
 		f.follow(slot.X)
 	case slot != nil && slot.X == cell && !isVariable(cell):
 		for _, literal := range usesOf[*ssa.Slice](cell) {
-			if !isOnlyShown(literal) {
+			if !f.program.isOnlyShown(literal) {
 				f.follow(literal)
 			}
 		}

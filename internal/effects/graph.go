@@ -201,6 +201,11 @@ func (p *Program) RunsAtStart(node ast.Node, pkg *types.Package) bool {
 	})
 }
 
+// RunsBeforeMain reports whether some code may run until a package is initialised, its init functions included.
+func (p *Program) RunsBeforeMain(node ast.Node, pkg *types.Package) bool {
+	return p.reaching(node)[p.units[p.ssa.Package(pkg).Func("init")]]
+}
+
 // HeldAcross returns where a value that matches is used after one of the sites has run, having been made before.
 // A site is an expression, and runs when that is evaluated. The values of the exempt expressions do not count.
 func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exempt ...ast.Expr) token.Pos {

@@ -113,7 +113,7 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			for _, use := range *v.Referrers() {
 				cause.Pos = firstValid(use.Pos(), cause.Pos)
 			}
-			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !isOnlyShown(v) {
+			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !p.isOnlyShown(v) {
 				cause.What = "goes into an interface"
 			}
 		case *ssa.MakeChan:

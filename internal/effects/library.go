@@ -1,9 +1,12 @@
 package effects
 
 import (
+	goconstant "go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
@@ -203,6 +206,8 @@ func (p *Program) lend(c *libraryCall, site ssa.CallInstruction, fn *types.Func,
 		r = &reach{functions: []*ssa.Function{closure}}
 	case c.shallow && !syntax.Is[*types.Signature](v.Type()) && (isAny || isGeneric || !types.IsInterface(parameter)):
 		r = p.elementsOf(v.Type(), c.keeps)
+	case isAny && printsOnlyTypes(site.Common(), fn):
+		r = &reach{}
 	case isAny && c.readOnly && listed(formatters, qualifiedName(fn)):
 		r = p.printed(v.Type())
 		p.inspect(r, Inspection{Pos: site.Pos(), Callee: c.name})
@@ -219,6 +224,22 @@ func (p *Program) lend(c *libraryCall, site ssa.CallInstruction, fn *types.Func,
 	if syntax.PathOf(fn) == "fmt" && fn.Name() == "Errorf" { // the error may wrap it
 		p.pools[printable].callAll(p, r.functions, site.Pos())
 	}
+}
+
+// otherVerb finds a verb that is not %T.
+var otherVerb = regexp.MustCompile(`%[^T]`)
+
+// printsOnlyTypes reports whether a call is such as fmt.Sprintf("%T", x), which does not look at the value.
+func printsOnlyTypes(call *ssa.CallCommon, fn *types.Func) bool {
+	if !listed(formatters, qualifiedName(fn)) || !strings.HasSuffix(fn.Name(), "f") || len(call.Args) < 2 {
+		return false
+	}
+	format, ok := call.Args[len(call.Args)-2].(*ssa.Const)
+	if !ok || format.Value == nil || format.Value.Kind() != goconstant.String {
+		return false
+	}
+	text := goconstant.StringVal(format.Value)
+	return !otherVerb.MatchString(text) && strings.Count(text, "%T") == len(variadicArguments(call.Args[len(call.Args)-1]))
 }
 
 func (p *Program) inspect(r *reach, found Inspection) {

@@ -276,7 +276,7 @@ func (p *Program) MapRepeats(t types.Type) token.Pos {
 			case *ssa.MapUpdate:
 				isRepeat = types.Identical(instr.Map.Type().Underlying(), t.Underlying()) && !p.listedOnce(instr.Value, instr, 0)
 			case *ssa.MakeInterface:
-				isRepeat = types.Identical(instr.X.Type().Underlying(), t.Underlying()) && !isOnlyShown(instr)
+				isRepeat = types.Identical(instr.X.Type().Underlying(), t.Underlying()) && !p.isOnlyShown(instr)
 			case ssa.CallInstruction:
 				isRepeat = len(p.libraryCalls[instr]) > 0 && slices.ContainsFunc(instr.Common().Args, func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), t.Underlying()) })
 			}

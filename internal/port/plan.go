@@ -189,9 +189,6 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 		}
 		o.Tagged = true
 		p.ChooseLayout(o, sites)
-		if o.Layout == report.Mirror && slices.ContainsFunc(p.runs, func(r *write.Run) bool { return r.Asks && slices.Contains(r.Types, t) }) {
-			return refuse(o.NoViews)
-		}
 	}
 	p.objects = append(p.objects, o)
 	return true

@@ -10,19 +10,19 @@ import (
 	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/owner"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/port/steps"
 	"github.com/molt/molt/internal/syntax"
 )
 
 // refuse returns why systems that are declared in package home cannot run on a type at a loop, or nil.
-func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, fields []*types.Var) *report.Blocker {
+func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, needs steps.Needs) *report.Blocker {
+	fields := needs.Fields
 	site, here, pos, name := p.sites[l], p.PackageAt(l.Stmt.Pos()), l.Top().Stmt.Pos(), t.Obj().Name()
 	if site == nil {
 		return p.noSite[l]
 	}
-	for _, needed := range []*types.Package{home, t.Obj().Pkg()} {
-		if !p.MayImport(here, needed) || !p.Nameable(t, here) {
-			return p.Blocker(pos, "move the loop to package "+t.Obj().Pkg().Name(), "the loop is in package %s, which cannot name %s to run its systems", here.Name(), nameOf(t))
-		}
+	if !p.canName(here, t, home) && !p.canEnrol(l, t, home, needs.Inputs) {
+		return p.Blocker(pos, "move the loop to package "+t.Obj().Pkg().Name(), "the loop is in package %s, which cannot name %s to run its systems", here.Name(), nameOf(t))
 	}
 	if _, started := p.OnGoroutine(func(a effects.Access) bool {
 		// A system stores whole components, and those have whole vectors.
@@ -45,6 +45,17 @@ func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, fields
 		}
 	}
 	return nil
+}
+
+func (p *plan) canName(here *types.Package, t *types.Named, home *types.Package) bool {
+	return p.MayImport(here, home) && p.MayImport(here, t.Obj().Pkg()) && p.Nameable(t, here)
+}
+
+// canEnrol reports whether a type's package can add its systems to a roster in the loop's, before the loop first runs.
+func (p *plan) canEnrol(l *loops.Loop, t *types.Named, home *types.Package, inputs []*steps.Input) bool {
+	here, own := p.PackageAt(l.Stmt.Pos()), t.Obj().Pkg()
+	return l.Hook == nil && types.IsInterface(l.Element) && !p.Nameable(t, here) && p.MayImport(own, here) && p.MayImport(own, home) && !p.RunsBeforeMain(l.Stmt, own) &&
+		!slices.ContainsFunc(inputs, func(in *steps.Input) bool { return !p.MayImport(home, here) || !p.Nameable(in.Type, here) })
 }
 
 // displaces reports whether a site comes before another that would take its entities away in every frame.

@@ -9,6 +9,7 @@ import (
 	"github.com/molt/molt/internal/port/loops"
 	"github.com/molt/molt/internal/port/owner"
 	"github.com/molt/molt/internal/port/report"
+	"github.com/molt/molt/internal/port/steps"
 	"github.com/molt/molt/internal/port/write"
 	"github.com/molt/molt/internal/syntax"
 )
@@ -63,9 +64,13 @@ func (p *plan) hasOwnObjects(t *types.Named, holder *types.Var) bool {
 
 // runFor returns the run to add a type to, for a container in which it has no systems.
 func (p *plan) runFor(t *types.Named, holder *types.Var) *write.Run {
-	asks := func(site *owner.Site) bool { return !p.Nameable(t, p.PackageAt(site.Stmt.Pos())) }
+	canRun := func(site *owner.Site) bool {
+		here := p.PackageAt(site.Stmt.Pos())
+		return p.Nameable(t, here) || p.MayImport(t.Obj().Pkg(), here) && !p.RunsBeforeMain(site.Stmt, t.Obj().Pkg()) &&
+			slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool { return types.IsInterface(l.Element) })
+	}
 	for _, r := range p.runs {
-		if r.Holder == holder && r.Asks == asks(r.Site) && (!r.Asks || p.canBeAsked(t)) {
+		if r.Holder == holder && canRun(r.Site) {
 			return r
 		}
 	}
@@ -73,10 +78,10 @@ func (p *plan) runFor(t *types.Named, holder *types.Var) *write.Run {
 	site := p.Mentioning(holder, func(pos token.Pos) bool {
 		return !p.planner.IsMoved(pos) && !p.isInLiftedLoop(pos) && p.depthInSystems(p.StmtAt(pos)) < 0
 	})
-	if site == nil || asks(site) && (!p.canBeAsked(t) || !slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool { return types.IsInterface(l.Element) })) {
+	if site == nil || !canRun(site) {
 		return nil
 	}
-	p.runs = append(p.runs, &write.Run{Site: site, Asks: asks(site)})
+	p.runs = append(p.runs, &write.Run{Site: site})
 	return p.runs[len(p.runs)-1]
 }
 
@@ -84,13 +89,9 @@ func (p *plan) isInLiftedLoop(pos token.Pos) bool {
 	return slices.ContainsFunc(p.runs, func(r *write.Run) bool { return r.Pass != nil && !r.Pass.Root.Stays() && syntax.Within(r.Stmt, pos) })
 }
 
-func (p *plan) canBeAsked(t *types.Named) bool {
-	return p.FreeMember(t, t.Obj().Pkg(), "Systems") == "Systems" && len(p.stepsOf(t)) == 0
-}
-
 func (p *plan) whyUntracked(t *types.Named) *report.Blocker {
 	for _, l := range p.over[t] {
-		if why := p.refuse(l, t, t.Obj().Pkg(), nil); why != nil {
+		if why := p.refuse(l, t, t.Obj().Pkg(), steps.Needs{}); why != nil {
 			return why
 		}
 	}

@@ -1,7 +1,6 @@
 package finish
 
 import (
-	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -57,33 +56,33 @@ func (g *Game) noteRun(call *ast.CallExpr) {
 	if !g.isRun(call) {
 		return
 	}
-	if len(call.Args) == 1 {
-		g.noteAsking(call)
-	}
 	for id := range syntax.All[*ast.Ident](call.Args[1:]...) {
-		v := g.Var(id)
-		if v == nil || !syntax.IsNamed(v.Type(), load.Bridge, "Systems") || g.Definition(v) == nil || g.Initial(v) == nil {
-			continue
-		}
-		for id := range syntax.All[*ast.Ident](g.Initial(v)) {
-			if instance, ok := g.Instances[id]; ok && id.Name == "NewSystems" {
-				if t, ok := types.Unalias(instance.TypeArgs.At(0)).(*types.Named); ok {
-					g.runs[t] = append(g.runs[t], call)
-				}
-			}
+		for _, t := range g.typesRunBy(g.Var(id)) {
+			g.runs[t] = append(g.runs[t], call)
 		}
 	}
 }
 
-// noteAsking notes a call that asks the types in a container of interfaces for their systems.
-func (g *Game) noteAsking(call *ast.CallExpr) {
-	container := g.containerOf(call)
-	for _, each := range g.Implementations(cmp.Or(elementOf(g.TypeOf(container)), types.Type(types.Typ[types.Invalid]))) {
-		t, ok := syntax.Deref(each).(*types.Named)
-		if ok && slices.ContainsFunc(slices.Collect(t.Methods()), func(m *types.Func) bool { return m.Name() == "Systems" }) {
-			g.runs[t] = append(g.runs[t], call)
+// typesRunBy returns the type whose systems a variable has, or the types of a roster.
+func (g *Game) typesRunBy(v *types.Var) (found []*types.Named) {
+	switch {
+	case v == nil || g.Definition(v) == nil:
+	case syntax.IsNamed(v.Type(), load.Bridge, "Roster"):
+		for _, id := range g.Mentions(v) {
+			if add := g.CallOf(g.Parent(g.Parent(g.Whole(id))), "(*"+load.Bridge+".Roster).Add"); add != nil {
+				found = append(found, g.typesRunBy(g.Var(add.Args[0]))...)
+			}
+		}
+	case syntax.IsNamed(v.Type(), load.Bridge, "Systems") && g.Initial(v) != nil:
+		for id := range syntax.All[*ast.Ident](g.Initial(v)) {
+			if instance, ok := g.Instances[id]; ok && id.Name == "NewSystems" {
+				if t, ok := types.Unalias(instance.TypeArgs.At(0)).(*types.Named); ok {
+					found = append(found, t)
+				}
+			}
 		}
 	}
+	return found
 }
 
 func (g *Game) noteVariable(v *types.Var) {

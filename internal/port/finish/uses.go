@@ -129,7 +129,7 @@ func (p *Plan) run(call *ast.CallExpr) {
 		call = syntax.Around[*ast.CallExpr](p.Index, call)
 	}
 	pass, _ := syntax.Single(p.Parent(call))
-	if pass == nil || p.slots && len(call.Args) != 2 { // another type may still need its turns
+	if pass == nil || p.slots && (len(call.Args) != 2 || call.Ellipsis.IsValid()) { // another type may still need its turns
 		return
 	}
 	for _, id := range p.Mentions(p.Var(pass)) {

@@ -104,7 +104,7 @@ func (p *Planner) findNeeds(n *Node) *report.Blocker {
 	if slices.ContainsFunc(all.Inputs, func(in *Input) bool { return in.Risky }) && (len(n.Under) > 0 || types.IsInterface(n.Frame.Loop.Element) || n.Frame.Loop.Outer != nil || n.Frame.Loop.Limit != nil || n.Frame.Loop.Hook != nil) {
 		return p.Blocker(n.Pos(), "work out the call's arguments before the loop", "working out an argument for this may panic, and not every turn does so")
 	}
-	return p.Refuse(n.Frame.Loop, n.Frame.Type, p.PackageAt(n.Pos()), all.Fields)
+	return p.Refuse(n.Frame.Loop, n.Frame.Type, p.PackageAt(n.Pos()), all)
 }
 
 // canStandIn reports whether a guard's condition means the same in the package of a leaf.

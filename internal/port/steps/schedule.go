@@ -39,7 +39,7 @@ type Options struct {
 	// InPlace plans functions that are called where their statements stood, and no systems.
 	InPlace bool
 	// Refuse returns why a type's systems cannot run at a loop, or nil. They are declared in package home.
-	Refuse func(l *loops.Loop, t *types.Named, home *types.Package, fields []*types.Var) *report.Blocker
+	Refuse func(l *loops.Loop, t *types.Named, home *types.Package, needs Needs) *report.Blocker
 }
 
 // A Planner plans the loops of a game together, since they may share functions.

@@ -27,7 +27,7 @@ func main() { for { for _, b := range balls {`+body+"} } }\n"+declarations)))
 	loop := loops.Read(p, sourcetest.Find[*ast.RangeStmt](t, p.Program, "for _, b"))
 	return steps.Plan(p, []*loops.Loop{loop}, steps.Options{
 		Ported: func(*types.Named) bool { return true }, Movable: represent.Movable, InPlace: inPlace,
-		Refuse: func(*loops.Loop, *types.Named, *types.Package, []*types.Var) *report.Blocker { return nil },
+		Refuse: func(*loops.Loop, *types.Named, *types.Package, steps.Needs) *report.Blocker { return nil },
 	})
 }
 

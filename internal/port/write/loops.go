@@ -27,12 +27,13 @@ type Run struct {
 	Hook *loops.Loop
 	// Late is set if the call goes after the loop.
 	Late bool
-	// Asks is set if the site cannot import the types, so that each has to give its own systems.
-	Asks bool
 
 	// The text of its world, its argument and its container, and the pointer to a turn's element.
 	world, argument, container, element string
 	isRisky                             bool
+	// roster is the variable to which the types that the site cannot name add their systems, and values what those read.
+	roster string
+	values []frameValue
 }
 
 // Written is what a type has been given.
@@ -78,6 +79,9 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 			text, declare := w.schedule(r, t)
 			calls[r], declarations = append(calls[r], text), append(declarations, declare)
 		}
+		if r.roster != "" {
+			calls[r] = []string{r.roster + w.with(r.values, r) + "..."}
+		}
 	}
 	changes = nil
 	for _, pass := range w.Passes {
@@ -102,8 +106,13 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 // schedule writes a type's systems for a site. It returns the site's argument, and a function that declares the variable.
 func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
 	sched, o, out := &schedule{pkg: w.PackageAt(r.Stmt.Pos())}, w.Objects[t], w.written[t]
-	if r.Asks {
-		sched.pkg = t.Obj().Pkg()
+	site := sched.pkg
+	needsRoster := slices.ContainsFunc(r.Types, func(t *types.Named) bool { return !w.Nameable(t, site) })
+	if needsRoster {
+		sched.values = r.values
+	}
+	if !w.Nameable(t, site) {
+		sched.pkg, sched.frames = t.Obj().Pkg(), site
 	}
 	if r.Pass != nil {
 		for _, s := range r.Pass.Steps {
@@ -149,7 +158,28 @@ func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
 		out.Schedules[r.Pass.Loop] = w.declared[key]
 	}
 	r.isRisky = r.isRisky || sched.isRisky
-	return w.declared[key] + w.with(sched, r), declare
+	if !needsRoster {
+		return w.declared[key] + w.with(sched.values, r), declare
+	}
+	r.values = sched.values
+	w.declareRoster(r, site)
+	return "", func() {
+		declare()
+		file.Add("func init() { " + file.Import(site.Path(), site.Name()) + r.roster + ".Add(" + w.declared[key] + ") }")
+	}
+}
+
+func (w *Writer) declareRoster(r *Run, site *types.Package) {
+	if r.roster != "" {
+		return
+	}
+	holder, file := naming.Title(r.Holder.Name()), w.file(site)
+	candidates := []string{holder + "Systems", holder + "Roster"}
+	if element, ok := loops.ElementsOf(r.Holder.Type()).(*types.Named); ok {
+		candidates = slices.Insert(candidates, 0, naming.Title(element.Obj().Name())+"Systems")
+	}
+	r.roster = w.Registry.Declare(site, candidates, func(name string) bool { return !naming.Shadowed(w.Index, r.Stmt.Pos(), name) })
+	file.Add("// " + r.roster + " has the systems of each type in " + r.Holder.Name() + ". Their packages add them.\nvar " + r.roster + " " + file.Import(load.Bridge, "bridge") + "Roster")
 }
 
 func (w *Writer) declareSchedule(file *edit.Appendix, name, text string, t *types.Named, r *Run, isEmpty bool) {
@@ -167,16 +197,13 @@ func (w *Writer) declareSchedule(file *edit.Appendix, name, text string, t *type
 		}
 	}
 	file.Add(doc + "var " + name + " = " + text)
-	if r.Asks {
-		file.Add("// Systems gives them to a package that cannot import this one.\nfunc (*" + object + ") Systems() " + file.Import(load.Bridge, "bridge") + "Systems { return " + name + " }")
-	}
 }
 
-func (w *Writer) with(sched *schedule, r *Run) string {
+func (w *Writer) with(values []frameValue, r *Run) string {
 	var literals []string
 	for _, pkg := range w.Packages {
 		var fields []string
-		for _, value := range sched.values {
+		for _, value := range values {
 			if value.pkg == pkg.Types {
 				fields = append(fields, value.field+": "+value.text)
 			}
@@ -195,9 +222,6 @@ func (w *Writer) with(sched *schedule, r *Run) string {
 func (w *Writer) editSite(r *Run, systems []string) func() {
 	if r.Hook != nil {
 		return w.editHook(r, systems[0])
-	}
-	if r.Asks {
-		systems = nil
 	}
 	arguments := "(" + strings.Join(append([]string{r.argument}, systems...), ", ") + ")"
 	call := r.world + ".Run" + arguments

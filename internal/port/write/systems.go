@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -68,7 +69,9 @@ func (w *Writer) declareFrames() {
 
 // A schedule is the systems of one type at one site.
 type schedule struct {
-	pkg     *types.Package // the site's
+	pkg *types.Package // the site's, if that can name the type
+	// frames is the site's package if it cannot. The systems' inputs are then declared there.
+	frames  *types.Package
 	systems []string
 	// values has the value of each field of the frames that the systems use, as the site writes it.
 	values  []frameValue
@@ -157,8 +160,9 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 	row, frame := naming.First(isTaken, taken, "i", "row"), naming.First(isTaken, taken, "frame", "inputs")
 	t.params, t.suffix = paramsFor(o, s.AllFields(), s.Writes, taken), "["+row+"]"
 	described := report.System{Function: fn.name, Component: t.params[0].Name, Reads: namesOf(s.AllFields()), Writes: namesOf(s.Writes)}
+	framePkg := cmp.Or(sched.frames, pkg)
 	for _, in := range slices.Concat(s.Guarding.Inputs, s.Inputs) {
-		t.inputs[in.Expr] = frame + ".Value." + w.field(sched, pkg, in)
+		t.inputs[in.Expr] = frame + ".Value." + w.field(sched, framePkg, in)
 		if text := types.ExprString(in.Expr); !slices.Contains(described.Inputs, text) {
 			described.Inputs = append(described.Inputs, text)
 		}
@@ -201,7 +205,7 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 		}
 	}
 	if len(t.inputs) > 0 {
-		params = append(params, frame+" "+ecs+"Res["+w.frame(pkg).name+"]")
+		params = append(params, frame+" "+ecs+"Res["+t.file.Import(framePkg.Path(), framePkg.Name())+w.frame(framePkg).name+"]")
 	}
 	text := ecs + "Columns" + strconv.Itoa(len(params)) + "(" + strconv.Quote(fn.name) + ", func(" + strings.Join(params, ", ") + ") {\nfor " + row + " := range " + t.params[0].name + " {\n" + body + "\n}\n})"
 	described.Name = w.declareSystem(pkg, text, fn.name, o.Type.Obj().Name(), pkg != sched.pkg)

@@ -37,7 +37,7 @@ for _, b := range balls {
 	survey, loop := represent.NewSurvey(p), loops.Read(p, sourcetest.Find[*ast.RangeStmt](t, prog, "for _, b"))
 	planner := steps.Plan(p, []*loops.Loop{loop}, steps.Options{
 		Ported: func(*types.Named) bool { return true }, Movable: represent.Movable, InPlace: inPlace,
-		Refuse: func(*loops.Loop, *types.Named, *types.Package, []*types.Var) *report.Blocker { return nil },
+		Refuse: func(*loops.Loop, *types.Named, *types.Package, steps.Needs) *report.Blocker { return nil },
 	})
 	o := represent.Partition(ball, nil, represent.Movable, steps.MaxComponents)
 	o.Layout, o.Tagged = report.Copy, !inPlace
