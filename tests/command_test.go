@@ -22,7 +22,7 @@ func TestVersionAndCompletion(t *testing.T) {
 func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	t.Parallel()
 	pages := fixture.Files(t, filepath.Join(repository, "docs"))
-	manual := pages["command.md"] + pages["analyze.md"] + pages["verify.md"]
+	documented := regexp.MustCompile("`--[\\w-]+").FindAllString(pages["command.md"]+pages["analyze.md"]+pages["verify.md"], -1)
 	commands := regexp.MustCompile(`(?m)^(\w+)\t`).FindAllStringSubmatch(mustMolt(t, ".", "__complete", ""), -1)
 	require.NotEmpty(t, commands)
 	for _, match := range commands {
@@ -34,7 +34,7 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 		assert.Contains(t, help, "Examples:", command)
 		assert.Contains(t, pages["command.md"], "## molt "+command+"\n")
 		for _, flag := range regexp.MustCompile(`(?m)^ {6}(--[\w-]+)`).FindAllStringSubmatch(help, -1) {
-			assert.True(t, strings.Contains(manual, "`"+flag[1]), "the manual lacks %s %s", command, flag[1])
+			assert.Contains(t, documented, "`"+flag[1], "the manual lacks %s %s", command, flag[1])
 		}
 	}
 }
