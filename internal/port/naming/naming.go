@@ -200,7 +200,7 @@ func Verb(d Deed) string {
 		return "animate"
 	case topic == "Status":
 		return "expire"
-	case d.Conditional:
+	case d.Conditional && d.Rises == d.Falls:
 		return "check" + Title(d.Field.Name())
 	case d.Falls:
 		return "reduce" + Title(d.Field.Name())
