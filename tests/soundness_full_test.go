@@ -45,6 +45,6 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 	}
 	t.Logf("%d of %d games reached the full stage", reached, len(games))
 	if len(games) >= 40 {
-		assert.GreaterOrEqual(t, 4*reached, len(games), "a port that stopped at the hybrid stage would pass everything above")
+		assert.GreaterOrEqual(t, 3*reached, len(games), "a port that stopped at the hybrid stage would pass everything above")
 	}
 }

@@ -75,12 +75,17 @@ func (p *Plan) returnsOnly(call *ast.CallExpr, test func(ast.Expr) bool) bool {
 // isHome reports whether a variable starts as a new struct, and is used whole only at its last mention.
 func (p *Plan) isHome(v *types.Var) bool {
 	mentions := p.Mentions(v)
-	return (p.startsAsZero(v) || p.Initial(v) != nil && p.isNewValue(p.Initial(v))) && len(mentions) > 0 && !p.Outlives(v) &&
-		!slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool { return !p.StaysPut(id) })
-}
-
-// startsAsZero reports whether a local is declared by itself, with no value.
-func (p *Plan) startsAsZero(v *types.Var) bool {
-	spec, ok := p.Parent(p.Definition(v)).(*ast.ValueSpec)
-	return ok && syntax.IsLocal(v) && len(spec.Names) == 1 && len(spec.Values) == 0
+	if len(mentions) == 0 || !p.StartsAsZero(v) && (p.Initial(v) == nil || !p.isNewValue(p.Initial(v))) {
+		return false
+	}
+	earlier, last := mentions[:len(mentions)-1], mentions[len(mentions)-1]
+	if !p.Outlives(v) {
+		return !slices.ContainsFunc(earlier, func(id *ast.Ident) bool { return !p.StaysPut(id) })
+	}
+	// Only its last mention may give out a pointer.
+	_, isAddressed := p.Parent(last).(*ast.UnaryExpr)
+	return isAddressed && !slices.ContainsFunc(mentions, func(id *ast.Ident) bool {
+		_, isSelected := p.Parent(id).(*ast.SelectorExpr)
+		return p.FuncAround(id) != p.FuncAround(p.Definition(v)) || id != last && (!isSelected || p.UseOf(id) == syntax.Addressed)
+	})
 }

@@ -28,6 +28,11 @@ func (p *Plan) explain(e ast.Expr) {
 		why.Edit = p.diff(func(buf *edit.Buffer) { buf.Replace(whole.from, whole.to, p.splice(buf, r)) })
 		return
 	}
+	if swap, ok := stmt.(*ast.AssignStmt); ok && len(swap.Rhs) == 2 && p.Same(swap.Lhs[0], swap.Rhs[1]) && p.Same(swap.Lhs[1], swap.Rhs[0]) {
+		p.handled, p.thinning = append(p.handled, swap), append(p.thinning, swap)
+		p.block(swap.Pos(), "remove objects in order, or mark them in their places", "this swaps two elements of %s, which changes the order in which they are updated and drawn", name)
+		return
+	}
 	left, right := syntax.Single(stmt)
 	slot, _ := left.(*ast.IndexExpr)
 	call, _ := p.Parent(e).(*ast.CallExpr)

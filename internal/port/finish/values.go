@@ -195,9 +195,6 @@ func (p *Plan) checkValues() {
 func (p *Plan) checkVariable(v *types.Var, refuse func(token.Pos)) {
 	id := p.Definition(v)
 	if p.isHome(v) {
-		if p.startsAsZero(v) {
-			p.Object.Zeroed = append(p.Object.Zeroed, p.Parent(id).(*ast.ValueSpec))
-		}
 		return
 	}
 	var during ast.Node = syntax.Around[*ast.BlockStmt](p.Index, id)

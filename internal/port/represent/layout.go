@@ -214,6 +214,10 @@ func (s *Survey) HeldByValue(t *types.Named) *report.Blocker {
 			if s.Builtin(parent, "new") == nil || !s.Editable(id.Pos()) {
 				return copied(id.Pos())
 			}
+		case *ast.ValueSpec:
+			if v := s.Var(parent.Names[0]); !s.StartsAsZero(v) || !s.isNeverCopied(v) || !s.Editable(id.Pos()) {
+				return copied(id.Pos())
+			}
 		case *ast.IndexExpr, *ast.IndexListExpr: // instantiated has it, unless it is molt's
 		default:
 			return copied(id.Pos())
@@ -257,8 +261,20 @@ func (s *Survey) isHomeOf(literal *ast.CompositeLit) bool {
 	}
 	v := s.Var(left)
 	_, isCopiedEachTurn := s.Parent(s.Parent(literal)).(*ast.ForStmt)
-	return v != nil && !isCopiedEachTurn && s.Initial(v) == literal && types.Identical(v.Type(), s.TypeOf(literal)) &&
-		!slices.ContainsFunc(s.Mentions(v), func(id *ast.Ident) bool { return !s.StaysPut(s.Whole(id)) })
+	return v != nil && !isCopiedEachTurn && s.Initial(v) == literal && types.Identical(v.Type(), s.TypeOf(literal)) && s.isNeverCopied(v)
+}
+
+func (s *Survey) isNeverCopied(v *types.Var) bool {
+	return !slices.ContainsFunc(s.Mentions(v), func(id *ast.Ident) bool { return !s.StaysPut(s.Whole(id)) })
+}
+
+// StartsAsZero reports whether a variable is a local that is declared by itself, with no value.
+func (s *Survey) StartsAsZero(v *types.Var) bool {
+	if !syntax.IsLocal(v) {
+		return false
+	}
+	spec, ok := s.Parent(s.Definition(v)).(*ast.ValueSpec)
+	return ok && len(spec.Names) == 1 && len(spec.Values) == 0
 }
 
 // Unviewable returns why an object's components cannot live in rows that move, or nil.

@@ -35,8 +35,6 @@ type Object struct {
 	Tagged, Linked bool
 	// Spawned holds the literals that become the arguments of a Spawn.
 	Spawned map[*ast.CompositeLit]bool
-	// Zeroed holds the declarations that need a value, with components that are zero.
-	Zeroed []*ast.ValueSpec
 }
 
 // A Component is some of an object's fields.

@@ -47,9 +47,9 @@ func (s *Survey) Rewrite(buf *edit.Buffer, objects []*Object) (changes []Change)
 			if call := s.Builtin(s.Parent(s.Whole(id)), "new"); call != nil && o.Layout == report.Views {
 				changes = append(changes, Change{call, func() { s.rewriteNew(buf, o, call) }})
 			}
-		}
-		for _, spec := range o.Zeroed {
-			changes = append(changes, Change{spec, func() { buf.Replace(spec.Type.Pos(), spec.Type.End(), "= "+s.zero(buf, o, spec.Type)) }})
+			if spec, ok := s.Parent(s.Whole(id)).(*ast.ValueSpec); ok && o.Layout == report.Views && s.StartsAsZero(s.Var(spec.Names[0])) {
+				changes = append(changes, Change{spec, func() { buf.Replace(spec.Type.Pos(), spec.Type.End(), "= "+s.zero(buf, o, spec.Type)) }})
+			}
 		}
 		for _, c := range o.Components {
 			changes = append(changes, s.rewriteSelectors(buf, o, c)...)
