@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"sync/atomic"
 
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/internal/vet/testdata/game/motion"
+	"github.com/molt/molt/ecs"
 )
 
 var (

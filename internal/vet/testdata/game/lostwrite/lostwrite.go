@@ -2,8 +2,8 @@ package lostwrite
 
 import (
 	"github.com/molt/molt/bridge"
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/internal/vet/testdata/game/motion"
+	"github.com/molt/molt/ecs"
 )
 
 func bounce(p motion.Position, v motion.Velocity) motion.Position {

@@ -3,8 +3,8 @@ package readonly
 import (
 	"slices"
 
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/internal/vet/testdata/game/motion"
+	"github.com/molt/molt/ecs"
 )
 
 func rummage(b motion.Bag) {

@@ -2,8 +2,8 @@ package stalepointer
 
 import (
 	"github.com/molt/molt/bridge"
-	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/internal/vet/testdata/game/motion"
+	"github.com/molt/molt/ecs"
 )
 
 type positions = ecs.Store[motion.Position]
