@@ -70,8 +70,6 @@ type Effects struct {
 	Visible bool
 	// Draws is set if it calls an engine for more than a calculation.
 	Draws bool
-
-	known map[Access]bool
 }
 
 // A Scope is the code around the statements whose effects are asked for.
@@ -97,8 +95,7 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 			}
 		}
 	}
-	all := &Effects{}
-	seen := map[edge]bool{}
+	all := p.newEffects()
 	for _, node := range nodes {
 		if !p.Knows(node) {
 			all.Unknown.set(Cause{node.Pos(), "is in a function that molt cannot read"})
@@ -130,7 +127,7 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 			if inElement {
 				u.mayPanic = false
 			}
-			p.gather(all, edge{to: u}, pos, seen, p.isConcurrent(node))
+			p.gather(all, edge{to: u}, pos, p.isConcurrent(node))
 		}
 	}
 	// A closure's accesses to the variables of a call that begins and ends within the code do not count either.
@@ -141,7 +138,7 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 			return false
 		}
 		home := p.units[cell.Parent()]
-		isCalled := (seen[edge{to: home}] || seen[edge{to: home, blind: true}]) && !reaching()[home]
+		isCalled := home != nil && p.hasSeen(home) && !reaching()[home]
 		return strings.HasPrefix(cell.Comment, "jump$") || (isCalled || p.isPrivate(cell, scope.Private, a.Pos)) && !p.isKept(cell, map[ssa.Value]bool{})
 	})
 	return all
@@ -164,71 +161,6 @@ func (p *Program) isPrivate(base ssa.Value, code ast.Node, at token.Pos) bool {
 	return p.allocations(base, map[ssa.Value]bool{}, func(made ssa.Value) {
 		inside = inside && (!made.Pos().IsValid() || syntax.Within(code, made.Pos()))
 	}) && inside
-}
-
-// gather adds what a unit and its callees do. What lies outside the game is put down to the line at via.
-func (p *Program) gather(all *Effects, first edge, via token.Pos, seen map[edge]bool, onGoroutine bool) {
-	if all.known == nil {
-		all.known = map[Access]bool{}
-	}
-	type visit struct {
-		edge
-		via token.Pos
-	}
-	for work := []visit{{first, via}}; len(work) > 0; work = work[1:] {
-		u, via := work[0].to, work[0].via
-		inGame := func(pos token.Pos) token.Pos {
-			if p.PackageAt(pos) == nil && !p.isUnseen(pos) {
-				return via
-			}
-			return pos
-		}
-		add := func(a Access) {
-			key := a
-			if key.Pos = token.NoPos; !all.known[key] {
-				a.Pos = inGame(a.Pos)
-				all.known[key], all.Accesses = true, append(all.Accesses, a)
-			}
-		}
-		for _, a := range u.accesses {
-			add(a)
-		}
-		if work[0].blind {
-			for _, a := range u.rooted {
-				add(a.Access)
-			}
-		}
-		for _, cause := range [][2]*Cause{{&all.Ordered, &u.ordered}, {&all.Unknown, &u.unknown}, {&all.Exits, &u.exits}} {
-			if !cause[0].Found() && cause[1].Found() {
-				*cause[0] = Cause{inGame(cause[1].Pos), cause[1].What}
-			}
-		}
-		all.MayPanic, all.Visible, all.Draws = all.MayPanic || u.mayPanic, all.Visible || u.visible, all.Draws || u.draws
-		next := u.edges
-		if u.synchronises.Found() { // other goroutines may then take their turns
-			if onGoroutine {
-				all.Unknown.set(Cause{inGame(u.synchronises.Pos), u.synchronises.What})
-			}
-			next = append(slices.Clip(next), edge{to: p.goroutines})
-		}
-		if u.fn != nil {
-			via = inGame(u.fn.Pos())
-		}
-		for _, e := range next {
-			if e.started = token.NoPos; !seen[e] {
-				seen[e], work = true, append(work, visit{e, via})
-			}
-		}
-	}
-}
-
-func (p *Program) isUnseen(pos token.Pos) bool {
-	for _, u := range p.Unseen {
-		if u.Syntax.FileStart <= pos && pos <= u.Syntax.FileEnd {
-			return true
-		}
-	}
-	return false
 }
 
 // Meet reports whether the order of two accesses may matter, if they are made for the same element.
@@ -269,11 +201,11 @@ func (e *Effects) Pure() bool {
 
 // OfStart returns the effects of initialising a package, less those of the packages that it imports.
 func (p *Program) OfStart(pkg *types.Package) *Effects {
-	all, u := &Effects{}, *p.units[p.ssa.Package(pkg).Func("init")]
+	all, u := p.newEffects(), *p.units[p.ssa.Package(pkg).Func("init")]
 	u.edges = slices.DeleteFunc(slices.Clone(u.edges), func(e edge) bool {
 		return e.to.fn != nil && (e.to.fn.Synthetic == "package initializer" || e.to.fn.Pos().IsValid() && p.PackageAt(e.to.fn.Pos()) != nil && p.InTest(e.to.fn.Pos()))
 	})
-	p.gather(all, edge{to: &u}, token.NoPos, map[edge]bool{}, false)
+	p.gather(all, edge{to: &u}, token.NoPos, false)
 	return all
 }
 

@@ -90,10 +90,9 @@ func (p *Program) Concurrent(node ast.Node) token.Pos { return p.concurrent[p.un
 func (p *Program) OnGoroutine(matches func(Access) bool) (a Access, started token.Pos) {
 	if p.concurrentAccesses == nil {
 		p.concurrentAccesses = map[Access]token.Pos{}
-		all := &Effects{}
-		seen := map[edge]bool{}
+		all := p.newEffects()
 		for _, e := range p.goroutines.edges {
-			p.gather(all, e, p.concurrent[e.to], seen, false)
+			p.gather(all, e, p.concurrent[e.to], false)
 			for _, a := range all.Accesses {
 				if a.Pos = token.NoPos; !p.concurrentAccesses[a].IsValid() {
 					p.concurrentAccesses[a], p.concurrentOrder = p.concurrent[e.to], append(p.concurrentOrder, a)

@@ -30,6 +30,14 @@ type libraries struct {
 	components
 	protocols map[string]bool
 	reaches   map[reachKey]*reach
+
+	lentMethods map[lentKey][]*ssa.Function
+}
+
+// A lentKey is a method, and the root of the interface type that it is called on.
+type lentKey struct {
+	method *types.Func
+	on     *Place
 }
 
 // A libraryCall is one call of a function whose body is not read.
@@ -53,6 +61,7 @@ type Inspection struct {
 
 func (p *Program) lendToLibraries() {
 	p.libraryCalls, p.protocols, p.reaches = map[ssa.CallInstruction][]*libraryCall{}, p.protocolMethods(), map[reachKey]*reach{}
+	p.lentMethods = map[lentKey][]*ssa.Function{}
 	p.findReflection()
 	p.lendComponents()
 	p.pools[standard].link(edge{to: &p.pools[printable]})
@@ -317,6 +326,11 @@ func (p *Program) lentTargets(call *ssa.CallCommon) (targets []*ssa.Function) {
 		}
 		return nil
 	}
+	key := lentKey{call.Method, p.anywhere(call.Value.Type())}
+	if known, ok := p.lentMethods[key]; ok {
+		return known
+	}
+	defer func() { p.lentMethods[key] = targets }()
 	for _, t := range p.lent.list {
 		if selection := p.ssa.MethodSets.MethodSet(t).Lookup(call.Method.Pkg(), call.Method.Name()); selection != nil &&
 			!types.IsInterface(t) && types.Implements(t, call.Value.Type().Underlying().(*types.Interface)) {

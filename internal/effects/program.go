@@ -32,6 +32,7 @@ type Program struct {
 	libraries
 	otherBuilds
 	concurrency
+	gathering
 	arrays     *arrays
 	operands   map[*types.Named][]ssa.Instruction
 	made       map[*Place][]ssa.Instruction
@@ -53,6 +54,7 @@ func New(ix *syntax.Index) *Program {
 	p.arrays = newArrays(p)
 	p.readOtherBuilds()
 	p.summarise()
+	p.numbers = map[Access]int{}
 	return p
 }
 

@@ -27,6 +27,12 @@ type unit struct {
 	mayPanic, recovers, visible, draws    bool
 	// calledBlind is a line that lets a library or another build call it.
 	calledBlind token.Pos
+
+	// These are gather's.
+	seen, seenBlind int
+	isNumbered      bool
+	numbered        []numbered // accesses, and then rooted
+	posInGame       token.Pos
 }
 
 type rootedAccess struct {

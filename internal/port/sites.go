@@ -16,7 +16,6 @@ import (
 
 // refuse returns why systems that are declared in package home cannot run on a type at a loop, or nil.
 func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, needs steps.Needs) *report.Blocker {
-	fields := needs.Fields
 	site, here, pos, name := p.sites[l], p.PackageAt(l.Stmt.Pos()), l.Top().Stmt.Pos(), t.Obj().Name()
 	if site == nil {
 		return p.noSite[l]
@@ -24,12 +23,12 @@ func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, needs 
 	if !p.canName(here, t, home) && !p.canEnrol(l, t, home, needs.Inputs) {
 		return p.Blocker(pos, "move the loop to package "+t.Obj().Pkg().Name(), "the loop is in package %s, which cannot name %s to run its systems", here.Name(), nameOf(t))
 	}
+	// A system stores whole components, and those have whole vectors.
+	stored := slices.DeleteFunc(syntax.Fields(t), func(field *types.Var) bool {
+		return !slices.ContainsFunc(needs.Fields, func(used *types.Var) bool { return used == field || naming.Akin(used, field) })
+	})
 	if _, started := p.OnGoroutine(func(a effects.Access) bool {
-		// A system stores whole components, and those have whole vectors.
-		return a.Write && slices.ContainsFunc(syntax.Fields(t), func(field *types.Var) bool {
-			isUsed := slices.ContainsFunc(fields, func(used *types.Var) bool { return used == field || naming.Akin(used, field) })
-			return isUsed && p.Overlap(a.Place, p.FieldPlace(t, field))
-		})
+		return a.Write && slices.ContainsFunc(stored, func(field *types.Var) bool { return p.Overlap(a.Place, p.FieldPlace(t, field)) })
 	}); started.IsValid() {
 		if p.Source(p.Filename(started)) == nil {
 			started = pos
