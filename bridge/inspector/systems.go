@@ -68,6 +68,9 @@ func (s system) access() (line grid.Line) {
 	}
 	var reads grid.Line
 	for _, a := range s.Access {
+		if isPlumbing(a.Type) {
+			continue
+		}
 		text := " " + map[ecs.AccessKind]string{ecs.ResourceAccess: "resource:", ecs.EventAccess: "events:"}[a.Kind] + typeName(a.Type)
 		if a.Write {
 			line = append(line, grid.Accent.Of(text))
