@@ -310,35 +310,35 @@ func (p *Program) ArrayOf(e ast.Expr) *Array {
 // SharedBetweenOwners reports whether the holders of two structs may have the same array: a slice that is stored
 // in one does not come only from that same one, or from new arrays.
 func (p *Program) SharedBetweenOwners(array *Array) bool {
-	if array.Loose || len(array.Holders) > 1 {
+	return array.Loose || len(array.Holders) > 1 || slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
+		_, isField := store.Addr.(*ssa.FieldAddr)
+		return isField && !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{})
+	})
+}
+
+// SharedBetweenHolders reports whether several fields or variables may have one array. They do not if one function
+// only makes a new slice for each.
+func (p *Program) SharedBetweenHolders(array *Array) bool {
+	return array.Loose || len(array.Holders) > 1 && slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
+		return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
+			p.isFresh(store.Val) && !p.madeFor(store.Val, store, 0)
+	})
+}
+
+// comesFrom reports whether a slice is new, or made of one that was loaded from an address.
+func (p *Program) comesFrom(slice, address ssa.Value, seen map[ssa.Value]bool) bool {
+	if seen[slice] || p.isFresh(slice) {
 		return true
 	}
-	var comesFrom func(v, address ssa.Value, seen map[ssa.Value]bool) bool
-	comesFrom = func(v, address ssa.Value, seen map[ssa.Value]bool) bool {
-		if seen[v] || p.isFresh(v) {
-			return true
-		}
-		seen[v] = true
-		var from []ssa.Value
-		switch v := v.(type) {
-		case *ssa.UnOp:
-			return sameAddress(v.X, address)
-		case *ssa.Slice:
-			from = []ssa.Value{v.X}
-		case *ssa.Phi:
-			from = v.Edges
-		case *ssa.Call:
-			if !isAppend(v) && !p.isShallow(v) {
-				return false
-			}
+	seen[slice] = true
+	from := sharedBy(slice)
+	switch v := slice.(type) {
+	case *ssa.UnOp:
+		return sameAddress(v.X, address)
+	case *ssa.Call:
+		if p.isShallow(v) {
 			from = v.Call.Args[:1]
-		default:
-			return false
 		}
-		return !slices.ContainsFunc(from, func(v ssa.Value) bool { return !comesFrom(v, address, seen) })
 	}
-	return slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
-		_, isField := store.Addr.(*ssa.FieldAddr)
-		return isField && !comesFrom(store.Val, store.Addr, map[ssa.Value]bool{})
-	})
+	return len(from) > 0 && !slices.ContainsFunc(from, func(v ssa.Value) bool { return !p.comesFrom(v, address, seen) })
 }

@@ -32,6 +32,7 @@ type libraries struct {
 	reaches   map[reachKey]*reach
 
 	lentMethods map[lentKey][]*ssa.Function
+	computing   map[*types.Func]bool
 }
 
 // A lentKey is a method, and the root of the interface type that it is called on.
@@ -61,7 +62,7 @@ type Inspection struct {
 
 func (p *Program) lendToLibraries() {
 	p.libraryCalls, p.protocols, p.reaches = map[ssa.CallInstruction][]*libraryCall{}, p.protocolMethods(), map[reachKey]*reach{}
-	p.lentMethods = map[lentKey][]*ssa.Function{}
+	p.lentMethods, p.computing = map[lentKey][]*ssa.Function{}, map[*types.Func]bool{}
 	p.findReflection()
 	p.lendComponents()
 	p.pools[standard].link(edge{to: &p.pools[printable]})
@@ -71,7 +72,7 @@ func (p *Program) lendToLibraries() {
 		call := site.Common()
 		for _, target := range p.targets[site] {
 			if fn, ok := target.Object().(*types.Func); ok && target.Blocks == nil && !p.isRead(fn.Pkg()) {
-				p.addLibraryCall(site, fn, factsOf(fn))
+				p.addLibraryCall(site, fn, p.factsAbout(fn))
 				for _, t := range target.TypeArgs() { // as in reflect.TypeFor
 					if syntax.PathOf(fn) == "reflect" {
 						p.reflect(p.libraryCalls[site][0], site, t)

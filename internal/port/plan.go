@@ -28,16 +28,23 @@ type plan struct {
 	holders map[*types.Var]bool
 	sites   map[*loops.Loop]*owner.Site
 	noSite  map[*loops.Loop]*report.Blocker
-	objects []*represent.Object
-	runs    []*write.Run
+	// hasSystems holds the loops from which a plan has lifted steps of a type.
+	hasSystems map[typeAt]bool
+	objects    []*represent.Object
+	runs       []*write.Run
 	// depthInSystems is negative for code that no system runs.
 	depthInSystems func(ast.Node) int
+}
+
+type typeAt struct {
+	t    *types.Named
+	loop *loops.Loop
 }
 
 // newPlan plans the types. Those in rigid keep their structs, for the given reasons.
 func (s *survey) newPlan(chosen []*types.Named, isSplit bool, rigid map[*types.Named]*report.Blocker) *plan {
 	p := &plan{
-		survey: s, isSplit: isSplit, ported: map[*types.Named]bool{}, refused: map[*types.Named][]*report.Blocker{},
+		survey: s, isSplit: isSplit, ported: map[*types.Named]bool{}, refused: map[*types.Named][]*report.Blocker{}, hasSystems: map[typeAt]bool{},
 		hollow: map[*types.Named]bool{}, holders: map[*types.Var]bool{}, sites: map[*loops.Loop]*owner.Site{}, noSite: map[*loops.Loop]*report.Blocker{},
 	}
 	for _, t := range s.numerous() {
@@ -98,9 +105,11 @@ func (p *plan) planSteps() {
 			p.sites[l].Limit, p.holders[p.sites[l].Holder] = top.Limit, true
 		}
 	}
-	p.planner = steps.Plan(p.Program, all, steps.Options{
-		Ported: func(t *types.Named) bool { return p.ported[t] }, Movable: p.isMovable, InPlace: p.isSplit, Refuse: p.refuse,
-	})
+	for again := true; again; again = p.noteSystems() {
+		p.planner = steps.Plan(p.Program, all, steps.Options{
+			Ported: func(t *types.Named) bool { return p.ported[t] }, Movable: p.isMovable, InPlace: p.isSplit, Refuse: p.refuse,
+		})
+	}
 	p.runs, p.depthInSystems = nil, p.Depths(p.systemCode())
 	for _, pass := range p.planner.Passes {
 		for _, late := range []bool{false, true} {

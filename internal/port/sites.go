@@ -39,7 +39,7 @@ func (p *plan) refuse(l *loops.Loop, t *types.Named, home *types.Package, needs 
 		return p.Blocker(pos, "range over the part that is in use", "the loop may not look at %s at all, which may then not be there", types.ExprString(site.Container))
 	}
 	for _, other := range p.over[t] {
-		if rival := p.sites[other]; rival != nil && p.displaces(rival, site) && p.changesOwn(other) {
+		if rival := p.sites[other]; rival != nil && p.displaces(rival, site) && p.hasSystems[typeAt{t, other}] {
 			return p.Blocker(pos, "loop over the field that holds the objects", "the loop at %s has systems for %s objects in the same place", p.Position(other.Stmt.Pos()), name)
 		}
 	}
@@ -55,6 +55,25 @@ func (p *plan) canEnrol(l *loops.Loop, t *types.Named, home *types.Package, inpu
 	here, own := p.PackageAt(l.Stmt.Pos()), t.Obj().Pkg()
 	return l.Hook == nil && types.IsInterface(l.Element) && !p.Nameable(t, here) && p.MayImport(own, here) && p.MayImport(own, home) && !p.RunsBeforeMain(l.Stmt, own) &&
 		!slices.ContainsFunc(inputs, func(in *steps.Input) bool { return !p.MayImport(home, here) || !p.Nameable(in.Type, here) })
+}
+
+// noteSystems notes which loops have systems, and reports whether one of those newly displaces another.
+func (p *plan) noteSystems() (displaces bool) {
+	var found []typeAt
+	for _, pass := range p.planner.Passes {
+		for _, s := range pass.Steps {
+			if at := (typeAt{s.Frame.Type, pass.Loop}); !slices.Contains(found, at) && !p.isSplit {
+				found = append(found, at)
+			}
+		}
+	}
+	for _, at := range found {
+		displaces = displaces || !p.hasSystems[at] && slices.ContainsFunc(p.over[at.t], func(other *loops.Loop) bool {
+			return slices.Contains(found, typeAt{at.t, other}) && p.displaces(p.sites[at.loop], p.sites[other])
+		})
+		p.hasSystems[at] = true
+	}
+	return displaces
 }
 
 // displaces reports whether a site comes before another that would take its entities away in every frame.

@@ -229,7 +229,7 @@ func (l *Loop) HasRepeats() token.Pos {
 		return l.MapRepeats(l.TypeOf(l.Container))
 	}
 	array := l.ArrayOf(l.Container)
-	if array == nil || array.Loose || len(array.Holders) > 1 || l.Outer != nil {
+	if array == nil || l.SharedBetweenHolders(array) || l.Outer != nil {
 		return l.Container.Pos()
 	}
 	for _, pos := range l.Repeats(array) {
