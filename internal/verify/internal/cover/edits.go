@@ -63,7 +63,9 @@ func newPairing(all [2][]instrument.Statement, changed [2][]*instrument.Statemen
 	for side, statements := range all {
 		for i, s := range statements {
 			for _, n := range s.Terms {
-				p.names(side).Learn(n)
+				for _, name := range n.Names() {
+					p.names(side)[name] = true
+				}
 				if key := n.Key(); side == diff.Before && p.original[key] == nil {
 					if p.original[key] = (&term{Node: n, in: &statements[i]}); n.IsCondition() {
 						p.conditions = append(p.conditions, p.original[key])
@@ -114,68 +116,6 @@ func isEdit(old, now *term, m *formula.Match) bool {
 
 func hasField(t *term) bool {
 	return t.Any(func(n *formula.Node) bool { return n.Kind == formula.Field })
-}
-
-// dropMoved takes out the terms that both sides spell alike, first those that have stayed in their statement or function.
-func (p *pairing) dropMoved() {
-	type slot struct {
-		key   uint64
-		place string
-	}
-	var has [2]map[uint64]bool
-	for side, terms := range p.left {
-		has[side] = map[uint64]bool{}
-		for _, t := range terms {
-			has[side][t.key] = true
-		}
-	}
-	for _, place := range []func(*instrument.Statement) string{
-		func(s *instrument.Statement) string { return s.Function + " " + shape(s) },
-		func(s *instrument.Statement) string { return s.Function },
-		func(*instrument.Statement) string { return "" },
-	} {
-		counts := [2]map[slot]int{{}, {}}
-		for side, terms := range p.left {
-			for _, t := range terms {
-				counts[side][slot{t.key, place(t.in)}]++
-			}
-		}
-		for side := range p.left {
-			p.left[side] = slices.DeleteFunc(p.left[side], func(t *term) bool {
-				k := slot{t.key, place(t.in)}
-				t.copied = has[1-side][t.key]
-				counts[1-side][k]--
-				t.moved = counts[1-side][k] >= 0 && k.place == "" && side == diff.Before && t.IsCondition()
-				return counts[1-side][k] >= 0 && !t.moved
-			})
-		}
-	}
-}
-
-// pair takes out each term of the port with the first of the original's that fits it, in its own function if there is one.
-func (p *pairing) pair(fits func(old, now *term, m *formula.Match) bool) {
-	kept := map[uint64]bool{}
-	for _, nearby := range []bool{true, false} {
-		p.left[diff.After] = slices.DeleteFunc(p.left[diff.After], func(now *term) bool {
-			for i, old := range p.left[diff.Before] {
-				if nearby != (old.in.Function == now.in.Function) || old.moved && !nearby {
-					continue
-				}
-				if m := p.Match(old.Node, now.Node); m != nil && fits(old, now, m) {
-					p.add(old, now, m)
-					if m.Edit == nil {
-						kept[old.key], kept[now.key] = true, true
-					}
-					p.left[diff.Before] = slices.Delete(p.left[diff.Before], i, i+1)
-					return true
-				}
-			}
-			return false
-		})
-	}
-	for _, t := range slices.Concat(p.left[:]...) {
-		t.copied = t.copied || kept[t.key]
-	}
 }
 
 // amongConditions returns a condition from anywhere in the original that fits one of the port.

@@ -152,7 +152,8 @@ func (n *Node) terms(terms []*Node, parent *Node) []*Node {
 			terms = operand.terms(terms, n)
 		}
 	}
-	if len(n.Operands) == 0 || n.is("!") || parent != nil && chains(n, parent) {
+	// A port regroups a struct's fields, which are terms of their own.
+	if len(n.Operands) == 0 || n.is("!") || n.is("{}") && n.Operands[0].is(":") || parent != nil && chains(n, parent) {
 		return terms
 	}
 	return append(terms, n)
@@ -161,14 +162,16 @@ func (n *Node) terms(terms []*Node, parent *Node) []*Node {
 // A Vocabulary holds the names that one version of a game uses.
 type Vocabulary map[string]bool
 
-// Learn adds the names in a term.
-func (v Vocabulary) Learn(term *Node) {
-	if term.isName() {
-		v[term.Label] = true
-	}
-	for _, operand := range term.Operands {
-		v.Learn(operand)
-	}
+// Names lists those in a term, each once.
+func (n *Node) Names() (names []string) {
+	n.Any(func(n *Node) bool {
+		if n.isName() {
+			names = append(names, n.Label)
+		}
+		return false
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // IsRule reports whether a term is a rule of the game rather than bookkeeping of its containers: it
