@@ -18,6 +18,7 @@ type Map[K comparable, T any] struct {
 type entry[T any] struct {
 	entity  ecs.Entity
 	pending *T
+	view    *T `ecs:"-"` // of the entity
 }
 
 // Set spawns an entity with the components that the view points to, in place of any that has the key.
@@ -53,7 +54,7 @@ func (m *Map[K, T]) Reset() {
 func (m *Map[K, T]) Len() int { return len(m.settled()) }
 
 // At returns a view of the entity that has the key, or nil.
-func (m *Map[K, T]) At(key K) *T { return m.view(m.settled()[key], new(T)) }
+func (m *Map[K, T]) At(key K) *T { return m.view(key, m.settled()[key]) }
 
 // Lookup is At, and also reports whether there is one.
 func (m *Map[K, T]) Lookup(key K) (*T, bool) {
@@ -61,12 +62,16 @@ func (m *Map[K, T]) Lookup(key K) (*T, bool) {
 	return view, view != nil
 }
 
-func (m *Map[K, T]) view(e entry[T], view *T) *T {
+func (m *Map[K, T]) view(key K, e entry[T]) *T {
 	if e.entity.IsZero() {
 		return e.pending
 	}
-	m.table.point(unsafe.Pointer(view), e.entity)
-	return view
+	if e.view == nil { // it has been restored
+		e.view = new(T)
+		m.entries[key] = e
+	}
+	m.table.aim(unsafe.Pointer(e.view), e.entity)
+	return e.view
 }
 
 // All yields each key and a view of its entity, as a range over a map does. The loop may Set and Despawn.
@@ -77,7 +82,7 @@ func (m *Map[K, T]) All() iter.Seq2[K, *T] {
 			if began.table == nil { // the loop may have run the map for the first time
 				began.table = m.table
 			}
-			if !yield(key, began.view(e, new(T))) {
+			if !yield(key, began.view(key, e)) {
 				return
 			}
 		}
@@ -103,7 +108,7 @@ func (m *Map[K, T]) commit(s *worldState) *table {
 	m.table.despawnDoomed()
 	for _, key := range m.added {
 		if view := m.entries[key].pending; view != nil {
-			m.entries[key] = entry[T]{entity: m.table.spawn(unsafe.Pointer(view))}
+			m.entries[key] = entry[T]{entity: m.table.spawn(unsafe.Pointer(view)), view: view}
 		}
 	}
 	clear(m.added)

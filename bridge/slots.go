@@ -160,13 +160,10 @@ func (at *slot[E]) element() E {
 	if at.table == nil {
 		return at.plain
 	}
-	if at.table.renewAims(); !at.table.isAimed[at.entity.Index()] {
-		if pointerIn(&at.view) == nil { // it has been restored
-			at.view = reflect.New(at.table.binding.object).Interface().(E)
-		}
-		at.table.point(pointerIn(&at.view), at.entity)
-		at.table.isAimed[at.entity.Index()] = true
+	if pointerIn(&at.view) == nil { // it has been restored
+		at.view = reflect.New(at.table.binding.object).Interface().(E)
 	}
+	at.table.aim(pointerIn(&at.view), at.entity)
 	return at.view
 }
 

@@ -180,6 +180,14 @@ func (t *table) point(view unsafe.Pointer, e ecs.Entity) {
 	}
 }
 
+// aim points the one view that an entity has at its components, unless it does already.
+func (t *table) aim(view unsafe.Pointer, e ecs.Entity) {
+	if t.renewAims(); !t.isAimed[e.Index()] {
+		t.point(view, e)
+		t.isAimed[e.Index()] = true
+	}
+}
+
 // renewAims has every view aimed again if a query has looked for changes, so that it will see the next ones too.
 func (t *table) renewAims() {
 	if now := t.tick.Load(); now != t.aimedAt {

@@ -48,7 +48,7 @@ func (w *World) ECS() *ecs.World {
 // runs the systems. An object whose entity a system despawns leaves the container. Nils are skipped.
 //
 // The container is a pointer to a field beside the world: a slice, an array, a map, any nesting of those, a
-// container/list, a [List], a [Map] or [Slots]. It may also be [First] of one. A container that is given by value
+// container/list, a [List], a [Map], [Keys] or [Slots]. It may also be [First] of one. A container that is given by value
 // takes the place of the last that was.
 //
 // For a container of interfaces, give the systems of each type, or a [Roster] of them.

@@ -62,7 +62,7 @@ var (
 	trackers = []string{load.Bridge + ".World.Run", load.Bridge + ".World.Begin", load.Bridge + ".Pass.Turn", load.Bridge + ".First"}
 	// These touch no container but the one that they are given, which may move afterwards.
 	entityContainers = []string{
-		load.Bridge + ".List", load.Bridge + ".Map", load.Bridge + ".Slots", load.Bridge + ".ListOf", load.Bridge + ".SlotsOf",
+		load.Bridge + ".List", load.Bridge + ".Map", load.Bridge + ".Keys", load.Bridge + ".Slots", load.Bridge + ".ListOf", load.Bridge + ".SlotsOf",
 		load.Bridge + ".DespawnWhere", load.Bridge + ".Same", load.Bridge + ".Ptr*",
 	}
 	formatters = []string{"fmt", "log"}

@@ -30,7 +30,7 @@ var (
 		"bridge.World.Run", "bridge.World.RunAll", "bridge.World.Begin", "bridge.RunMembers", "bridge.Turns",
 	}
 	// These return a pointer or a slice into a column, or a view of one entity's components.
-	columnAccess = []string{"ecs.Store.Edit", "ecs.Read", "ecs.Write", "ecs.Chunk.Entities", "bridge.List.At", "bridge.Map.At"}
+	columnAccess = []string{"ecs.Store.Edit", "ecs.Read", "ecs.Write", "ecs.Chunk.Entities", "bridge.List.At", "bridge.Map.At", "bridge.Slots.At"}
 	// A range over these yields such pointers and slices.
 	columnLoops = []string{"ecs.Query1.All", "ecs.Query1.InOrder", "ecs.Query2.All", "ecs.Query2.InOrder", "bridge.Column", "bridge.List.All"}
 	// These return pointers into columns, one for each result.
