@@ -121,13 +121,26 @@ func (f *pointerFlow) step(h held, n ast.Node) {
 		}
 	}
 	for v, earlier := range h {
-		if earlier == nil {
+		if earlier == nil && !f.runsOwnWorld(change, v) {
 			h[v] = change
 		}
 	}
 	for target, value := range assignments(n) {
 		f.assign(h, target, value, change)
 	}
+}
+
+// runsOwnWorld reports whether a change is to a world that lies in v's components, and so is not the one that has v's row.
+func (f *pointerFlow) runsOwnWorld(change *ast.CallExpr, v *types.Var) bool {
+	if change == nil || !calls(f.info, change, "bridge.World.Run", "bridge.World.Begin") {
+		return false
+	}
+	method, ok := ast.Unparen(change.Fun).(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	world, ok := ast.Unparen(method.X).(*ast.SelectorExpr)
+	return ok && f.variable(world.X) == v && !is[*types.Pointer](f.info.TypeOf(world))
 }
 
 func (f *pointerFlow) isStructural(call *ast.CallExpr) bool {
