@@ -320,7 +320,7 @@ func (p *Program) SharedBetweenOwners(array *Array) bool {
 // only makes a new slice for each.
 func (p *Program) SharedBetweenHolders(array *Array) bool {
 	return array.Loose || len(array.Holders) > 1 && slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
-		return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
+		return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || p.isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
 			p.isFresh(store.Val) && !p.madeFor(store.Val, store, 0)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -194,7 +195,18 @@ func (p *Program) passesOnlyToShow(call *ssa.Call, argument ssa.Value) bool {
 }
 
 func onlyShows(call *ssa.CallCommon) bool {
-	return callsOneOf(call, printers) || callsOneOf(call, sinks) || callsOneOf(call, trackers)
+	return callsOneOf(call, printers) && !mayWrapError(call) || callsOneOf(call, sinks) || callsOneOf(call, trackers)
+}
+
+var wrappingVerb = regexp.MustCompile(`%[^a-zA-Z%]*w`)
+
+// mayWrapError reports whether a call may be of fmt.Errorf with %w, whose result keeps that argument.
+func mayWrapError(call *ssa.CallCommon) bool {
+	if !callsOneOf(call, []string{"fmt.Errorf"}) {
+		return false
+	}
+	format, isConstant := call.Args[0].(*ssa.Const)
+	return !isConstant || wrappingVerb.MatchString(format.Value.ExactString())
 }
 
 func callsOneOf(call *ssa.CallCommon, list []string) bool {

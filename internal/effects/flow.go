@@ -24,13 +24,15 @@ type Flow struct {
 	pointer types.Type
 	// values holds the interfaces that may be one, and the slices and tuples that may have one.
 	values map[ssa.Value]bool
+	// cells holds the local variables in memory that may hold such a value.
+	cells  map[ssa.Value]bool
 	arrays map[*Array]bool
 }
 
 // FlowOf follows the pointers to a struct.
 func (p *Program) FlowOf(t *types.Named) *Flow {
 	if p.flows[t] == nil {
-		f := &Flow{program: p, pointer: types.NewPointer(t), values: map[ssa.Value]bool{}, arrays: map[*Array]bool{}}
+		f := &Flow{program: p, pointer: types.NewPointer(t), values: map[ssa.Value]bool{}, cells: map[ssa.Value]bool{}, arrays: map[*Array]bool{}}
 		p.flows[t] = f
 		for _, instr := range p.byOperandType(t) {
 			if boxing, ok := instr.(*ssa.MakeInterface); ok && types.Identical(boxing.X.Type(), f.pointer) {
@@ -48,7 +50,7 @@ func (p *Program) MayHold(container ast.Expr, t *types.Named) bool {
 }
 
 // Has reports whether a value may be one of the pointers, or hold one.
-func (f *Flow) Has(v Value) bool { return f.values[v.value] }
+func (f *Flow) Has(v Value) bool { return f.values[v.value] || f.cells[v.value] }
 
 func (f *Flow) lose(at ssa.Instruction, how string) {
 	f.Lost = append(f.Lost, Cause{firstValid(at.Pos(), at.Parent().Pos()), how})
@@ -79,8 +81,26 @@ func (f *Flow) followArray(array *Array, first ssa.Value) {
 		f.hold(holder)
 	}
 	for _, v := range array.values {
+		if load, ok := v.(*ssa.UnOp); ok {
+			f.noteCell(load.X)
+		}
 		f.follow(v)
 	}
+}
+
+// noteCell notes that an address may hold one of the objects, and returns the local variable that it is, or nil.
+func (f *Flow) noteCell(address ssa.Value) *ssa.Alloc {
+	p := f.program
+	_, place := p.locate(address)
+	cell, _ := place.At(0).variable.(*ssa.Alloc)
+	if cell == nil || place.Parent != nil {
+		return nil
+	}
+	if !f.cells[cell] && p.isCaptured(cell) && p.isKept(cell, map[ssa.Value]bool{}) {
+		f.lose(cell, "is kept in a closure")
+	}
+	f.cells[cell] = true
+	return cell
 }
 
 func (f *Flow) hold(holder *types.Var) {
@@ -155,23 +175,20 @@ func (f *Flow) followLoads(address ssa.Value) {
 func (f *Flow) followStore(store *ssa.Store) {
 	p := f.program
 	_, place := p.locate(store.Addr)
-	cell, _ := place.At(0).variable.(*ssa.Alloc)
-	if cell != nil && place.Parent == nil && p.isCaptured(cell) && p.isKept(cell, map[ssa.Value]bool{}) {
-		f.lose(cell, "is kept in a closure")
-	}
+	cell := f.noteCell(store.Addr)
 	slot, _ := store.Addr.(*ssa.IndexAddr)
 	global, _ := store.Addr.(*ssa.Global)
 	switch {
 	case isSlice(store.Val): // its Array has all that it may become
 	case slot != nil && isSlice(slot.X):
 		f.follow(slot.X)
-	case slot != nil && slot.X == cell && !isVariable(cell):
-		for _, literal := range usesOf[*ssa.Slice](cell) {
-			if !f.program.isOnlyShown(literal) {
+	case slot != nil && isLiteralsArray(slot.X):
+		for _, literal := range usesOf[*ssa.Slice](slot.X) {
+			if !p.isOnlyShown(literal) {
 				f.follow(literal)
 			}
 		}
-	case cell != nil && place.Parent == nil:
+	case cell != nil:
 		f.followLoads(cell)
 	case global != nil:
 		f.followVariable(store, global.Object().(*types.Var), p.escapingVariables[global])
@@ -180,6 +197,12 @@ func (f *Flow) followStore(store *ssa.Store) {
 	default:
 		f.lose(store, "is stored through a pointer, or in an array")
 	}
+}
+
+// isLiteralsArray reports whether v is the array behind a slice literal or a list of arguments.
+func isLiteralsArray(v ssa.Value) bool {
+	_, isAllocated := v.(*ssa.Alloc)
+	return isAllocated && !isVariable(v)
 }
 
 func (f *Flow) followVariable(store *ssa.Store, v *types.Var, isHidden bool) {

@@ -84,21 +84,39 @@ func (p *Program) IsHandedOver(slice ast.Expr) bool {
 		if v.Referrers() == nil {
 			return !isNil(v)
 		}
+		isTaken := false
 		for _, use := range *v.Referrers() {
-			if store, ok := use.(*ssa.Store); ok {
-				return !p.madeFor(v, store, 0) || isUsedAfter(v, store, map[ssa.Value]bool{})
+			_, isStored := use.(*ssa.Store)
+			if call, ok := use.(*ssa.Call); isStored || ok && isAppend(call) && call.Call.Args[1] == v {
+				if !p.madeFor(v, use, 0) || p.isUsedAfter(v, use, map[ssa.Value]bool{}) {
+					return true
+				}
+				isTaken = true
 			}
 		}
-		return !p.isFresh(v)
+		return !isTaken && !p.isFresh(v)
 	})
 }
 
-// isUsedAfter reports whether a slice is used after an instruction, or one that shares its array.
-func isUsedAfter(slice ssa.Value, at ssa.Instruction, seen map[ssa.Value]bool) bool {
+// IsCopiedWhileInUse reports whether a mention copies a variable that is used again, through a pointer or a closure.
+func (p *Program) IsCopiedWhileInUse(mention *ast.Ident) bool {
+	return slices.ContainsFunc(p.valuesOf(mention), func(v ssa.Value) bool {
+		load, ok := v.(*ssa.UnOp)
+		return ok && load.X.Referrers() != nil && usedAfter(load.X, func(instr ssa.Instruction) bool { return instr == load }, false) != nil
+	})
+}
+
+// isUsedAfter reports whether a slice is used after an instruction, or one that shares its array. That may be in a caller.
+func (p *Program) isUsedAfter(slice ssa.Value, at ssa.Instruction, seen map[ssa.Value]bool) bool {
 	if seen[slice] || slice.Referrers() == nil {
 		return false
 	}
 	seen[slice] = true
+	if param, ok := slice.(*ssa.Parameter); ok && !p.allCallers(param, 0, func(argument ssa.Value, site ssa.Instruction, _ int) bool {
+		return !p.isUsedAfter(argument, site, seen)
+	}) {
+		return true
+	}
 	sharing := sharedBy(slice)
 	for _, use := range *slice.Referrers() {
 		if v, ok := use.(ssa.Value); ok && slices.Contains(sharedBy(v), slice) {
@@ -106,7 +124,7 @@ func isUsedAfter(slice ssa.Value, at ssa.Instruction, seen map[ssa.Value]bool) b
 		}
 	}
 	return usedAfter(slice, func(instr ssa.Instruction) bool { return instr == at }, false) != nil ||
-		slices.ContainsFunc(sharing, func(v ssa.Value) bool { return isUsedAfter(v, at, seen) })
+		slices.ContainsFunc(sharing, func(v ssa.Value) bool { return p.isUsedAfter(v, at, seen) })
 }
 
 // sharedBy returns the values whose array a slice may have.

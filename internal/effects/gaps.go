@@ -39,6 +39,11 @@ func (p *Program) gaps(array *Array, seen map[*Array]bool) (at []token.Pos) {
 				at = append(at, p.gaps(p.arrays.of(v.Call.Args[1]), seen)...)
 			}
 		}
+		for _, call := range usesOf[ssa.CallInstruction](v) {
+			if b, ok := call.Common().Value.(*ssa.Builtin); ok && b.Name() == "clear" {
+				add(call)
+			}
+		}
 		for _, store := range slotStores(slots) {
 			if syntax.Is[*types.Pointer](store.Val.Type()) && p.mayBeNil(store.Val, store.Block(), map[ssa.Value]bool{}) {
 				add(store)

@@ -217,7 +217,8 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 	reaching, here := p.reaching(sites...), map[ssa.Instruction]bool{}
 	for _, site := range sites {
 		for _, in := range p.instructionsIn(site) {
-			if _, isMark := in.Instruction.(*ssa.DebugRef); isMark && in.pos.IsValid() {
+			_, isDereference := site.(*ast.StarExpr) // its pointer is evaluated long before a value is stored there
+			if mark, ok := in.Instruction.(*ssa.DebugRef); ok && in.pos.IsValid() && (!isDereference || mark.Expr == site) {
 				here[in.Instruction] = true
 			}
 		}
@@ -248,11 +249,8 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 			}
 		}
 		for _, v := range values {
-			described := Value{Type: v.Type(), value: v}
-			if field, ok := v.(*ssa.FieldAddr); ok {
-				described.Field = fieldOf(field)
-			}
-			if skipped[v] || !matches(described) && !slices.ContainsFunc(p.pointsInto[v], func(field *types.Var) bool { return matches(Value{Type: v.Type(), Field: field}) }) {
+			isGotten := len(p.gotten[v]) > 0 && p.pointsInto(v, matches, map[ssa.Value]bool{})
+			if skipped[v] || !isGotten && !matches(describe(v)) {
 				continue
 			}
 			if use := usedAfter(v, isBarrier, true); use != nil {
@@ -270,6 +268,14 @@ type Value struct {
 	Field *types.Var
 
 	value ssa.Value
+}
+
+func describe(v ssa.Value) Value {
+	described := Value{Type: v.Type(), value: v}
+	if field, ok := v.(*ssa.FieldAddr); ok {
+		described.Field = fieldOf(field)
+	}
+	return described
 }
 
 // MadeOften reports whether the game may make more than one object of a type: in a loop, at several places, or in a

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -47,6 +48,25 @@ func (p *Program) findSeenGrowth(t types.Type) bool {
 		}
 		if load, ok := v.(*ssa.UnOp); ok && usedAfter(v, func(instr ssa.Instruction) bool { return growsAt(instr, load.X) }, false) != nil {
 			return true
+		}
+	}
+	return false
+}
+
+// AppendLeavesCopy reports whether a function reaches an element by the old slice, or by an old pointer, after an append.
+func (p *Program) AppendLeavesCopy(call *ast.CallExpr) bool {
+	for _, result := range p.valuesOf(call) {
+		appending, ok := result.(*ssa.Call)
+		if !ok {
+			continue
+		}
+		for _, old := range p.arrays.of(appending).values {
+			definition, _ := old.(ssa.Instruction)
+			if old != result && old.Parent() == appending.Parent() && slices.ContainsFunc(usesOf[*ssa.IndexAddr](old), func(slot *ssa.IndexAddr) bool {
+				return leadsTo(appending, slot, definition) || usedAfter(slot, func(instr ssa.Instruction) bool { return instr == appending }, false) != nil
+			}) {
+				return true
+			}
 		}
 	}
 	return false

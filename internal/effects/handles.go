@@ -178,6 +178,14 @@ func (p *Program) CopiedBut(t *types.Named, isHarmless func(method *types.Func) 
 	return token.NoPos
 }
 
+// BoxedByValue reports whether a struct goes into an interface, where only its methods with value receivers count.
+func (p *Program) BoxedByValue(t *types.Named) bool {
+	return slices.ContainsFunc(p.byOperandType(t), func(instr ssa.Instruction) bool {
+		boxing, ok := instr.(*ssa.MakeInterface)
+		return ok && syntax.Holds(boxing.X.Type(), syntax.Identical(t))
+	})
+}
+
 func isOnlyReceiver(v ssa.Value, of func(method *types.Func) bool) bool {
 	return !slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
 		call, isCall := use.(*ssa.Call)

@@ -136,7 +136,8 @@ func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) s
 				}
 			case *ssa.Call:
 				isCopied := isAppend(use) && use.Call.Args[0] != derived
-				if !uses[use] && !isCopied && types.Identical(use.Type(), derived.Type()) { // it may be given back
+				mayGiveBack := !isCopied && types.Identical(use.Type(), derived.Type()) || callsOneOf(use.Common(), iterators)
+				if !uses[use] && mayGiveBack {
 					uses[use] = true
 					note(use)
 				}

@@ -17,9 +17,10 @@ type pointers struct {
 	escapingVariables  map[ssa.Value]bool
 	// exposed holds the fields whose addresses escape, and where.
 	exposed map[*types.Var]token.Pos
-	// kept is exposed, less the addresses that are only returned to callers which let go of them. pointsInto has those results.
-	kept       map[*types.Var]token.Pos
-	pointsInto map[ssa.Value][]*types.Var
+	// kept is exposed, less the addresses that are only returned to callers which let go of them.
+	kept map[*types.Var]token.Pos
+	// gotten maps the result of each such call to the pointers that it may be.
+	gotten map[ssa.Value][]ssa.Value
 	// tracked holds the fields whose addresses a world is given, and where.
 	tracked map[*types.Var]token.Pos
 	// owned holds the pointer fields that are the only way to what they point to.
@@ -43,7 +44,7 @@ type returned struct {
 func (p *Program) followPointers() {
 	p.escapingParameters, p.escapingVariables = map[*ssa.Parameter]bool{}, map[ssa.Value]bool{}
 	p.exposed, p.captured, p.returns = map[*types.Var]token.Pos{}, map[*ssa.FreeVar]*ssa.Alloc{}, map[*ssa.Function]*returned{}
-	p.tracked, p.kept, p.pointsInto = map[*types.Var]token.Pos{}, map[*types.Var]token.Pos{}, map[ssa.Value][]*types.Var{}
+	p.tracked, p.kept, p.gotten = map[*types.Var]token.Pos{}, map[*types.Var]token.Pos{}, map[ssa.Value][]ssa.Value{}
 	for work := slices.Clone(p.funcs); len(work) > 0; work = work[1:] {
 		for _, param := range work[0].Params {
 			isPointer := syntax.Is[*types.Pointer](param.Type()) || syntax.Is[*types.Signature](param.Type())
@@ -74,7 +75,7 @@ func (p *Program) notePointers(instr ssa.Instruction) {
 	case *ssa.FieldAddr:
 		if at := p.escape(v); at != nil {
 			note(p.exposed, fieldOf(v), at)
-			note(p.kept, fieldOf(v), p.keeper(v, fieldOf(v)))
+			note(p.kept, fieldOf(v), p.keeper(v, map[ssa.Value]bool{}))
 		}
 	case *ssa.Alloc:
 		p.escapingVariables[v] = v.Heap && p.escape(v) != nil
@@ -130,14 +131,18 @@ func (p *Program) escape(v ssa.Value) ssa.Instruction {
 }
 
 // keeper is escape for a pointer into a field, but follows it to the callers that it is returned to.
-func (p *Program) keeper(v ssa.Value, field *types.Var) ssa.Instruction {
+func (p *Program) keeper(v ssa.Value, seen map[ssa.Value]bool) ssa.Instruction {
+	if seen[v] {
+		return nil
+	}
+	seen[v] = true
 	for _, use := range *v.Referrers() {
 		var sites []ssa.CallInstruction
 		ret, isReturned := use.(*ssa.Return)
 		switch call, isCall := use.(*ssa.Call); {
 		case isReturned && len(ret.Results) == 1 && p.onlyCalledByGame(ret.Parent()):
 			sites = p.callers[ret.Parent()]
-		case isCall && (callsOneOf(call.Common(), entityContainers) || callsOneOf(call.Common(), trackers)) && call.Call.Args[0] == v && syntax.FromMolt(syntax.Deref(v.Type())):
+		case isCall && isLentToMolt(v, call):
 			if syntax.Is[*types.Signature](call.Type()) { // an iterator
 				sites = append(sites, call)
 			}
@@ -145,15 +150,46 @@ func (p *Program) keeper(v ssa.Value, field *types.Var) ssa.Instruction {
 			return p.escapesBy(v, use)
 		}
 		for _, site := range sites {
-			if result := site.Value(); result != nil && !slices.Contains(p.pointsInto[result], field) {
-				p.pointsInto[result] = append(p.pointsInto[result], field)
-				if at := p.keeper(result, field); at != nil {
+			if result := site.Value(); result != nil {
+				p.gotten[result] = append(p.gotten[result], v)
+				if at := p.keeper(result, seen); at != nil {
 					return at
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// isLentToMolt reports whether v is the list or the world that a call works on.
+func isLentToMolt(v ssa.Value, call *ssa.Call) bool {
+	return (callsOneOf(call.Common(), entityContainers) || callsOneOf(call.Common(), trackers)) && call.Call.Args[0] == v && syntax.FromMolt(syntax.Deref(v.Type()))
+}
+
+// pointsInto reports whether a pointer matches, or may have been worked out from one that does.
+func (p *Program) pointsInto(v ssa.Value, matches func(Value) bool, seen map[ssa.Value]bool) bool {
+	if seen[v] {
+		return false
+	}
+	seen[v] = true
+	from := slices.Clip(p.gotten[v])
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		from = []ssa.Value{v.X}
+	case *ssa.IndexAddr:
+		if !isSlice(v.X) {
+			from = []ssa.Value{v.X}
+		}
+	case *ssa.Parameter:
+		for _, site := range p.callers[v.Parent()] {
+			from = append(from, argumentsOf(site.Common())[slices.Index(v.Parent().Params, v)])
+		}
+	case *ssa.Call:
+		if argument := p.returnedArgument(v); argument != nil {
+			from = append(from, argument)
+		}
+	}
+	return matches(describe(v)) || slices.ContainsFunc(from, func(v ssa.Value) bool { return p.pointsInto(v, matches, seen) })
 }
 
 func (p *Program) escapesBy(v ssa.Value, use ssa.Instruction) ssa.Instruction {

@@ -20,8 +20,14 @@ func (p *Program) ReadingOf(slice ast.Expr) Reading {
 		return nil
 	}
 	v, uses := values[0], *values[0].Referrers()
-	if _, r[v] = v.(*ssa.UnOp); !r[v] { // every mention of a local has the same value
+	_, isLoaded := v.(*ssa.UnOp)
+	_, isResult := ast.Unparen(slice).(*ast.CallExpr)
+	if r[v] = isLoaded || isResult; !r[v] { // every mention of a local has the same value
 		parent := p.Parent(slice)
+		switch parent.(type) {
+		case *ast.AssignStmt, *ast.ValueSpec: // and so has every mention of the variable that it is copied to
+			return nil
+		}
 		uses = slices.DeleteFunc(slices.Clone(uses), func(use ssa.Instruction) bool {
 			_, isMark := use.(*ssa.DebugRef)
 			return isMark || !syntax.Within(parent, use.Pos())
@@ -31,6 +37,17 @@ func (p *Program) ReadingOf(slice ast.Expr) Reading {
 		return nil
 	}
 	return r
+}
+
+// IsOnlyLookedAt reports whether a call's result is only read, and its elements are not appended or copied to another slice.
+func (p *Program) IsOnlyLookedAt(call *ast.CallExpr) bool {
+	r := p.ReadingOf(call)
+	for v := range r {
+		if slices.ContainsFunc(usesOf[*ssa.Call](v), func(use *ssa.Call) bool { return isAppend(use) || isBuiltin(use, "copy") }) {
+			return false
+		}
+	}
+	return r != nil
 }
 
 // Has reports whether a value shares the array.
@@ -90,7 +107,7 @@ func (p *Program) callOnlyReads(call *ssa.Call, slice ssa.Value, onward func(ssa
 	case isAppend(call), isBuiltin(call, "copy"):
 		return call.Call.Args[0] != slice
 	case callsOneOf(call.Common(), shallowReaders):
-		return true
+		return !isSlice(call) || len(usesOf[*ssa.BinOp](call)) == 0 // a clone shows whether the slice was nil
 	case callsOneOf(call.Common(), iterators):
 		return onward(call)
 	case len(p.targets[call]) == 0 || len(p.libraryCalls[call])+len(p.otherTargets(call)) > 0:

@@ -27,19 +27,31 @@ func (p *porter) finish(ctx context.Context) error {
 				return err
 			}
 		}
-		all := waiting
-		now := slices.DeleteFunc(slices.Clone(all), func(d *report.Type) bool {
-			return slices.ContainsFunc(all, func(other *report.Type) bool { return other != d && s.hybrid().Owns(s.lookup(d), s.lookup(other)) })
-		})
-		if len(now) == 0 { // they own each other
-			now = all[:1]
-		}
-		waiting = slices.DeleteFunc(slices.Clone(all), func(d *report.Type) bool { return slices.Contains(now, d) })
+		now := s.nextRound(waiting)
+		waiting = slices.DeleteFunc(waiting, func(d *report.Type) bool { return slices.Contains(now, d) })
 		if err := p.finishTogether(ctx, s, now); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// nextRound returns the types that own no container of another that is waiting. Those that share a container wait for each other.
+func (s *survey) nextRound(waiting []*report.Type) []*report.Type {
+	ownsAnother := func(d *report.Type) bool {
+		return slices.ContainsFunc(waiting, func(other *report.Type) bool { return other != d && s.hybrid().Owns(s.lookup(d), s.lookup(other)) })
+	}
+	isBesideAnOwner := func(d *report.Type) bool {
+		return slices.ContainsFunc(waiting, func(other *report.Type) bool {
+			return s.hybrid().Share(s.lookup(d), s.lookup(other)) && ownsAnother(other)
+		})
+	}
+	for _, mustWait := range []func(*report.Type) bool{isBesideAnOwner, ownsAnother} {
+		if now := slices.DeleteFunc(slices.Clone(waiting), mustWait); len(now) > 0 {
+			return now
+		}
+	}
+	return []*report.Type{waiting[0]} // they own each other
 }
 
 // finishTogether reads the hybrid port as it would any game.

@@ -107,12 +107,14 @@ func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 	return true
 }
 
-// isTransformer reports whether every call of a function is c = f(…, c, …).
+// isTransformer reports whether every call of a function is c = f(…, c, …), with c given once.
 func (p *Plan) isTransformer(fn *types.Func, at int) bool {
 	results := fn.Signature().Results()
 	return results.Len() == 1 && results.At(0).Name() == "" && !slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool {
-		left, right := syntax.Single(p.Parent(p.CallAt(id)))
-		return right != p.CallAt(id) || !p.Same(left, p.Arguments(p.CallAt(id))[at])
+		call := p.CallAt(id)
+		left, right := syntax.Single(p.Parent(call))
+		isTarget := func(argument ast.Expr) bool { return p.Same(left, argument) }
+		return right != call || slices.IndexFunc(p.Arguments(call), isTarget) != at || slices.ContainsFunc(p.Arguments(call)[at+1:], isTarget)
 	})
 }
 
@@ -129,6 +131,9 @@ func (p *Plan) transformed(stmt *ast.AssignStmt, c ast.Expr) bool {
 	if decl := p.Decl(p.Callee(call)); !p.isHandled(decl.Type.Results) {
 		p.handled = append(p.handled, decl.Type.Results)
 		p.replace(decl.Type.Results, func(*edit.Buffer) string { return "" })
+	}
+	if p.checkOwnerStays(c, call, stmt.Pos()); p.Recovers(call).IsValid() {
+		p.block(stmt.Pos(), "give it a pointer to the slice", "a panic in %s may be recovered from, and what it has added or removed is then lost", p.Callee(call).Name())
 	}
 	p.transformers = append(p.transformers, p.Decl(p.Callee(call)))
 	p.replace(stmt, func(buf *edit.Buffer) string { return buf.Node(call) })
@@ -205,8 +210,10 @@ func (p *Plan) checkAliases() {
 		}); found && !p.isOwnPlumbing(access.Pos) {
 			p.block(access.Pos, "use "+a.holders[0].Name()+" itself throughout", "this uses %s while %s is a copy of it, and only one of them would change", a.holders[0].Name(), obj.Name())
 		}
+		mayRun := p.MayRun(a.during)
 		for _, o := range p.ops {
-			if syntax.Within(a.during, o.stmt.Pos()) && syntax.IsLocal(a.holders[0]) && !a.transforms && !o.replaces && o.stmt.Pos() > obj.Pos() && slices.Contains(o.holders, a.holders[0]) {
+			isEarlier := syntax.Within(a.during, o.stmt.Pos()) && o.stmt.Pos() < obj.Pos()
+			if !a.transforms && !o.replaces && !isEarlier && overlap(o.holders, a.holders) && mayRun(o.stmt) && !p.isBlockedAt(o.stmt.Pos()) {
 				p.block(o.stmt.Pos(), "use "+a.holders[0].Name()+" itself throughout", "this changes %s while %s is a copy of it", a.holders[0].Name(), obj.Name())
 			}
 		}

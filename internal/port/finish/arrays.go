@@ -23,6 +23,11 @@ func (p *Plan) declareArray(holder *types.Var) {
 		if len(spec.Names) > 1 {
 			p.block(holder.Pos(), "declare it by itself", "%s is declared together with other variables", holder.Name())
 		}
+		for _, id := range p.Mentions(holder) {
+			if p.FuncAround(id) == nil || p.RunsAtStart(id, holder.Pkg()) {
+				p.block(id.Pos(), "do that in an init function", "this may use %s while the package's variables are being set, before it has its entities", holder.Name())
+			}
+		}
 		return
 	}
 	owner, isNamed := ownerOf(p.Index, holder)

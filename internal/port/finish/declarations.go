@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/molt/molt/internal/edit"
 	"github.com/molt/molt/internal/port/loops"
@@ -13,11 +14,13 @@ import (
 // elements returns the arguments that add a whole new slice's elements, or nil if it may not be new.
 func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	value = ast.Unparen(value)
+	isSlice := syntax.Is[*types.Slice](p.TypeOf(value))
+	makesNils := p.Builtin(value, "make") != nil && !p.slots && !p.byValue
 	switch {
 	case p.isEmpty(value):
 		p.handled = append(p.handled, value)
 		return noElements
-	case p.isMap(value), isLinked(p.TypeOf(value)), p.Builtin(value, "make") != nil && !p.slots && !p.byValue, !syntax.Is[*types.Slice](p.TypeOf(value)), p.containers[value] != nil, !p.IsHandedOver(value):
+	case !isSlice, makesNils, p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
 	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
@@ -84,14 +87,21 @@ func (p *Plan) declare(holder *types.Var) {
 		}
 		return keyword + id.Name + " " + p.listType(buf, id, holder.Type())
 	}
+	isOther := func(name *ast.Ident) bool { return !p.holds(p.Var(name)) }
 	switch parent := p.Parent(id).(type) {
 	case *ast.Field:
+		if slices.ContainsFunc(parent.Names, isOther) {
+			break
+		}
 		if parent.Names[0] == id {
 			p.handled = append(p.handled, parent.Type)
 			p.replace(parent.Type, func(buf *edit.Buffer) string { return p.listType(buf, id, holder.Type()) })
 		}
 		return
 	case *ast.ValueSpec:
+		if slices.ContainsFunc(parent.Names, isOther) {
+			break
+		}
 		if len(parent.Names) == 1 || len(parent.Values) == 0 && parent.Names[0] == id {
 			if parent.Type != nil {
 				p.handled = append(p.handled, parent.Type)

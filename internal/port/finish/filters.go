@@ -19,12 +19,22 @@ import (
 // filter plans a loop that keeps some elements, if it is one.
 func (p *Plan) filter(l *loops.Loop) {
 	switch f := l.Filter(); {
-	case f == nil || p.isHandled(f.Decl):
+	case f == nil || p.isHandled(f.Decl) || p.mayCollectAgain(l, f):
 	case p.canDespawnIf(l, f):
 		p.filterByFunction(l, f)
 	default:
 		p.retain(l, f)
 	}
+}
+
+// mayCollectAgain reports whether a goto leads back into a filter once it has begun.
+func (p *Plan) mayCollectAgain(l *loops.Loop, f *loops.Filter) bool {
+	for jump := range syntax.All[*ast.BranchStmt](p.Parent(f.Decl)) {
+		if jump.Tok == token.GOTO && p.Destination(jump).Pos() < jump.Pos() && syntax.Within(span{f.Decl.End(), l.Stmt.End()}, p.Destination(jump).Pos()) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Plan) canDespawnIf(l *loops.Loop, f *loops.Filter) bool {
@@ -50,7 +60,8 @@ func (p *Plan) filterByFunction(l *loops.Loop, f *loops.Filter) {
 		p.edit(label, func(buf *edit.Buffer) { buf.Replace(label.Pos(), l.Stmt.Pos(), buf.Lost(label.Pos(), l.Stmt.Pos())) })
 	}
 	body := syntax.LoopBody(l.Stmt)
-	if l.Copy != nil && !p.readsContainer(l) && !p.Outlives(l.Copy) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.IndexExpr](l.Body...)), func(e *ast.IndexExpr) bool { return l.IsSlot(e) }) {
+	usesSlot := slices.ContainsFunc(slices.Collect(syntax.All[*ast.IndexExpr](l.Body...)), func(e *ast.IndexExpr) bool { return l.IsSlot(e) })
+	if l.Copy != nil && !usesSlot && !p.readsContainer(l) && !p.Outlives(l.Copy) {
 		l.Held, l.Copy = l.Copy, nil // only the copies are ever seen again
 	}
 	p.filters = append(p.filters, f.Kept)
@@ -87,8 +98,10 @@ func (p *Plan) filterByFunction(l *loops.Loop, f *loops.Filter) {
 
 // canBeFunction reports whether a loop's body means the same in a function of its own, but for one statement.
 func (p *Plan) canBeFunction(l *loops.Loop, except ast.Stmt) bool {
-	return (p.Labelled(l.Stmt) == l.Stmt || except == nil && p.isOnlyContinued(l)) && !slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except }) &&
-		!slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) })
+	needsLabel := p.Labelled(l.Stmt) != l.Stmt && (except != nil || !p.isOnlyContinued(l))
+	defers := slices.ContainsFunc(slices.Collect(syntax.All[*ast.DeferStmt](l.Stmt)), func(s *ast.DeferStmt) bool { return s != except })
+	leaves := slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { return !p.Continues(jump, l.Stmt) })
+	return !needsLabel && !defers && !leaves
 }
 
 // isOnlyContinued reports whether a loop has one label, which nothing outside it names.

@@ -57,6 +57,8 @@ type Plan struct {
 	// readings are the uses of a container as a slice, and readers their expressions.
 	readings []effects.Reading
 	readers  []ast.Expr
+	// lookups holds the operands that become calls.
+	lookups []lookup
 	// emptied holds the values that filters start from.
 	emptied []ast.Expr
 	// filled holds the calls of make whose structs are given components.

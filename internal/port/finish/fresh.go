@@ -80,7 +80,7 @@ func (p *Plan) isHome(v *types.Var) bool {
 	}
 	earlier, last := mentions[:len(mentions)-1], mentions[len(mentions)-1]
 	if !p.Outlives(v) {
-		return !slices.ContainsFunc(earlier, func(id *ast.Ident) bool { return !p.StaysPut(id) })
+		return !p.IsCopiedWhileInUse(last) && !slices.ContainsFunc(earlier, func(id *ast.Ident) bool { return !p.StaysPut(id) })
 	}
 	// Only its last mention may give out a pointer.
 	_, isAddressed := p.Parent(last).(*ast.UnaryExpr)

@@ -109,6 +109,13 @@ func (g *Game) Owns(t, other *types.Named) bool {
 	return slices.ContainsFunc(g.runs[other], func(call *ast.CallExpr) bool { return syntax.HasField(t, g.Var(g.containerOf(call))) })
 }
 
+// Share reports whether two types are the same, or are run in one container.
+func (g *Game) Share(a, b *types.Named) bool {
+	return a == b || slices.ContainsFunc(g.runs[a], func(call *ast.CallExpr) bool {
+		return slices.ContainsFunc(g.runs[b], func(other *ast.CallExpr) bool { return g.Var(g.containerOf(call)) == g.Var(g.containerOf(other)) })
+	})
+}
+
 // isInWorld reports whether a field is a world, or one of its containers.
 func (g *Game) isInWorld(field *types.Var) bool {
 	return represent.IsWorld(field.Type()) || g.Tracked(field)

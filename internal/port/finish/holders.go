@@ -74,10 +74,12 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	if len(holders) > 0 && holders[0] != nil {
 		declared = holders[0].Pos()
 	}
+	holdsObjects := element != nil && (syntax.Deref(element) == p.t || isMixed)
+	hasMethodsOrParameters := named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0)
 	switch {
 	case syntax.FromMolt(syntax.Deref(t)):
 		p.block(container.Pos(), "take its types to the full stage in one run", "%s has gone to the full stage without %s", name, p.name())
-	case element == nil || syntax.Deref(element) != p.t && !isMixed || named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0) || len(holders) == 0 || holders[0] == nil:
+	case !holdsObjects || hasMethodsOrParameters || len(holders) == 0 || holders[0] == nil:
 		p.block(declared, "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
 	case slices.ContainsFunc(holders, p.MayBeCloned):
 		p.block(container.Pos(), "keep the objects outside the component", "%s is part of a component, whose clones would share its entities", name)

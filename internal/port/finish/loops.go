@@ -16,10 +16,22 @@ import (
 // A pendingLoop is code during which a container must not be disturbed. It is checked once all changes are known.
 type pendingLoop struct {
 	body    ast.Node
-	loop    *loops.Loop // nil for the function of slices.DeleteFunc
+	loop    *loops.Loop // nil if body is the call of a filter, such as slices.DeleteFunc
 	holders []*types.Var
 	// frozen is set if the container may not change at all.
 	frozen bool
+}
+
+func (pending pendingLoop) container() ast.Expr {
+	if pending.loop == nil {
+		return pending.body.(*ast.CallExpr).Args[0]
+	}
+	return pending.loop.Container
+}
+
+// filtersInPlace reports whether it may be a filter that overwrites its slice as it goes.
+func (pending pendingLoop) filtersInPlace() bool {
+	return pending.loop == nil || pending.loop.Filter() != nil && pending.loop.Filter().InPlace
 }
 
 // changesContainer reports whether a loop's body may add or remove elements.
@@ -135,8 +147,7 @@ func (p *Plan) checkLoops() {
 		mayRun := p.MayRun(pending.body)
 		for _, o := range p.ops {
 			isOwn := syntax.Within(o.stmt, pending.body.Pos())
-			isSame := slices.ContainsFunc(o.holders, func(holder *types.Var) bool { return slices.Contains(pending.holders, holder) })
-			if isSame && !isOwn && (o.disturbs || pending.frozen) && mayRun(o.stmt) && (pending.frozen || !p.leaves(o.stmt, pending.loop.Stmt)) {
+			if overlap(o.holders, pending.holders) && !isOwn && (o.disturbs || pending.frozen) && mayRun(o.stmt) && (pending.frozen || !p.leaves(o.stmt, pending.loop.Stmt)) {
 				p.explainDisturbance(o, pending)
 			}
 		}

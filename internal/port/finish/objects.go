@@ -76,10 +76,7 @@ func (p *Plan) checkObjects() {
 			p.block(field.Pos(), "keep it behind a pointer, or outside the "+p.name(), "%s.%s cannot be part of a component", p.name(), field.Name())
 		}
 	}
-	var sites []ast.Node
-	for _, call := range p.runs[p.t] {
-		sites = append(sites, call.Fun)
-	}
+	sites := p.runSites()
 	add(p.Unembeddable(p.Object))
 	add(p.Unviewable(p.Object, sites))
 	if p.byValue {
@@ -92,10 +89,7 @@ func (p *Plan) checkObjects() {
 			p.block(cause.Pos, "pass on the fields that are needed", "a %s %s, and may outlive its entity there", p.name(), cause.What)
 		}
 	}
-	exempt := slices.Clone(p.emptied)
-	for container := range p.containers {
-		exempt = append(exempt, container)
-	}
+	exempt := append(p.containerValues(), p.emptied...)
 	for _, kept := range p.filters {
 		for _, id := range append(slices.Clip(p.Mentions(kept)), p.Definition(kept)) {
 			exempt = append(exempt, id)
@@ -115,10 +109,35 @@ func (p *Plan) checkObjects() {
 		}
 	}
 	if pos := p.HeldAcross(sites, isObject, exempt...); pos.IsValid() {
-		p.block(pos, "look it up again afterwards", "a %s is used after its systems have run, which moves the components that it points to", p.name())
+		p.blockStaleView(pos)
 	}
 	if !p.slots { // each of their entities keeps one view
 		p.compareEntities()
+	}
+}
+
+// containerValues returns the expressions that will be lists, or pointers to lists, and so never go stale.
+func (p *Plan) containerValues() (all []ast.Expr) {
+	for container := range p.containers {
+		all = append(all, container)
+		if star, ok := container.(*ast.StarExpr); ok {
+			all = append(all, star.X)
+		}
+	}
+	return all
+}
+
+// runSites returns the code at which the type's rows may move.
+func (p *Plan) runSites() (sites []ast.Node) {
+	for _, call := range p.runs[p.t] {
+		sites = append(sites, call.Fun)
+	}
+	return sites
+}
+
+func (p *Plan) blockStaleView(pos token.Pos) {
+	if !p.isBlockedAt(pos) {
+		p.block(pos, "look it up again afterwards", "a %s is used after its systems have run, which moves the components that it points to", p.name())
 	}
 }
 

@@ -26,6 +26,9 @@ func (p *Plan) read(e ast.Expr) bool {
 		return false
 	}
 	p.readings, p.readers = append(p.readings, reading), append(p.readers, e)
+	if _, isGetter := e.(*ast.CallExpr); !isGetter {
+		p.lookups = append(p.lookups, lookup{operand: e, container: e})
+	}
 	p.replace(e, func(buf *edit.Buffer) string { return p.asSlice(buf, e) })
 	return true
 }
@@ -41,16 +44,30 @@ func (p *Plan) asSlice(buf *edit.Buffer, container ast.Expr) string {
 func (p *Plan) checkReadings() {
 	for i, reading := range p.readings {
 		e := p.readers[i]
-		ops := slices.DeleteFunc(slices.Clone(p.ops), func(o op) bool {
-			return !o.disturbs && !o.replaces || !slices.ContainsFunc(o.holders, func(holder *types.Var) bool { return slices.Contains(p.containers[e], holder) })
-		})
-		if len(ops) == 0 {
+		if p.isBlockedAt(e.Pos()) {
 			continue
 		}
-		if pos := p.HeldAcross(sitesOf(ops), reading.Has); pos.IsValid() && !p.isBlockedAt(e.Pos()) {
+		if pos := p.HeldAcross(p.movesOf(p.containers[e]), reading.Has); pos.IsValid() {
 			p.block(e.Pos(), "use slices.Clone here, if it is to stay as it is", "this shares the array of %s, whose elements may have moved when it is used at %s", types.ExprString(e), p.Position(pos))
+		} else if pos := p.HeldAcross(p.runSites(), reading.Has); pos.IsValid() {
+			p.blockStaleView(pos)
 		}
 	}
+}
+
+// movesOf returns the code from which on the elements of some containers may have moved in their arrays.
+func (p *Plan) movesOf(holders []*types.Var) []ast.Node {
+	sites := sitesOf(slices.DeleteFunc(slices.Clone(p.ops), func(o op) bool { return !o.disturbs && !o.replaces || !overlap(o.holders, holders) }))
+	for _, pending := range p.loops {
+		if pending.frozen && overlap(pending.holders, holders) && pending.filtersInPlace() {
+			sites = append(sites, pending.container())
+		}
+	}
+	return sites
+}
+
+func overlap(a, b []*types.Var) bool {
+	return slices.ContainsFunc(a, func(holder *types.Var) bool { return slices.Contains(b, holder) })
 }
 
 // arrays returns those of the containers that are slices, and one container for each.
@@ -71,7 +88,7 @@ func sitesOf(ops []op) (sites []ast.Node) {
 		switch left := left.(type) {
 		case *ast.SelectorExpr:
 			sites = append(sites, left.Sel)
-		case *ast.Ident:
+		case *ast.Ident, *ast.StarExpr:
 			sites = append(sites, left)
 		default:
 			sites = append(sites, o.stmt)

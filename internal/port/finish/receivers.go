@@ -52,7 +52,8 @@ func (p *Plan) lendReceiver(method *types.Func, holder *types.Var) bool {
 	isWhole := func(id *ast.Ident) bool { _, ok := p.Parent(id).(*ast.SelectorExpr); return !ok }
 	all := p.Of(effects.Scope{Private: decl.Body}, decl.Body)
 	_, changes := all.Find(func(a effects.Access) bool { return a.Write && p.MayBePartOf(a.Place, recv.Type()) })
-	if changes || all.Unknown.Found() || slices.ContainsFunc(mentions, isWhole) || p.Changes(recv, nil) != nil || p.Outlives(recv) || p.MentionedElsewhere(method).IsValid() {
+	needsCopy := changes || all.Unknown.Found() || slices.ContainsFunc(mentions, isWhole) || p.Changes(recv, nil) != nil || p.Outlives(recv)
+	if needsCopy || p.MentionedElsewhere(method).IsValid() || p.BoxedByValue(syntax.Deref(recv.Type()).(*types.Named)) {
 		return false
 	}
 	if t := decl.Recv.List[0].Type; !p.isHandled(t) {

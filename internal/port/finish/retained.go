@@ -111,26 +111,45 @@ func (p *Plan) isUnseenInPlace(l *loops.Loop, f *loops.Filter, before []ast.Stmt
 	})
 }
 
-// retainFrom plans c = f(c, …) for a function that is only a filter, such as a generic one, and reports whether it is.
-func (p *Plan) retainFrom(stmt ast.Stmt, c ast.Expr, call *ast.CallExpr) bool {
-	decl := p.Decl(p.Callee(call))
-	if p.byValue || decl == nil || decl.Recv != nil || len(decl.Body.List) < 3 || len(call.Args) == 0 || !p.Same(call.Args[0], c) {
-		return false
+// filterIn returns the filter that is all of a function's body, over its first parameter, or nil.
+func (p *Plan) filterIn(decl *ast.FuncDecl) *loops.Filter {
+	if decl == nil || decl.Recv != nil || len(decl.Body.List) < 3 || decl.Type.Params.NumFields() == 0 {
+		return nil
 	}
 	body, param := decl.Body.List, syntax.Parameters(p.Func(decl))[0]
 	l := loops.Read(p.Program, body[1])
-	if l == nil || !p.Names(l.Container, param) || p.Changes(param, nil) != nil {
-		return false
+	if l == nil || !p.Names(l.Container, param) || p.Changes(param, nil) != nil || len(p.Jumps(body[1])) > 0 {
+		return nil
 	}
 	f := l.Filter()
-	if f == nil || !slices.Equal(f.Ending, body[2:]) || !syntax.Has[*ast.ReturnStmt](body[len(body)-1]) || len(p.Jumps(body[1])) > 0 ||
-		slices.ContainsFunc(p.MentionsIn(syntax.LoopBody(l.Stmt), param), func(id *ast.Ident) bool {
-			return !l.IsSlot(p.Parent(id)) && !slices.ContainsFunc(f.Keeps, func(keep []ast.Stmt) bool { return syntax.Within(keep[0], id.Pos()) }) ||
-				l.IsSlot(p.Parent(id)) && p.UseOf(p.Parent(id).(ast.Expr)) != syntax.Read
-		}) {
+	if f == nil || !slices.Equal(f.Ending, body[2:]) || !syntax.Has[*ast.ReturnStmt](body[len(body)-1]) {
+		return nil
+	}
+	for _, id := range p.MentionsIn(syntax.LoopBody(l.Stmt), param) {
+		readsElement := l.IsSlot(p.Parent(id)) && p.UseOf(p.Parent(id).(ast.Expr)) == syntax.Read
+		keepsElement := !l.IsSlot(p.Parent(id)) && slices.ContainsFunc(f.Keeps, func(keep []ast.Stmt) bool { return syntax.Within(keep[0], id.Pos()) })
+		if !readsElement && !keepsElement {
+			return nil
+		}
+	}
+	return f
+}
+
+// retainFrom plans c = f(c, …) for a function that is only a filter, such as a generic one, and reports whether it is.
+func (p *Plan) retainFrom(stmt ast.Stmt, c ast.Expr, call *ast.CallExpr) bool {
+	if p.byValue || len(call.Args) == 0 || !p.Same(call.Args[0], c) {
 		return false
 	}
-	p.handled, p.thinning = append(p.handled, call.Args[0]), append(p.thinning, span{body[0].Pos(), body[0].End()}, span{body[2].Pos(), decl.End()})
+	decl := p.Decl(p.Callee(call))
+	f := p.filterIn(decl)
+	if f == nil {
+		return false
+	}
+	// Its lines are exempt from the search for repeats, and that holds for all of its callers.
+	if slices.ContainsFunc(p.Mentions(p.Func(decl)), func(id *ast.Ident) bool { return !p.addsNothing(p.CallAt(id), p.TypeOf(call)) }) {
+		return false
+	}
+	p.handled, p.thinning = append(p.handled, call.Args[0]), append(p.thinning, f.Decl, span{f.Ending[0].Pos(), decl.End()})
 	for _, keep := range f.Keeps {
 		p.thinning = append(p.thinning, keep[0])
 	}
@@ -143,4 +162,15 @@ func (p *Plan) retainFrom(stmt ast.Stmt, c ast.Expr, call *ast.CallExpr) bool {
 		return buf.Node(call, edit.Of(call.Args[0], views))
 	})
 	return true
+}
+
+// addsNothing reports whether a filter's call puts no object in a second container: its result takes the place of
+// the container that it is given, is only read, or is not of the container's type.
+func (p *Plan) addsNothing(call *ast.CallExpr, container types.Type) bool {
+	if call == nil {
+		return false
+	}
+	left, _ := syntax.Single(p.Parent(call))
+	isContainer := left != nil && (p.holds(p.Var(left)) || p.isAlias(left))
+	return isContainer && len(call.Args) > 0 && p.Same(left, call.Args[0]) || !types.Identical(elementOf(p.TypeOf(call)), elementOf(container)) || p.IsOnlyLookedAt(call)
 }

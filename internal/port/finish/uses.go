@@ -128,8 +128,12 @@ func (p *Plan) run(call *ast.CallExpr) {
 	if !p.isRun(call) {
 		call = syntax.Around[*ast.CallExpr](p.Index, call)
 	}
+	if p.slots && p.isWindow(call) {
+		p.block(call.Pos(), "go over all of it in each loop", "this goes over only the first elements of %s, which holds several types", types.ExprString(p.containerOf(call)))
+	}
 	pass, _ := syntax.Single(p.Parent(call))
-	if pass == nil || p.slots && (len(call.Args) != 2 || call.Ellipsis.IsValid()) { // another type may still need its turns
+	isOwnAlone := len(call.Args) == 2 && !call.Ellipsis.IsValid() && slices.Contains(p.runs[p.t], call)
+	if pass == nil || p.slots && !isOwnAlone { // another type may still need its turns
 		return
 	}
 	for _, id := range p.Mentions(p.Var(pass)) {
@@ -157,6 +161,9 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 			}
 			return buf.Node(e.X) + "." + name + "(" + strings.Join(texts, ", ") + ")"
 		}
+	}
+	if left != e {
+		p.lookups = append(p.lookups, lookup{operand: e, container: ast.Unparen(e.X), index: e.Index})
 	}
 	switch {
 	case left == e && p.isMap(e.X):

@@ -140,6 +140,9 @@ func (p *Plan) storeBackOf(v *types.Var) ast.Stmt {
 		return nil
 	}
 	around := p.Parent(block[at])
+	if _, isRanged := p.Parent(p.Definition(v)).(*ast.RangeStmt); isRanged && slices.ContainsFunc(block[at+1:], func(stmt ast.Stmt) bool { return p.changesDuring(slot.X, stmt) }) {
+		return nil // the next turn would copy from one slice to another
+	}
 	scope := effects.Scope{Private: around}
 	for _, id := range p.Mentions(v) {
 		scope.Elements = append(scope.Elements, id)
@@ -265,8 +268,11 @@ func (p *Plan) goesSafely(e ast.Expr) bool {
 		}
 		left, right := syntax.Single(parent)
 		slot, isSlot := left.(*ast.IndexExpr)
-		return isSlot && syntax.Is[*types.Slice](p.TypeOf(slot.X)) && syntax.IsLocal(p.Var(slot.X)) && p.isNewValue(right) ||
-			isSlot && p.containers[ast.Unparen(slot.X)] != nil && p.isNewValue(right)
+		if !isSlot {
+			return false
+		}
+		isInLocalSlice := syntax.Is[*types.Slice](p.TypeOf(slot.X)) && syntax.IsLocal(p.Var(slot.X))
+		return (isInLocalSlice || p.containers[ast.Unparen(slot.X)] != nil) && p.isNewValue(right)
 	case *ast.ValueSpec:
 		return true
 	}

@@ -18,6 +18,7 @@ func (p *Plan) checkViews() {
 		p.checkGaps()
 		p.checkIdentity()
 	}
+	p.checkOperands()
 	p.checkOverwrites()
 	p.checkFilters()
 	p.checkSystems()
@@ -46,8 +47,16 @@ func (p *Plan) shareHolders() {
 
 // checkGaps looks for an element that is nil, or a struct that has no components.
 func (p *Plan) checkGaps() {
+	arrays := p.arrays()
+	for _, decl := range p.Funcs {
+		for e := range syntax.All[ast.Expr](decl) { // a struct needs its components in any slice
+			if tv := p.Types[e]; p.byValue && tv.IsValue() && elementOf(tv.Type) == p.t && p.ArrayOf(e) != nil {
+				arrays[p.ArrayOf(e)] = e
+			}
+		}
+	}
 	var at []token.Pos
-	for array := range p.arrays() {
+	for array := range arrays {
 		at = append(at, p.Gaps(array)...)
 	}
 	slices.Sort(at)
@@ -80,11 +89,14 @@ func (p *Plan) isFilled(stmt ast.Stmt) bool {
 		return false
 	}
 	l := loops.Read(p.Program, block[at+1+next])
-	return l != nil && (l.Form == loops.Ranging || l.Form == loops.Counting) && p.Same(l.Container, left) &&
-		(l.Limit == nil || types.ExprString(l.Limit) == types.ExprString(made.Args[1]) && !p.changesCount(l.Limit, l)) &&
-		!slices.ContainsFunc(p.Jumps(syntax.LoopBody(l.Stmt)), func(jump ast.Stmt) bool { _, leaves := jump.(*ast.ReturnStmt); return !leaves }) &&
-		p.Changes(l.Key, syntax.LoopBody(l.Stmt)) == nil &&
-		slices.ContainsFunc(l.Body, func(s ast.Stmt) bool { slot, _ := syntax.Single(s); return l.IsSlot(slot) })
+	if l == nil || l.Form != loops.Ranging && l.Form != loops.Counting || !p.Same(l.Container, left) {
+		return false
+	}
+	body := syntax.LoopBody(l.Stmt)
+	reachesTheEnd := l.Limit == nil || types.ExprString(l.Limit) == types.ExprString(made.Args[1]) && !p.changesCount(l.Limit, l)
+	maySkip := p.Changes(l.Key, body) != nil || slices.ContainsFunc(p.Jumps(body), func(jump ast.Stmt) bool { _, returns := jump.(*ast.ReturnStmt); return !returns })
+	setsSlot := slices.ContainsFunc(l.Body, func(s ast.Stmt) bool { slot, _ := syntax.Single(s); return l.IsSlot(slot) })
+	return reachesTheEnd && !maySkip && setsSlot
 }
 
 // checkIdentity looks for a comparison of pointers that cannot be rewritten. Two views of one entity are not equal.
@@ -170,16 +182,24 @@ func (p *Plan) checkOverwrites() {
 // checkFilters looks for a filter that may end half done, or leave its result with another owner.
 func (p *Plan) checkFilters() {
 	for _, pending := range p.loops {
-		l := pending.loop
-		if l == nil || l.Filter() == nil || !pending.frozen {
+		l, filter := pending.loop, pending.body
+		if !pending.frozen || l != nil && l.Filter() == nil {
 			continue
 		}
-		if l.Filter().InPlace && p.Recovers(l.Stmt).IsValid() {
-			p.block(l.Stmt.Pos(), "collect into a new slice", "a panic in this filter may be recovered from, with the slice half overwritten")
+		if l != nil {
+			filter = l.Stmt
 		}
-		if sel, ok := l.Container.(*ast.SelectorExpr); ok && p.changesDuring(sel.X, pending.body) && !p.isBlockedAt(l.Stmt.Pos()) {
-			p.block(l.Stmt.Pos(), "switch after the filter", "%s may change during this filter, which then gives its result to another owner", types.ExprString(sel.X))
+		if pending.filtersInPlace() && p.Recovers(filter).IsValid() {
+			p.block(filter.Pos(), "collect into a new slice, in a loop", "a panic in this filter may be recovered from, with the slice half overwritten")
 		}
+		p.checkOwnerStays(pending.container(), pending.body, filter.Pos())
+	}
+}
+
+// checkOwnerStays looks for code that works out a container's next value, and switches to another owner meanwhile.
+func (p *Plan) checkOwnerStays(container ast.Expr, code ast.Node, at token.Pos) {
+	if sel, ok := ast.Unparen(container).(*ast.SelectorExpr); ok && p.changesDuring(sel.X, code) && !p.isBlockedAt(at) {
+		p.block(at, "switch afterwards", "%s may change while this runs, which then gives its result to another owner", types.ExprString(sel.X))
 	}
 }
 
@@ -214,84 +234,4 @@ func (p *Plan) readsHolder(holders []*types.Var, code ast.Node, ignored ...ast.N
 		return slices.ContainsFunc(holders, func(holder *types.Var) bool { return !syntax.IsLocal(holder) && p.Covers(a.Place, holder) })
 	})
 	return found
-}
-
-// checkSlots looks for a pointer to a struct that lasts while its slice changes. It stays with the slot, or with the
-// old array, and a view would stay with the entity.
-func (p *Plan) checkSlots() {
-	sites := sitesOf(slices.DeleteFunc(slices.Clone(p.ops), func(o op) bool {
-		left, _ := syntax.Single(o.stmt)
-		_, setsSlot := left.(*ast.IndexExpr)
-		return setsSlot
-	}))
-	exempt := slices.Collect(maps.Keys(p.containers))
-	for _, o := range p.ops {
-		if _, right := syntax.Single(o.stmt); right != nil {
-			exempt = append(exempt, right)
-			for part := range syntax.All[*ast.SliceExpr](right) {
-				exempt = append(exempt, part)
-			}
-		}
-	}
-	for _, decl := range p.Funcs {
-		for e := range syntax.All[ast.Expr](decl) {
-			if v := p.Var(e); syntax.IsLocal(v) && (slices.Contains(p.filters, v) || v.Type() == types.Type(p.t) && !p.isPointedTo(v) || p.isNewObject(e)) {
-				exempt = append(exempt, e)
-			}
-			p.checkSpread(e)
-			p.checkDelayed(e)
-		}
-	}
-	isSlot := func(v effects.Value) bool {
-		return v.Field == nil && v.Type != types.Type(p.t) && effects.Carries(v.Type, p.t)
-	}
-	if len(sites) > 0 {
-		if pos := p.HeldAcross(sites, isSlot, exempt...); pos.IsValid() && !p.isBlockedAt(pos) {
-			p.block(pos, "add and remove after this, or look it up again", "this uses a pointer into a slice of %s that has changed since, and may lead to another one or to an old copy", p.name())
-		}
-	}
-	for _, v := range slices.SortedFunc(maps.Keys(p.viewed), func(a, b *types.Var) int { return int(a.Pos() - b.Pos()) }) {
-		if p.Outlives(v) {
-			p.block(v.Pos(), "take a pointer to the element in place of the copy", "%s is a copy of a %s, and a pointer to it is kept", v.Name(), p.name())
-		}
-	}
-}
-
-func (p *Plan) isPointedTo(v *types.Var) bool {
-	return !p.viewed[v] && slices.ContainsFunc(p.Mentions(v), func(id *ast.Ident) bool {
-		_, isAddress := p.Parent(id).(*ast.UnaryExpr)
-		return isAddress
-	})
-}
-
-// checkDelayed looks for a copy that is made for a call which runs later.
-func (p *Plan) checkDelayed(e ast.Expr) {
-	var copied []ast.Expr
-	switch e := e.(type) {
-	case *ast.CallExpr:
-		if _, isDeferred := p.Parent(e).(*ast.DeferStmt); isDeferred {
-			copied = p.Arguments(e)
-		}
-	case *ast.SelectorExpr:
-		if p.Selections[e] != nil && p.Selections[e].Kind() == types.MethodVal && p.CallAt(e.Sel) == nil {
-			copied = []ast.Expr{e.X}
-		}
-	}
-	if slices.ContainsFunc(copied, func(value ast.Expr) bool { return p.TypeOf(value) == types.Type(p.t) }) && !p.isBlockedAt(e.Pos()) {
-		p.block(e.Pos(), "pass the fields that it needs", "this copies a %s for a later call, and the copy would share its components", p.name())
-	}
-}
-
-// checkSpread looks for structs that are copied from one slice that is no container to another.
-func (p *Plan) checkSpread(e ast.Expr) {
-	call := p.Builtin(e, "copy")
-	if spread := p.Builtin(e, "append"); spread != nil && spread.Ellipsis.IsValid() {
-		call = spread
-	}
-	if call == nil || call != e || elementOf(p.TypeOf(call.Args[1])) != p.t || p.isHandled(call.Args[0]) || p.isBlockedAt(e.Pos()) {
-		return
-	}
-	if _, isMade := ast.Unparen(call.Args[1]).(*ast.CallExpr); !isMade {
-		p.block(e.Pos(), "use a []*"+p.name(), "this copies %s structs, and the copies would share their components", p.name())
-	}
 }
