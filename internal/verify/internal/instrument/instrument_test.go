@@ -100,6 +100,7 @@ func spin(rows link.Rows) { for column := range link.Column[Spin](rows) { _ = co
 type Game struct{ sparks *ecs.Query1[Spark]; names List }
 func (g *Game) draw() { for range g.sparks.InOrder() {} }
 func (g *Game) other() { for range g.names.All() { _ = ebiten.KeySpace } }
+func setUp(s *ecs.Setup) { names := ecs.NewQuery1[Name](s); _ = names }
 func main() {}`, instrument.Options{Engine: true})
 	require.NoError(t, err)
 	var names []string

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"go/ast"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (in *instrumenter) markSystems() {
 			for node := range ast.Preorder(decl) {
 				switch n := node.(type) {
 				case *ast.RangeStmt:
-					in.markLoop(f, owner, n, queries)
+					in.markLoop(f, owner, n, func(name string) bool { return queries[query{name, nil}] || queries[query{name, decl}] })
 				case *ast.CallExpr:
 					in.markArgument(f, owner, n, counted)
 				}
@@ -79,13 +80,13 @@ func (f *file) namesWorld() bool {
 }
 
 // markLoop counts in a loop over bridge.Column, or over a query.
-func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, queries map[string]bool) {
+func (in *instrumenter) markLoop(f *file, owner System, loop *ast.RangeStmt, isQuery func(name string) bool) {
 	call, ok := loop.X.(*ast.CallExpr)
 	if !ok {
 		return
 	}
 	var method string
-	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && queries[lastName(selector.X)] {
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && isQuery(lastName(selector.X)) {
 		method = selector.Sel.Name
 	}
 	switch key := lastName(loop.Key); {
@@ -147,39 +148,56 @@ func (in *instrumenter) count(f *file, body *ast.BlockStmt, system System, entit
 	f.insert(body.Lbrace+1, "%s.Ran(%d, %s);", probe, number, entities)
 }
 
-// queryNames finds the names of the variables, fields and parameters that hold a query.
-func (in *instrumenter) queryNames() map[string]bool {
-	names := map[string]bool{}
+// A query is a name that holds one, and the function that declares it, if it is a local or a parameter.
+type query struct {
+	name string
+	in   ast.Decl
+}
+
+// queryNames finds the variables, fields and parameters that hold a query.
+func (in *instrumenter) queryNames() map[query]bool {
+	names := map[query]bool{}
 	for _, f := range in.files {
-		add := func(name, typeOrValue ast.Expr) {
-			switch e := typeOrValue.(type) {
-			case *ast.StarExpr:
-				typeOrValue = e.X
-			case *ast.CallExpr:
-				typeOrValue = e.Fun
-			}
-			if strings.Contains(f.imported(typeOrValue, load.ECS), "Query") && lastName(name) != "" {
-				names[lastName(name)] = true
-			}
-		}
-		for node := range ast.Preorder(f.File) {
-			switch n := node.(type) {
-			case *ast.Field:
-				for _, name := range n.Names {
-					add(name, n.Type)
-				}
-			case *ast.ValueSpec:
-				for i := range n.Values {
-					add(n.Names[i], n.Values[i])
-				}
-			case *ast.AssignStmt:
-				for i := range n.Rhs {
-					add(n.Lhs[i], n.Rhs[i])
-				}
-			}
+		for _, decl := range f.Decls {
+			f.addQueries(names, decl)
 		}
 	}
 	return names
+}
+
+func (f *file) addQueries(names map[query]bool, decl ast.Decl) {
+	_, inFunction := decl.(*ast.FuncDecl)
+	add := func(name, typeOrValue ast.Expr, declares bool) {
+		switch e := typeOrValue.(type) {
+		case *ast.StarExpr:
+			typeOrValue = e.X
+		case *ast.CallExpr:
+			typeOrValue = e.Fun
+		}
+		found := query{name: lastName(name)}
+		if declares && inFunction {
+			found.in = decl
+		}
+		if strings.Contains(f.imported(typeOrValue, load.ECS), "Query") && found.name != "" {
+			names[found] = true
+		}
+	}
+	for node := range ast.Preorder(decl) {
+		switch n := node.(type) {
+		case *ast.Field:
+			for _, name := range n.Names {
+				add(name, n.Type, true)
+			}
+		case *ast.ValueSpec:
+			for i := range n.Values {
+				add(n.Names[i], n.Values[i], true)
+			}
+		case *ast.AssignStmt:
+			for i := range n.Rhs {
+				add(n.Lhs[i], n.Rhs[i], n.Tok == token.DEFINE)
+			}
+		}
+	}
 }
 
 // lastName returns the x of x or of a.x.
