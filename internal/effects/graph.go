@@ -233,7 +233,8 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 			slices.ContainsFunc(p.otherTargets(site), func(file int) bool { return reaching[p.otherUnits[file]] })
 	}
 	for _, fn := range p.funcs {
-		if !reaching[p.units[fn]] {
+		isUnusedWrapper := fn.Syntax() == nil && fn.Signature.Recv() != nil && len(p.units[fn].callers) == 0
+		if !reaching[p.units[fn]] || isUnusedWrapper {
 			continue
 		}
 		var values []ssa.Value

@@ -118,10 +118,6 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			}
 		case *ssa.MakeChan:
 			cause.What = "goes through a channel"
-		case *ssa.MakeMap:
-			if Carries(v.Type().Underlying().(*types.Map).Key(), object) {
-				cause.What = "is the key of a map"
-			}
 		case *ssa.MakeClosure:
 			if Carries(v.Bindings[0].Type(), object) && p.escape(v) != nil {
 				cause.What = "is kept in a method's value"
@@ -136,6 +132,16 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 		}
 	}
 	return append(causes, slices.DeleteFunc(slices.Clone(p.FlowOf(object).Lost), func(c Cause) bool { return isExempt(c.Pos) })...)
+}
+
+// KeyedBy returns where a map is made whose keys are objects.
+func (p *Program) KeyedBy(object *types.Named) token.Pos {
+	for _, instr := range p.byOperandType(object) {
+		if made, ok := instr.(*ssa.MakeMap); ok && Carries(made.Type().Underlying().(*types.Map).Key(), object) {
+			return firstValid(made.Pos(), made.Parent().Pos(), object.Obj().Pos())
+		}
+	}
+	return token.NoPos
 }
 
 func (p *Program) isCaptured(cell *ssa.Alloc) bool {

@@ -267,14 +267,20 @@ func (p *Program) ArrayRepeats(holder *types.Var) (at []token.Pos) {
 	return at
 }
 
-// MapRepeats returns a line that may make an object the value of two keys, in any map of a type.
-func (p *Program) MapRepeats(t types.Type) token.Pos {
+// MapRepeats returns a line that may make an object the value of two keys, in any map of a type. If the objects are
+// its keys, it returns one that may add an object which is not new.
+func (p *Program) MapRepeats(t types.Type, ofKeys bool) token.Pos {
 	for _, fn := range p.funcs {
 		for instr := range instructions(fn) {
 			isRepeat := false
 			switch instr := instr.(type) {
 			case *ssa.MapUpdate:
-				isRepeat = types.Identical(instr.Map.Type().Underlying(), t.Underlying()) && !p.listedOnce(instr.Value, instr, 0)
+				object := instr.Value
+				if ofKeys {
+					object = instr.Key
+				}
+				isRepeat = types.Identical(instr.Map.Type().Underlying(), t.Underlying()) &&
+					(!p.listedOnce(object, instr, 0) || ofKeys && p.mayBeNil(object, instr.Block(), map[ssa.Value]bool{}))
 			case *ssa.MakeInterface:
 				isRepeat = types.Identical(instr.X.Type().Underlying(), t.Underlying()) && !p.isOnlyShown(instr)
 			case ssa.CallInstruction:

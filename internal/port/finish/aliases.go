@@ -72,19 +72,42 @@ func (p *Plan) named(left, e ast.Expr) bool {
 // canRetype reports whether every call of a function is one that can be edited.
 func (p *Plan) canRetype(fn *types.Func) bool {
 	decl := p.Decl(fn)
-	return decl != nil && !slices.Contains(p.plain, fn) && p.Editable(decl.Pos()) && !syntax.IsGeneric(fn) && !p.MentionedElsewhere(fn).IsValid() && (decl.Recv == nil || !p.MayImplement(fn)) &&
-		!slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool { return p.CallAt(id) == nil })
+	if decl == nil || slices.Contains(p.plain, fn) || !p.Editable(decl.Pos()) || syntax.IsGeneric(fn) || p.MentionedElsewhere(fn).IsValid() {
+		return false
+	}
+	isPlainCall := func(call *ast.CallExpr) bool {
+		return call != nil && (len(call.Args) != 1 || !syntax.Is[*types.Tuple](p.TypeOf(call.Args[0])))
+	}
+	return (decl.Recv == nil || !p.MayImplement(fn)) && !slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool { return !isPlainCall(p.CallAt(id)) })
 }
 
 // passed plans a container that is an argument of one of the game's functions.
 func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
-	fn := p.Callee(call)
 	at := slices.IndexFunc(p.Arguments(call), func(argument ast.Expr) bool { return withoutAddress(argument) == e })
+	if at < 0 || !p.canPass(call, e, at) {
+		return false
+	}
+	fn := p.Callee(call)
+	param := syntax.Parameters(fn)[at]
+	if param.Kind() == types.RecvVar || !types.Identical(param.Type(), p.TypeOf(p.Arguments(call)[at])) {
+		return false
+	}
+	field := p.Parent(p.Definition(param)).(*ast.Field)
+	p.handled = append(p.handled, field.Type)
+	if p.adopt(param, e, p.Decl(fn).Body, p.isTransformer(fn, at)) && field.Names[0] == p.Definition(param) {
+		p.replace(field.Type, func(buf *edit.Buffer) string { return "*" + p.listType(buf, field, syntax.Deref(param.Type())) })
+	}
+	return true
+}
+
+// canPass reports whether a call's parameter can become a pointer to the container that it is given.
+func (p *Plan) canPass(call *ast.CallExpr, e ast.Expr, at int) bool {
 	switch p.Parent(call).(type) {
 	case *ast.DeferStmt, *ast.GoStmt: // the copy is made now, and used later
 		return false
 	}
-	if fn == nil || at < 0 || !p.canRetype(fn) || fn.Signature().Variadic() {
+	fn := p.Callee(call)
+	if fn == nil || !p.canRetype(fn) || fn.Signature().Variadic() && at == len(syntax.Parameters(fn))-1 || at >= len(syntax.Parameters(fn)) {
 		return false
 	}
 	// A getter's copy is made before the later arguments are worked out.
@@ -95,16 +118,8 @@ func (p *Plan) passed(call *ast.CallExpr, e ast.Expr) bool {
 		return false
 	}
 	param := syntax.Parameters(fn)[at]
-	field, ok := p.Parent(p.Definition(param)).(*ast.Field)
-	if !ok || !types.Identical(param.Type(), p.TypeOf(p.Arguments(call)[at])) || isArray(syntax.Deref(param.Type())) ||
-		syntax.Is[*types.Pointer](param.Type()) && p.Changes(param, nil) != nil {
-		return false
-	}
-	p.handled = append(p.handled, field.Type)
-	if p.adopt(param, e, p.Decl(fn).Body, p.isTransformer(fn, at)) && field.Names[0] == p.Definition(param) {
-		p.replace(field.Type, func(buf *edit.Buffer) string { return "*" + p.listType(buf, field, syntax.Deref(param.Type())) })
-	}
-	return true
+	isRepointed := syntax.Is[*types.Pointer](param.Type()) && p.Changes(param, nil) != nil
+	return p.Definition(param) != nil && !isArray(syntax.Deref(param.Type())) && !isRepointed
 }
 
 // isTransformer reports whether every call of a function is c = f(…, c, …), with c given once.

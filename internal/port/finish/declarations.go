@@ -126,7 +126,9 @@ func (p *Plan) declare(holder *types.Var) {
 }
 
 func (p *Plan) listType(buf *edit.Buffer, at ast.Node, container types.Type) string {
-	if m, ok := container.Underlying().(*types.Map); ok {
+	if m, ok := container.Underlying().(*types.Map); ok && p.keyed {
+		return bridge(buf, at) + "Keys[" + buf.Type(at.Pos(), p.t) + ", " + buf.Type(at.Pos(), m.Elem()) + "]"
+	} else if ok {
 		return bridge(buf, at) + "Map[" + buf.Type(at.Pos(), m.Key()) + ", " + buf.Type(at.Pos(), p.t) + "]"
 	}
 	if p.slots {

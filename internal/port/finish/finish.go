@@ -23,6 +23,7 @@ import (
 	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
 	"github.com/molt/molt/internal/port/represent"
+	"github.com/molt/molt/internal/syntax"
 )
 
 // A Plan is the way to the full stage for one type.
@@ -39,6 +40,8 @@ type Plan struct {
 	byValue bool
 	// slots is set if they become bridge.Slots.
 	slots bool
+	// keyed is set if they are maps whose keys are the objects.
+	keyed bool
 	// containers has each expression that is a container, and the holders that it may be.
 	containers map[ast.Expr][]*types.Var
 	// aliases holds the parameters, locals and functions that stand for a container, and will point to it.
@@ -126,6 +129,11 @@ func (g *Game) plan(t *types.Named, slots bool, plain ...*types.Func) *Plan {
 	p.checkObjects()
 	p.checkViews()
 	return p
+}
+
+// keepsViews reports whether each entity will have one view, so that pointers can be compared as before.
+func (p *Plan) keepsViews() bool {
+	return p.slots || !slices.ContainsFunc(p.Holders, func(holder *types.Var) bool { return !syntax.Is[*types.Map](holder.Type()) })
 }
 
 func (p *Plan) name() string { return p.t.Obj().Name() }

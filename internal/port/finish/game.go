@@ -7,6 +7,7 @@ import (
 
 	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/load"
+	"github.com/molt/molt/internal/port/naming"
 	"github.com/molt/molt/internal/port/represent"
 	"github.com/molt/molt/internal/syntax"
 )
@@ -20,6 +21,10 @@ type Game struct {
 	variables map[*types.Named][]*types.Var
 	compared  map[*types.Named][]*ast.BinaryExpr
 
+	// functions has the names of those that methods become.
+	functions map[*types.Func]string
+	names     *naming.Registry
+
 	hiddenComparisons []comparison
 	// depthInSystems is negative for code that no system runs.
 	depthInSystems func(ast.Node) int
@@ -28,6 +33,7 @@ type Game struct {
 // Read indexes a game.
 func Read(s *represent.Survey) *Game {
 	g := &Game{Survey: s, runs: map[*types.Named][]*ast.CallExpr{}, variables: map[*types.Named][]*types.Var{}, compared: map[*types.Named][]*ast.BinaryExpr{}}
+	g.functions, g.names = map[*types.Func]string{}, naming.NewRegistry(s.Index, nil)
 	for _, pkg := range s.Packages {
 		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
 			switch n := e.(type) {

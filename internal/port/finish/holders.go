@@ -70,17 +70,26 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	if isLinked(p.TypeOf(container)) && !syntax.IsLocal(p.Var(container)) {
 		element, named = types.NewPointer(p.t), nil
 	}
+	m, isMap := t.Underlying().(*types.Map)
+	isKeyed := isMap && types.Identical(m.Key(), types.NewPointer(p.t)) && syntax.IsPlain(m.Elem())
+	if isKeyed {
+		element = m.Key()
+	}
 	name, declared := types.ExprString(container), container.Pos()
 	if len(holders) > 0 && holders[0] != nil {
 		declared = holders[0].Pos()
 	}
 	holdsObjects := element != nil && (syntax.Deref(element) == p.t || isMixed)
-	hasMethodsOrParameters := named != nil && (named.NumMethods() > 0 || named.TypeArgs().Len() > 0)
+	isGeneric := named != nil && named.TypeArgs().Len() > 0
 	switch {
 	case syntax.FromMolt(syntax.Deref(t)):
 		p.block(container.Pos(), "take its types to the full stage in one run", "%s has gone to the full stage without %s", name, p.name())
-	case !holdsObjects || hasMethodsOrParameters || len(holders) == 0 || holders[0] == nil:
+	case !holdsObjects || isGeneric || len(holders) == 0 || slices.Contains(holders, nil):
 		p.block(declared, "keep the objects in a []*"+p.name()+" or a map of them", "%s is a %s, which has no list of entities to take its place", name, syntax.Short(p.TypeOf(container)))
+	case slices.ContainsFunc(holders, (*types.Var).Embedded):
+		p.block(declared, "give the field a name", "%s is embedded", name)
+	case len(p.Holders) > 0 && p.keyed != isKeyed:
+		p.block(container.Pos(), "use one kind of container", "a %s is both the key of a map and an element", p.name())
 	case slices.ContainsFunc(holders, p.MayBeCloned):
 		p.block(container.Pos(), "keep the objects outside the component", "%s is part of a component, whose clones would share its entities", name)
 	case len(p.Holders) > 0 && p.byValue != (element == p.t):
@@ -92,7 +101,7 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 	case p.Var(container) == holders[0] && ast.Unparen(call.Args[0]) == container:
 		p.block(container.Pos(), "let its struct have a world", "the struct that holds %s is inspected, compared or copied, and so has no world", name)
 	default:
-		p.byValue = element == p.t
+		p.byValue, p.keyed = element == p.t, isKeyed
 		for _, holder := range holders {
 			if !p.holds(holder) {
 				p.Holders = append(p.Holders, holder)

@@ -22,7 +22,7 @@ func (p *Plan) checkRepeats() {
 				p.block(pos, remedy, "this may put one %s in an array twice, or move it between containers", p.name())
 			}
 		} else if syntax.Is[*types.Map](holder.Type()) {
-			if pos := p.MapRepeats(holder.Type()); pos.IsValid() {
+			if pos := p.MapRepeats(holder.Type(), p.keyed); pos.IsValid() {
 				p.block(pos, remedy, "this may give one %s two keys, or move it between containers", p.name())
 			}
 		}
@@ -111,7 +111,7 @@ func (p *Plan) checkObjects() {
 	if pos := p.HeldAcross(sites, isObject, exempt...); pos.IsValid() {
 		p.blockStaleView(pos)
 	}
-	if !p.slots { // each of their entities keeps one view
+	if !p.keepsViews() {
 		p.compareEntities()
 	}
 }

@@ -107,6 +107,10 @@ func (p *Plan) use(e ast.Expr) {
 		if call, ok := p.Parent(parent).(*ast.CallExpr); ok && parent.Op == token.AND && !p.isAlias(e) && p.passed(call, e) {
 			return
 		}
+	case *ast.SelectorExpr:
+		if p.called(parent, e) {
+			return
+		}
 	case *ast.ReturnStmt:
 		if p.returned(parent, e) {
 			return
@@ -177,7 +181,7 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		p.overwritten = append(p.overwritten, e.X)
 		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)], replaces: true})
 		p.replace(stmt, method("Set", right))
-	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }):
+	case assignment != nil && slices.ContainsFunc(assignment.Lhs, func(left ast.Expr) bool { return ast.Unparen(left) == e }), p.keyed && p.UseOf(e) != syntax.Read:
 		return false
 	case p.isMap(e.X) && syntax.Is[*types.Tuple](p.TypeOf(e)):
 		p.replace(e, method("Lookup"))

@@ -16,6 +16,8 @@ import (
 func (p *Plan) checkViews() {
 	if !p.slots {
 		p.checkGaps()
+	}
+	if !p.keepsViews() {
 		p.checkIdentity()
 	}
 	p.checkOperands()
@@ -102,8 +104,10 @@ func (p *Plan) isFilled(stmt ast.Stmt) bool {
 // checkIdentity looks for a comparison of pointers that cannot be rewritten. Two views of one entity are not equal.
 func (p *Plan) checkIdentity() {
 	var at []token.Pos
-	if pos := p.FlowOf(p.t).Compared; pos.IsValid() {
-		at = append(at, pos)
+	for _, pos := range []token.Pos{p.FlowOf(p.t).Compared, p.KeyedBy(p.t)} {
+		if pos.IsValid() {
+			at = append(at, pos)
+		}
 	}
 	for _, c := range p.comparisons() {
 		if syntax.Holds(c.of, syntax.Identical(types.NewPointer(p.t))) {

@@ -226,7 +226,7 @@ func (l *Loop) HasRepeats() token.Pos {
 		return token.NoPos
 	}
 	if l.Form == OverMap && l.Outer == nil && !l.MentionedElsewhere(l.Objects()[0].Obj()).IsValid() {
-		return l.MapRepeats(l.TypeOf(l.Container))
+		return l.MapRepeats(l.TypeOf(l.Container), false)
 	}
 	array := l.ArrayOf(l.Container)
 	if array == nil || l.SharedBetweenHolders(array) || l.Outer != nil {
