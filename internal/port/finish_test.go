@@ -70,7 +70,7 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 func TestFullStageWritesThis(t *testing.T) {
 	const golden = "testdata/full/ported.txtar"
 	games, written := fullGames(t), &txtar.Archive{}
-	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool", "interfaces", "emitters"} {
+	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool", "interfaces", "emitters", "slice_with_methods"} {
 		ported, _ := games[name].port(t, toFull)
 		written.Files = append(written.Files, txtar.File{Name: name, Data: []byte(ported["game.go"])})
 	}
@@ -87,9 +87,7 @@ func TestFullStageKeepsEveryComment(t *testing.T) {
 		}
 		var text strings.Builder
 		for i, line := range strings.Split(g["game.go"], "\n") {
-			if strings.Contains(line, "//") || line == "" {
-				fmt.Fprintln(&text, line)
-			} else {
+			if line, _, _ = strings.Cut(line, "//"); strings.TrimSpace(line) != "" {
 				fmt.Fprintf(&text, "// above %d\n%s // beside %d\n", i, line, i)
 			}
 		}
