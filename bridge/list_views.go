@@ -14,13 +14,6 @@ type listState struct {
 	pending []unsafe.Pointer // views
 }
 
-// A viewCache has a view for each entity index, which is aimed again only when the row has moved.
-// An array that it has outgrown lasts as long as its views are used.
-type viewCache struct {
-	first  unsafe.Pointer
-	length int
-}
-
 func (l *anyList) refresh() {
 	if l.table != nil {
 		l.table.renewAims()

@@ -177,14 +177,6 @@ func pointerIn[E any](element *E) unsafe.Pointer {
 	return words[len(words)-1]
 }
 
-// A mixedContainer is [Slots].
-type mixedContainer interface {
-	// of returns its elements of one type.
-	of(*binding) entityContainer
-	// eachPlain is [walk] for the elements that are not views.
-	eachPlain(keep func(reflect.Value) bool)
-}
-
 func (s *Slots[E]) eachPlain(keep func(reflect.Value) bool) {
 	s.DespawnIfAt(func(i int, _ E) bool { return !walk(reflect.ValueOf(&s.slots[i].plain).Elem(), keep) })
 }

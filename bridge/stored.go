@@ -13,6 +13,14 @@ type entityContainer interface {
 	commit(*worldState) *table
 }
 
+// A mixedContainer is [Slots].
+type mixedContainer interface {
+	// of returns its elements of one type.
+	of(*binding) entityContainer
+	// eachPlain is [walk] for the elements that are not views.
+	eachPlain(keep func(reflect.Value) bool)
+}
+
 // A pool is a [List] of which [First] is run.
 type pool interface {
 	entityContainer

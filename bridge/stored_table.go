@@ -43,6 +43,13 @@ type table struct {
 	views   viewCache      // a List's
 }
 
+// A viewCache has a view for each entity index, which is aimed again only when the row has moved.
+// An array that it has outgrown lasts as long as its views are used.
+type viewCache struct {
+	first  unsafe.Pointer
+	length int
+}
+
 // tables holds a world's tables, by their tags.
 type tables struct{ byTag []*table }
 

@@ -35,7 +35,7 @@ func TestAPortedGameGetsNeitherSavesNorGameObjects(t *testing.T) {
 	for _, src := range needed {
 		lines += bytes.Count(src, []byte("\n"))
 	}
-	assert.Less(t, lines, 12_500)
+	assert.Less(t, lines, 13_000)
 	assert.Equal(t, []string{"bridge", "ecs", "ecs/internal/pool", "internal/deep", "internal/friend", "internal/layout"}, packagesIn(needed))
 	for _, unused := range []string{"bridge/track.go", "bridge/saves.go", "internal/deep/encode.go"} {
 		assert.NotContains(t, slices.Collect(maps.Keys(needed)), unused, "%s came: does a method or a field in the copy share a name with one of its own?", unused)
@@ -88,5 +88,12 @@ func TestEachFamilyBuildsWithWhatItNeeds(t *testing.T) {
 			}
 			break
 		}
+	}
+}
+
+func TestAHybridGameGetsNoContainersOfEntities(t *testing.T) {
+	game := snapshot{"main.go": []byte(importBoth + `var _ bridge.World; var _ = bridge.NewSystems[T]()`)}
+	for name := range neededFiles(game, wholeLibrary(t)) {
+		assert.NotContains(t, []family{{"bridge", "list"}, {"bridge", "map"}, {"bridge", "slots"}}, familyOf(name))
 	}
 }
