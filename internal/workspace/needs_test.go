@@ -84,7 +84,7 @@ func TestEachFamilyBuildsWithWhatItNeeds(t *testing.T) {
 				built[files] = true
 				root := t.TempDir()
 				require.NoError(t, writeFiles(root, needed))
-				fixture.Run(t, root, "go", "build", "-trimpath", "./...")
+				fixture.Run(t, root, "go", "build", "-trimpath", "-gcflags=-N -l -dwarf=false", "./...")
 			}
 			break
 		}
