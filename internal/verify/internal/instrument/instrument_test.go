@@ -101,6 +101,7 @@ type Game struct{ sparks *ecs.Query1[Spark]; names List }
 func (g *Game) draw() { for range g.sparks.InOrder() {} }
 func (g *Game) other() { for range g.names.All() { _ = ebiten.KeySpace } }
 func setUp(s *ecs.Setup) { names := ecs.NewQuery1[Name](s); _ = names }
+var setUpToo = func(s *ecs.Setup) { names := ecs.NewQuery1[Name](s); _ = names }
 func main() {}`, instrument.Options{Engine: true})
 	require.NoError(t, err)
 	var names []string

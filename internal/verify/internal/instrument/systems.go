@@ -167,7 +167,7 @@ func (in *instrumenter) queryNames() map[query]bool {
 
 func (f *file) addQueries(names map[query]bool, decl ast.Decl) {
 	_, inFunction := decl.(*ast.FuncDecl)
-	add := func(name, typeOrValue ast.Expr, declares bool) {
+	add := func(name, typeOrValue ast.Expr, local bool) {
 		switch e := typeOrValue.(type) {
 		case *ast.StarExpr:
 			typeOrValue = e.X
@@ -175,7 +175,7 @@ func (f *file) addQueries(names map[query]bool, decl ast.Decl) {
 			typeOrValue = e.Fun
 		}
 		found := query{name: lastName(name)}
-		if declares && inFunction {
+		if local {
 			found.in = decl
 		}
 		if strings.Contains(f.imported(typeOrValue, load.ECS), "Query") && found.name != "" {
@@ -186,11 +186,11 @@ func (f *file) addQueries(names map[query]bool, decl ast.Decl) {
 		switch n := node.(type) {
 		case *ast.Field:
 			for _, name := range n.Names {
-				add(name, n.Type, true)
+				add(name, n.Type, inFunction)
 			}
 		case *ast.ValueSpec:
 			for i := range n.Values {
-				add(n.Names[i], n.Values[i], true)
+				add(n.Names[i], n.Values[i], inFunction)
 			}
 		case *ast.AssignStmt:
 			for i := range n.Rhs {
