@@ -13,7 +13,7 @@ import (
 // map[*T]struct{}, and is otherwise like a [Map]. An entity keeps the view that it was added by.
 type Keys[T, V any] struct {
 	table   *table
-	entries map[*T]keyEntry[V]
+	entries map[*T]*keyEntry[V] // as in Map
 	added   []*T
 }
 
@@ -25,18 +25,19 @@ type keyEntry[V any] struct {
 // Set gives an entity a value. If the view is not of one that is here, it spawns one with those components.
 func (k *Keys[T, V]) Set(view *T, value V) {
 	if k.entries == nil {
-		k.entries = map[*T]keyEntry[V]{}
+		k.entries = map[*T]*keyEntry[V]{}
 	}
-	e, isKnown := k.entries[view]
-	if k.entries[view] = (keyEntry[V]{e.entity, value}); !isKnown {
-		k.added = append(k.added, view)
+	e := k.entries[view]
+	if e == nil {
+		e, k.added = &keyEntry[V]{}, append(k.added, view)
 	}
+	e.value, k.entries[view] = value, e
 }
 
 // Despawn despawns the view's entity, if it is here.
 func (k *Keys[T, V]) Despawn(view *T) {
-	if e := k.entries[view].entity; !e.IsZero() {
-		k.table.doom(e)
+	if e := k.entries[view]; e != nil && !e.entity.IsZero() {
+		k.table.doom(e.entity)
 	}
 	delete(k.entries, view)
 }
@@ -55,12 +56,17 @@ func (k *Keys[T, V]) Reset() {
 func (k *Keys[T, V]) Len() int { return len(k.settled()) }
 
 // At returns an entity's value, or the zero V.
-func (k *Keys[T, V]) At(view *T) V { return k.settled()[view].value }
+func (k *Keys[T, V]) At(view *T) V {
+	value, _ := k.Lookup(view)
+	return value
+}
 
 // Lookup is At, and also reports whether the entity is here.
-func (k *Keys[T, V]) Lookup(view *T) (V, bool) {
-	e, ok := k.settled()[view]
-	return e.value, ok
+func (k *Keys[T, V]) Lookup(view *T) (value V, ok bool) {
+	if e, ok := k.settled()[view]; ok {
+		return e.value, true
+	}
+	return value, false
 }
 
 // All yields a view of each entity and its value, as a range over a map does. The loop may Set and Despawn.
@@ -82,9 +88,9 @@ func (k *Keys[T, V]) All() iter.Seq2[*T, V] {
 // Views returns the values, by a view of each entity.
 func (k *Keys[T, V]) Views() map[*T]V { return maps.Collect(k.All()) }
 
-func (k *Keys[T, V]) settled() map[*T]keyEntry[V] {
+func (k *Keys[T, V]) settled() map[*T]*keyEntry[V] {
 	if t := k.table; t != nil && t.stale {
-		maps.DeleteFunc(k.entries, func(_ *T, e keyEntry[V]) bool { return !e.entity.IsZero() && t.isGone(e.entity) })
+		maps.DeleteFunc(k.entries, func(_ *T, e *keyEntry[V]) bool { return !e.entity.IsZero() && t.isGone(e.entity) })
 		t.stale = false
 	}
 	return k.entries
@@ -97,7 +103,7 @@ func (k *Keys[T, V]) commit(s *worldState) *table {
 	k.table.despawnDoomed()
 	for _, view := range k.added {
 		if e, ok := k.entries[view]; ok && e.entity.IsZero() {
-			k.entries[view] = keyEntry[V]{k.table.spawn(unsafe.Pointer(view)), e.value}
+			e.entity = k.table.spawn(unsafe.Pointer(view))
 		}
 	}
 	clear(k.added)

@@ -5,9 +5,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"unsafe"
-
-	"github.com/molt/molt/ecs"
 )
 
 // Slots is entities of several types in one order, or with gaps between them. It takes the place of a slice of
@@ -18,14 +15,6 @@ import (
 type Slots[E any] struct {
 	slots  []slot[E]
 	tables []*table
-}
-
-type slot[E any] struct {
-	plain  E // until it has an entity
-	table  *table
-	entity ecs.Entity
-
-	view E `ecs:"-"`
 }
 
 // SlotsOf returns slots that hold the elements.
@@ -150,33 +139,6 @@ func (s *Slots[E]) settled() []slot[E] {
 	return s.slots
 }
 
-func (at *slot[E]) doom() {
-	if at.table != nil {
-		at.table.doom(at.entity)
-	}
-}
-
-func (at *slot[E]) element() E {
-	if at.table == nil {
-		return at.plain
-	}
-	if pointerIn(&at.view) == nil { // it has been restored
-		at.view = reflect.New(at.table.binding.object).Interface().(E)
-	}
-	at.table.aim(pointerIn(&at.view), at.entity)
-	return at.view
-}
-
-func wordsOf[E any](element *E) []unsafe.Pointer {
-	return unsafe.Slice((*unsafe.Pointer)(unsafe.Pointer(element)), unsafe.Sizeof(*element)/unsafe.Sizeof(element))
-}
-
-// pointerIn returns a pointer, or the one in an interface. Either way it is the last word.
-func pointerIn[E any](element *E) unsafe.Pointer {
-	words := wordsOf(element)
-	return words[len(words)-1]
-}
-
 func (s *Slots[E]) eachPlain(keep func(reflect.Value) bool) {
 	s.DespawnIfAt(func(i int, _ E) bool { return !walk(reflect.ValueOf(&s.slots[i].plain).Elem(), keep) })
 }
@@ -197,7 +159,7 @@ func (s slotsOfType[E]) commit(w *worldState) *table {
 	t.despawnDoomed()
 	for i := range slots {
 		if at := &slots[i]; at.table == nil && reflect.TypeOf(at.plain) == t.binding.pointer && pointerIn(&at.plain) != nil {
-			*at = slot[E]{table: t, entity: t.spawn(pointerIn(&at.plain)), view: at.plain}
+			at.spawn(t)
 		}
 	}
 	return t
