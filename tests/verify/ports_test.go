@@ -110,3 +110,13 @@ func TestMeasureProfilesTheGame(t *testing.T) {
 		return f.Name == "main.(*Game).Update" && f.Filename == "example.com/orbit/main.go"
 	}))
 }
+
+func TestAMapOfEntitiesHasTheOrderOfTheMapThatItReplaces(t *testing.T) {
+	t.Parallel()
+	before := orbit(t, "", "", "byFrame[frame] = &Moon{speed: 1}; for key := range byFrame { fmt.Print(key) }",
+		"// declarations", "var byFrame = map[int]*Moon{}")
+	after := orbit(t, `"github.com/molt/molt/bridge"`, "",
+		"byFrame.Set(frame, &View{&Moon{speed: 1}}); world.Run(&byFrame); for key := range byFrame.All() { fmt.Print(key) }",
+		"// declarations", "type View struct{ *Moon `ecs:\"component\"` }\nvar byFrame bridge.Map[int, View]\nvar world bridge.World")
+	run(t, verify.Same, verify.Options{Before: before, After: after})
+}
