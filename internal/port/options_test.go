@@ -206,3 +206,31 @@ func main() {
 	assert.Contains(t, clean["main.go"], "world.Run(")
 	assert.Equal(t, clean["main.go"], strings.ReplaceAll(windows["main.go"], "\r\n", "\n"))
 }
+
+func TestPointsThatNoLoopChangesOrDrawsAreNoObjects(t *testing.T) {
+	_, r := game{"main.go": `package main
+
+type offset struct{ x, y int }
+
+type Wall struct{ x, y, width int }
+
+var (
+	corners = []offset{{0, 0}, {1, 0}}
+	walls   = []Wall{{width: 1}, {x: 2}}
+	reach   int
+)
+
+func main() {
+	for {
+		for _, c := range corners {
+			reach += c.x + c.y
+		}
+		for _, w := range walls {
+			reach -= w.x + w.width
+		}
+	}
+}
+`}.port(t, Options{})
+	require.Len(t, r.Types, 1)
+	assert.Equal(t, "main.Wall", r.Types[0].Name)
+}

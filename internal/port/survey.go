@@ -142,7 +142,7 @@ func (s *survey) isInNumbers(t *types.Named) bool {
 		case s.isPart(t) || isInspected:
 			return false
 		case isPlaced:
-			return all.Draws || s.isFixed(l)
+			return all.Draws || s.isFixed(l) && !isPoint(t)
 		}
 		return all.Draws && (l.Outer != nil || syntax.Has[*ast.IndexExpr](l.Container)) // its place in a grid is its position
 	})

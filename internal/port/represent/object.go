@@ -10,7 +10,6 @@
 package represent
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -198,7 +197,10 @@ func Complete(t *types.Named, isInWorld func(*types.Var) bool) *Object {
 	o := &Object{Type: t, Layout: report.Views, Tagged: true, Spawned: map[*ast.CompositeLit]bool{}}
 	byKey := map[string]*Component{}
 	for _, field := range slices.DeleteFunc(syntax.Fields(t), func(field *types.Var) bool { return syntax.IsNamed(field.Type(), load.Bridge, "Link") }) {
-		key := cmp.Or(naming.Family(field), naming.Topic(field))
+		key := naming.Family(field)
+		if key == "" || isLoneCoordinate(t, field) {
+			key = naming.Topic(field)
+		}
 		if IsComponent(t, field) {
 			key = "." + field.Name()
 		} else if isInWorld(field) {
@@ -214,6 +216,12 @@ func Complete(t *types.Named, isInWorld func(*types.Var) bool) *Object {
 		c.AsIs = c.isStruct() && (IsComponent(t, c.Fields[0]) || syntax.Is[*types.Struct](c.Fields[0].Type()))
 	}
 	return o
+}
+
+// isLoneCoordinate reports whether a number, such as maxX, is all that a struct has of a vector that no system knows.
+func isLoneCoordinate(t *types.Named, field *types.Var) bool {
+	return syntax.Is[*types.Basic](field.Type()) && !naming.Places(field) && naming.Family(field) != naming.Velocity &&
+		!slices.ContainsFunc(syntax.Fields(t), func(other *types.Var) bool { return other != field && naming.Akin(other, field) })
 }
 
 // mergeBeyond puts all the fields of a use that are no vectors in one component, if it has too many.

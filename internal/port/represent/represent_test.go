@@ -59,9 +59,9 @@ func TestPartition(t *testing.T) {
 }
 
 func TestCompleteGroupsTheRestByTopic(t *testing.T) {
-	ball := sourcetest.Type(t, sourcetest.Load(t, "type Ball struct{ x, hp, id, maxHP, y, sparks, owner, world int }"), "Ball")
+	ball := sourcetest.Type(t, sourcetest.Load(t, "type Ball struct{ x, hp, id, maxHP, y, sparks, owner, world, startX int }"), "Ball")
 	isInWorld := func(field *types.Var) bool { return field.Name() == "sparks" || field.Name() == "world" }
-	assert.Equal(t, "x y; hp maxHP; id owner; sparks world", groups(represent.Complete(ball, isInWorld)))
+	assert.Equal(t, "x y; hp maxHP; id owner startX; sparks world", groups(represent.Complete(ball, isInWorld)))
 }
 
 func TestChooseLayout(t *testing.T) {
