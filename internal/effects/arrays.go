@@ -22,6 +22,7 @@ type Array struct {
 	merged *Array
 	values []ssa.Value
 	stores []*ssa.Store
+	cells  []cell
 }
 
 type arrays struct {
@@ -83,6 +84,8 @@ func (a *arrays) of(key any) *Array {
 			array.Holders = []*types.Var{key}
 		case ssa.Value:
 			array.values = []ssa.Value{key}
+		case cell:
+			array.cells = []cell{key}
 		}
 		a.byKey[key] = array
 	}
@@ -97,7 +100,7 @@ func merge(x, y *Array) {
 		x, y = y, x
 	}
 	x.Holders, x.values, x.stores = append(x.Holders, y.Holders...), append(x.values, y.values...), append(x.stores, y.stores...)
-	x.Loose, *y = x.Loose || y.Loose, Array{merged: x}
+	x.cells, x.Loose, *y = append(x.cells, y.cells...), x.Loose || y.Loose, Array{merged: x}
 }
 
 func (a *arrays) loose(slice types.Type) *Array {
@@ -307,22 +310,25 @@ func (p *Program) ArrayOf(e ast.Expr) *Array {
 	return nil
 }
 
-// SharedBetweenOwners reports whether the holders of two structs may have the same array: a slice that is stored
-// in one does not come only from that same one, or from new arrays.
+// SharedBetweenOwners reports whether the holders of two structs may have the same array.
 func (p *Program) SharedBetweenOwners(array *Array) bool {
 	return array.Loose || len(array.Holders) > 1 || slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
 		_, isField := store.Addr.(*ssa.FieldAddr)
-		return isField && !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{})
+		return isField && p.mayShare(store)
 	})
 }
 
 // SharedBetweenHolders reports whether several fields or variables may have one array. They do not if one function
 // only makes a new slice for each.
 func (p *Program) SharedBetweenHolders(array *Array) bool {
-	return array.Loose || len(array.Holders) > 1 && slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
-		return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || p.isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
-			p.isFresh(store.Val) && !p.madeFor(store.Val, store, 0)
-	})
+	return array.Loose || len(array.Holders) > 1 && slices.ContainsFunc(array.stores, p.mayShare)
+}
+
+// mayShare reports whether a slice that is stored may be somewhere else too. It is not if it comes from that same
+// place or from a new array, and goes nowhere else.
+func (p *Program) mayShare(store *ssa.Store) bool {
+	return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || p.isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
+		p.isFresh(store.Val) && !p.madeFor(store.Val, store, 0)
 }
 
 // comesFrom reports whether a slice is new, or made of one that was loaded from an address.
@@ -331,14 +337,9 @@ func (p *Program) comesFrom(slice, address ssa.Value, seen map[ssa.Value]bool) b
 		return true
 	}
 	seen[slice] = true
-	from := sharedBy(slice)
-	switch v := slice.(type) {
-	case *ssa.UnOp:
-		return sameAddress(v.X, address)
-	case *ssa.Call:
-		if p.isShallow(v) {
-			from = v.Call.Args[:1]
-		}
+	if load, ok := slice.(*ssa.UnOp); ok {
+		return sameAddress(load.X, address)
 	}
+	from := sharedBy(slice)
 	return len(from) > 0 && !slices.ContainsFunc(from, func(v ssa.Value) bool { return !p.comesFrom(v, address, seen) })
 }

@@ -80,18 +80,17 @@ func (f *Flow) followArray(array *Array, first ssa.Value) {
 	for _, holder := range array.Holders {
 		f.hold(holder)
 	}
+	for _, local := range array.cells {
+		f.noteCell(local.Place)
+	}
 	for _, v := range array.values {
-		if load, ok := v.(*ssa.UnOp); ok {
-			f.noteCell(load.X)
-		}
 		f.follow(v)
 	}
 }
 
-// noteCell notes that an address may hold one of the objects, and returns the local variable that it is, or nil.
-func (f *Flow) noteCell(address ssa.Value) *ssa.Alloc {
+// noteCell notes that a place may hold one of the objects, and returns the local variable that it is, or nil.
+func (f *Flow) noteCell(place *Place) *ssa.Alloc {
 	p := f.program
-	_, place := p.locate(address)
 	cell, _ := place.At(0).variable.(*ssa.Alloc)
 	if cell == nil || place.Parent != nil {
 		return nil
@@ -175,7 +174,7 @@ func (f *Flow) followLoads(address ssa.Value) {
 func (f *Flow) followStore(store *ssa.Store) {
 	p := f.program
 	_, place := p.locate(store.Addr)
-	cell := f.noteCell(store.Addr)
+	cell := f.noteCell(place)
 	slot, _ := store.Addr.(*ssa.IndexAddr)
 	global, _ := store.Addr.(*ssa.Global)
 	switch {

@@ -134,8 +134,10 @@ func sharedBy(slice ssa.Value) []ssa.Value {
 		return slices.Clone(v.Edges)
 	case *ssa.Slice:
 		return []ssa.Value{v.X}
+	case *ssa.ChangeType:
+		return []ssa.Value{v.X}
 	case *ssa.Call:
-		if isAppend(v) {
+		if isAppend(v) || callsOneOf(v.Common(), shallow) && isSlice(v) && isSlice(v.Call.Args[0]) {
 			return []ssa.Value{v.Call.Args[0]}
 		}
 	}

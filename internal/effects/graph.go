@@ -223,15 +223,7 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 			}
 		}
 	}
-	isBarrier := func(instr ssa.Instruction) bool {
-		site, ok := instr.(ssa.CallInstruction)
-		if !ok {
-			return here[instr]
-		}
-		return slices.ContainsFunc(p.targets[site], func(fn *ssa.Function) bool { return reaching[p.units[fn]] }) ||
-			slices.ContainsFunc(p.libraryCalls[site], func(c *libraryCall) bool { return reaching[&c.unit] }) ||
-			slices.ContainsFunc(p.otherTargets(site), func(file int) bool { return reaching[p.otherUnits[file]] })
-	}
+	isBarrier := func(instr ssa.Instruction) bool { return here[instr] || p.mayCall(instr, reaching) }
 	for _, fn := range p.funcs {
 		isUnusedWrapper := fn.Syntax() == nil && fn.Signature.Recv() != nil && len(p.units[fn].callers) == 0
 		if !reaching[p.units[fn]] || isUnusedWrapper {
@@ -260,6 +252,14 @@ func (p *Program) HeldAcross(sites []ast.Node, matches func(v Value) bool, exemp
 		}
 	}
 	return token.NoPos
+}
+
+// mayCall reports whether an instruction is a call of one of some units.
+func (p *Program) mayCall(instr ssa.Instruction, units map[*unit]bool) bool {
+	site, ok := instr.(ssa.CallInstruction)
+	return ok && (slices.ContainsFunc(p.targets[site], func(fn *ssa.Function) bool { return units[p.units[fn]] }) ||
+		slices.ContainsFunc(p.libraryCalls[site], func(c *libraryCall) bool { return units[&c.unit] }) ||
+		slices.ContainsFunc(p.otherTargets(site), func(file int) bool { return units[p.otherUnits[file]] }))
 }
 
 // A Value is something that a function works out.

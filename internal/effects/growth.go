@@ -53,23 +53,56 @@ func (p *Program) findSeenGrowth(t types.Type) bool {
 	return false
 }
 
-// AppendLeavesCopy reports whether a function reaches an element by the old slice, or by an old pointer, after an append.
+// AppendLeavesCopy reports whether an element may be reached by the old slice, or by an old pointer, after an append.
+// Slices that are read from fields and package variables do not count.
 func (p *Program) AppendLeavesCopy(call *ast.CallExpr) bool {
+	reaching := p.reaching(call)
 	for _, result := range p.valuesOf(call) {
 		appending, ok := result.(*ssa.Call)
 		if !ok {
 			continue
 		}
-		for _, old := range p.arrays.of(appending).values {
-			definition, _ := old.(ssa.Instruction)
-			if old != result && old.Parent() == appending.Parent() && slices.ContainsFunc(usesOf[*ssa.IndexAddr](old), func(slot *ssa.IndexAddr) bool {
-				return leadsTo(appending, slot, definition) || usedAfter(slot, func(instr ssa.Instruction) bool { return instr == appending }, false) != nil
-			}) {
-				return true
-			}
+		isOwnArray := p.isFresh(appending.Call.Args[0]) // and so no caller has it
+		mayAppend := func(instr ssa.Instruction) bool {
+			return instr == appending || !isOwnArray && p.mayCall(instr, reaching)
+		}
+		if slices.ContainsFunc(p.arrays.of(appending).values, func(old ssa.Value) bool { return !isLoadOfHolder(old) && p.isLookedIntoAfter(old, mayAppend) }) {
+			return true
 		}
 	}
 	return false
+}
+
+// isLookedIntoAfter reports whether a slice, or a pointer into it, may be used after a barrier for more than its length.
+func (p *Program) isLookedIntoAfter(slice ssa.Value, isBarrier func(ssa.Instruction) bool) bool {
+	definition, _ := slice.(ssa.Instruction)
+	follows := func(use ssa.Instruction) bool {
+		for barrier := range instructions(slice.Parent()) {
+			if barrier != definition && isBarrier(barrier) && leadsTo(barrier, use, definition) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(*slice.Referrers(), func(use ssa.Instruction) bool {
+		switch use := use.(type) {
+		case *ssa.DebugRef:
+			return false
+		case *ssa.Phi:
+			return slices.ContainsFunc(use.Block().Preds, func(from *ssa.BasicBlock) bool {
+				return use.Edges[slices.Index(use.Block().Preds, from)] == slice && follows(from.Instrs[len(from.Instrs)-1])
+			})
+		case *ssa.IndexAddr:
+			if p.isKept(use, map[ssa.Value]bool{}) || len(usesOf[*ssa.Return](use)) > 0 || usedAfter(use, isBarrier, false) != nil {
+				return true
+			}
+		case *ssa.Call:
+			if isBuiltin(use, "len") {
+				return false
+			}
+		}
+		return follows(use)
+	})
 }
 
 // IsAppended reports whether the game appends to any slice that holds t.

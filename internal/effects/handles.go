@@ -63,45 +63,43 @@ func (p *Program) copiedSlice(call *ssa.Call) types.Type {
 	return nil
 }
 
-// structsIn returns the game's structs that a type is written with, and those that they hold by value.
+// structsIn returns the game's structs that a type carries, and those that it holds by value.
 func (p *Program) structsIn(t types.Type) (found []*types.Named) {
-	var seen typeSet
-	add := func(part types.Type) bool {
-		if named, ok := part.(*types.Named); ok && syntax.Is[*types.Struct](named) && p.Own(named.Obj().Pkg()) != nil && seen.add(named) {
+	found = Carried(t)
+	syntax.Holds(t, func(part types.Type) bool {
+		if named, ok := part.(*types.Named); ok && syntax.Is[*types.Struct](named) && !slices.Contains(found, named) {
 			found = append(found, named)
 		}
 		return false
+	})
+	return slices.DeleteFunc(found, func(named *types.Named) bool { return p.Own(named.Obj().Pkg()) == nil })
+}
+
+// Carried returns the named structs that a value of a type is, points to, or is a container of.
+func Carried(t types.Type) (found []*types.Named) {
+	var seen []*types.Named // one may be declared in terms of itself
+	var visit func(types.Type)
+	visit = func(t types.Type) {
+		named, isNamed := types.Unalias(t).(*types.Named)
+		if syntax.Is[*types.Signature](t) || types.IsInterface(t) || isNamed && slices.Contains(seen, named) {
+			return
+		}
+		parts := syntax.Parts(t.Underlying())
+		if isNamed {
+			if seen = append(seen, named); syntax.Is[*types.Struct](named) {
+				found, parts = append(found, named), slices.Collect(named.TypeArgs().Types())
+			}
+		}
+		for _, part := range parts {
+			visit(part)
+		}
 	}
-	syntax.Spells(t, add)
-	syntax.Holds(t, add)
+	visit(t)
 	return found
 }
 
 // Carries reports whether a value of a type is an object, a pointer to one, or a container of those.
-func Carries(t types.Type, object *types.Named) bool {
-	if types.Identical(t, object) {
-		return true
-	}
-	parts := syntax.Parts(t.Underlying())
-	switch t.Underlying().(type) {
-	case *types.Signature, *types.Interface:
-		return false
-	case *types.Struct:
-		if _, isNamed := types.Unalias(t).(*types.Named); isNamed {
-			return syntax.Spells(t, syntax.Identical(object))
-		}
-	case *types.Pointer, *types.Slice, *types.Map, *types.Array, *types.Chan:
-		if _, isNamed := types.Unalias(t).(*types.Named); isNamed { // it may be declared in terms of itself
-			return syntax.Spells(t.Underlying(), syntax.Identical(object))
-		}
-	}
-	for _, part := range parts {
-		if Carries(part, object) {
-			return true
-		}
-	}
-	return false
-}
+func Carries(t types.Type, object *types.Named) bool { return slices.Contains(Carried(t), object) }
 
 // Stashed returns where an object may go that neither a variable's type shows nor its Flow: into a library, a channel
 // or a closure that is kept. The calls that isExempt accepts do not count.
@@ -113,7 +111,8 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			for _, use := range *v.Referrers() {
 				cause.Pos = firstValid(use.Pos(), cause.Pos)
 			}
-			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !p.isOnlyShown(v) {
+			isUnused := p.isOnlyShown(v) && len(p.printed(v.X.Type()).functions) == 0 // a String method may look at it much later
+			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !isUnused {
 				cause.What = "goes into an interface"
 			}
 		case *ssa.MakeChan:

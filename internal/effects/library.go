@@ -249,7 +249,8 @@ func printsOnlyTypes(call *ssa.CallCommon, fn *types.Func) bool {
 		return false
 	}
 	text := goconstant.StringVal(format.Value)
-	return !otherVerb.MatchString(text) && strings.Count(text, "%T") == len(variadicArguments(call.Args[len(call.Args)-1]))
+	arguments := variadicArguments(call.Args[len(call.Args)-1])
+	return arguments != nil && !otherVerb.MatchString(text) && strings.Count(text, "%T") == len(arguments)
 }
 
 func (p *Program) inspect(r *reach, found Inspection) {

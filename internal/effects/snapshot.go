@@ -107,7 +107,7 @@ func (p *Program) callOnlyReads(call *ssa.Call, slice ssa.Value, onward func(ssa
 	case isAppend(call), isBuiltin(call, "copy"):
 		return call.Call.Args[0] != slice
 	case callsOneOf(call.Common(), shallowReaders):
-		return !isSlice(call) || len(usesOf[*ssa.BinOp](call)) == 0 // a clone shows whether the slice was nil
+		return !isSlice(call) || !isCopyCompared(p.arrays.of(call)) // a clone shows whether the slice was nil
 	case callsOneOf(call.Common(), iterators):
 		return onward(call)
 	case len(p.targets[call]) == 0 || len(p.libraryCalls[call])+len(p.otherTargets(call)) > 0:
@@ -119,6 +119,21 @@ func (p *Program) callOnlyReads(call *ssa.Call, slice ssa.Value, onward func(ssa
 		}
 	}
 	return true
+}
+
+// isCopyCompared reports whether a slice of an array is compared with nil, other than one that a holder has.
+func isCopyCompared(array *Array) bool {
+	return slices.ContainsFunc(array.values, func(v ssa.Value) bool { return !isLoadOfHolder(v) && len(usesOf[*ssa.BinOp](v)) > 0 })
+}
+
+func isLoadOfHolder(v ssa.Value) bool {
+	if load, ok := v.(*ssa.UnOp); ok {
+		switch load.X.(type) {
+		case *ssa.FieldAddr, *ssa.Global:
+			return true
+		}
+	}
+	return false
 }
 
 // Apart returns the part of a container's Array that is left once some uses of it are given copies.

@@ -29,7 +29,9 @@ func (p *Program) sources(v ssa.Value, seen map[ssa.Value]bool, visit func(ssa.V
 	case *ssa.Phi:
 		from = v.Edges
 	case *ssa.Slice:
-		from = variadicArguments(v)
+		if from = variadicArguments(v); isSliceOfAny(v.X.Type()) {
+			from = []ssa.Value{v.X}
+		}
 	case *ssa.UnOp:
 		if field, ok := v.X.(*ssa.FieldAddr); ok && (types.IsInterface(v.Type()) || isSliceOfAny(v.Type())) {
 			from = p.storedIn(fieldOf(field))

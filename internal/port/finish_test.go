@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/molt/molt/internal/fixture"
+	"github.com/molt/molt/internal/load"
 	"github.com/molt/molt/internal/port/report"
 )
 
@@ -116,5 +117,47 @@ func TestTheEditThatIsOfferedLetsATypeFinish(t *testing.T) {
 		hybrid["game.go"] = fixture.Read(t, filepath.Join(dir, "game.go"))
 		_, r = hybrid.port(t, toFull)
 		assert.Equal(t, "full", r.Types[0].Stage, "%s: %+v", name, r.Types[0].FullBlockers)
+	}
+}
+
+func TestFullStageHeedsWhatWasAddedToAHybridPort(t *testing.T) {
+	const slice = `type Game struct{ sparks []*Spark }
+
+func (g *Game) Update(frame int) {
+	g.sparks = append(g.sparks, newSpark(frame))
+	for _, s := range g.sparks {
+		s.move()
+	}
+	first := g.sparks[0]
+	g.byHand()
+	first.show()
+}
+`
+	const array = `type Game struct{ sparks [4]Spark }
+
+func (g *Game) Update(int) {
+	for i := range g.sparks {
+		g.sparks[i].move()
+	}
+	g.byHand()
+}
+`
+	archive, err := txtar.ParseFile("testdata/full/games.txtar")
+	require.NoError(t, err)
+	for _, c := range []struct{ game, added, reason string }{
+		{slice, "g.world.ECS().SetResource(1)", ""},
+		{slice, "g.world.RunAll(ecs.NewSchedule())", "is used after its systems have run"},
+		{slice, "ecs.NewQuery(g.world.ECS()).Despawn()", "is used after its systems have run"},
+		{slice, "g.world.Run(&g.sparks, bridge.NewSystems[Spark]())", "it is not known whose systems"},
+		{slice, "g.world.Run(&g.sparks)", "it is not known whose systems"},
+		{slice, "bridge.TrackedObject(g.world.ECS(), ecs.Entity{})", "may ask for the Spark of an entity"},
+		{array, "g.world.RunAll(ecs.NewSchedule())", ""},
+		{array, "g.world.RunAll(ecs.NewSchedule(ecs.DespawnIf(func(Life) bool { return true })))", "keeps its place in an array"},
+	} {
+		hybrid, _ := game{"game.go": string(archive.Files[0].Data) + c.game, "main.go": "package main\n\nfunc (g *Game) byHand() {}\n"}.port(t, Options{})
+		hybrid["main.go"] = fmt.Sprintf("package main\n\nimport (\n%q\n%q\n)\n\nvar _, _ = bridge.First, ecs.NewWorld\n\nfunc (g *Game) byHand() { %s }\n", load.Bridge, load.ECS, c.added)
+		_, r := hybrid.port(t, toFull)
+		assert.Equal(t, c.reason == "", r.Types[0].Stage == "full", "%s: %+v", c.added, r.Types[0].FullBlockers)
+		assert.Contains(t, fmt.Sprint(r.Types[0].FullBlockers), c.reason, c.added)
 	}
 }

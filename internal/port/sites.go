@@ -53,8 +53,14 @@ func (p *plan) canName(here *types.Package, t *types.Named, home *types.Package)
 // canEnrol reports whether a type's package can add its systems to a roster in the loop's, before the loop first runs.
 func (p *plan) canEnrol(l *loops.Loop, t *types.Named, home *types.Package, inputs []*steps.Input) bool {
 	here, own := p.PackageAt(l.Stmt.Pos()), t.Obj().Pkg()
-	return l.Hook == nil && types.IsInterface(l.Element) && !p.Nameable(t, here) && p.MayImport(own, here) && p.MayImport(own, home) && !p.RunsBeforeMain(l.Stmt, own) &&
+	return l.Hook == nil && types.IsInterface(l.Element) && !p.Nameable(t, here) && p.MayImport(own, here) && p.MayImport(own, home) && p.isEnrolledBy(l.Stmt, own) &&
 		!slices.ContainsFunc(inputs, func(in *steps.Input) bool { return !p.MayImport(home, here) || !p.Nameable(in.Type, here) })
+}
+
+// isEnrolledBy reports whether a roster is complete when a statement first runs. The statement's own package adds
+// the types that it can name.
+func (p *plan) isEnrolledBy(stmt ast.Stmt, own *types.Package) bool {
+	return !p.RunsBeforeMain(stmt, own) && !p.RunsBeforeMain(stmt, p.PackageAt(stmt.Pos()))
 }
 
 // noteSystems notes which loops have systems, and reports whether one of those newly displaces another.

@@ -66,7 +66,7 @@ func (p *plan) hasOwnObjects(t *types.Named, holder *types.Var) bool {
 func (p *plan) runFor(t *types.Named, holder *types.Var) *write.Run {
 	canRun := func(site *owner.Site) bool {
 		here := p.PackageAt(site.Stmt.Pos())
-		return p.Nameable(t, here) || p.MayImport(t.Obj().Pkg(), here) && !p.RunsBeforeMain(site.Stmt, t.Obj().Pkg()) &&
+		return p.Nameable(t, here) || p.MayImport(t.Obj().Pkg(), here) && p.isEnrolledBy(site.Stmt, t.Obj().Pkg()) &&
 			slices.ContainsFunc(p.over[t], func(l *loops.Loop) bool { return types.IsInterface(l.Element) })
 	}
 	for _, r := range p.runs {

@@ -65,7 +65,11 @@ func (p *Plan) named(left, e ast.Expr) bool {
 	if v == nil || p.Changes(v, nil) != nil {
 		return false
 	}
-	p.adopt(v, e, syntax.Around[*ast.BlockStmt](p.Index, left), false)
+	var during ast.Node = syntax.Around[*ast.BlockStmt](p.Index, left)
+	if fn := p.FuncAround(left); slices.ContainsFunc(p.Mentions(v), func(id *ast.Ident) bool { return p.FuncAround(id) != fn }) {
+		during = fn // a closure may take it out of its block
+	}
+	p.adopt(v, e, during, false)
 	return true
 }
 

@@ -128,6 +128,7 @@ func (g *Game) plan(t *types.Named, slots bool, plain ...*types.Func) *Plan {
 	p.checkRepeats()
 	p.checkObjects()
 	p.checkViews()
+	p.checkByHand()
 	return p
 }
 

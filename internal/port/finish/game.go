@@ -25,6 +25,7 @@ type Game struct {
 	functions map[*types.Func]string
 	names     *naming.Registry
 
+	byHand
 	hiddenComparisons []comparison
 	// depthInSystems is negative for code that no system runs.
 	depthInSystems func(ast.Node) int
@@ -45,7 +46,9 @@ func Read(s *represent.Survey) *Game {
 				}
 			case *ast.Ident:
 				if v, ok := s.Defs[n].(*types.Var); ok && !syntax.IsLocal(v) {
-					g.noteVariable(v)
+					for _, t := range effects.Carried(v.Type()) {
+						g.variables[t] = append(g.variables[t], v)
+					}
 				}
 			}
 		}
@@ -60,13 +63,22 @@ func (g *Game) isRun(call *ast.CallExpr) bool {
 
 func (g *Game) noteRun(call *ast.CallExpr) {
 	if !g.isRun(call) {
+		g.noteByHand(call)
 		return
 	}
-	for id := range syntax.All[*ast.Ident](call.Args[1:]...) {
-		for _, t := range g.typesRunBy(g.Var(id)) {
+	for _, systems := range call.Args[1:] {
+		for _, t := range g.typesRunIn(systems) {
 			g.runs[t] = append(g.runs[t], call)
 		}
 	}
+}
+
+// typesRunIn returns the types whose systems an argument of a world's call names.
+func (g *Game) typesRunIn(systems ast.Expr) (found []*types.Named) {
+	for id := range syntax.All[*ast.Ident](systems) {
+		found = append(found, g.typesRunBy(g.Var(id))...)
+	}
+	return found
 }
 
 // typesRunBy returns the type whose systems a variable has, or the types of a roster.
@@ -89,18 +101,6 @@ func (g *Game) typesRunBy(v *types.Var) (found []*types.Named) {
 		}
 	}
 	return found
-}
-
-func (g *Game) noteVariable(v *types.Var) {
-	note := func(part types.Type) bool {
-		if t, ok := part.(*types.Named); ok && syntax.Is[*types.Struct](t) && effects.Carries(v.Type(), t) && !slices.Contains(g.variables[t], v) {
-			g.variables[t] = append(g.variables[t], v)
-		}
-		return false
-	}
-	if syntax.Spells(v.Type(), note); !syntax.Is[*types.Struct](syntax.Deref(v.Type())) {
-		syntax.Spells(syntax.Deref(v.Type()).Underlying(), note)
-	}
 }
 
 // IsFinished reports whether a type's objects are gone already.

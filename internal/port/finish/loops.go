@@ -151,7 +151,7 @@ func (p *Plan) checkLoops() {
 				p.explainDisturbance(o, pending)
 			}
 		}
-		for _, call := range p.runs[p.t] {
+		for _, call := range p.rowMoves() {
 			if mayRun(call) && !p.isBlockedAt(call.Pos()) {
 				p.block(call.Pos(), "run it before the loop or after it", "the systems of %s may run inside the loop at %s", p.name(), p.Position(pending.body.Pos()))
 			}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/molt/molt/internal/edit"
@@ -23,6 +24,11 @@ func (p *Plan) called(sel *ast.SelectorExpr, e ast.Expr) bool {
 		return false
 	}
 	method := p.Callee(call)
+	if slices.ContainsFunc(p.Mentions(method), func(id *ast.Ident) bool {
+		return p.Selections[p.Parent(id).(*ast.SelectorExpr)].Kind() == types.MethodExpr
+	}) {
+		return false
+	}
 	recv, name := method.Signature().Recv(), p.functionFor(method)
 	if p.adopt(recv, e, p.Decl(method).Body, p.isTransformer(method, 0)) {
 		p.declareAsFunction(p.Decl(method), name)

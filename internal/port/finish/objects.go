@@ -129,7 +129,7 @@ func (p *Plan) containerValues() (all []ast.Expr) {
 
 // runSites returns the code at which the type's rows may move.
 func (p *Plan) runSites() (sites []ast.Node) {
-	for _, call := range p.runs[p.t] {
+	for _, call := range p.rowMoves() {
 		sites = append(sites, call.Fun)
 	}
 	return sites

@@ -132,6 +132,9 @@ func (p *Plan) run(call *ast.CallExpr) {
 	if !p.isRun(call) {
 		call = syntax.Around[*ast.CallExpr](p.Index, call)
 	}
+	if len(call.Args) == 1 || slices.ContainsFunc(call.Args[1:], func(systems ast.Expr) bool { return len(p.typesRunIn(systems)) == 0 }) {
+		p.block(call.Pos(), "give it a variable that is set to bridge.NewSystems", "it is not known whose systems this runs on %s", types.ExprString(p.containerOf(call)))
+	}
 	if p.slots && p.isWindow(call) {
 		p.block(call.Pos(), "go over all of it in each loop", "this goes over only the first elements of %s, which holds several types", types.ExprString(p.containerOf(call)))
 	}
@@ -202,6 +205,9 @@ func (p *Plan) argument(call *ast.CallExpr, e ast.Expr) bool {
 	case p.Builtin(call, "len") != nil:
 		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Len()" })
 	case p.Builtin(call, "delete") != nil:
+		if _, isDeferred := p.Parent(call).(*ast.DeferStmt); isDeferred {
+			p.block(call.Pos(), "delete in a deferred function", "this deletes later from the map that %s is now, which may have been replaced by then", types.ExprString(e))
+		}
 		p.ops = append(p.ops, op{stmt: call, holders: p.containers[e]})
 		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Despawn(" + buf.Node(call.Args[1]) + ")" })
 	case p.isWorldCall(call) && p.isAlias(e):

@@ -62,15 +62,33 @@ func (l *Loop) hidesOldSlots(known ...ast.Stmt) bool {
 
 // isInCopiedStruct reports whether a copy of the struct that has a field may be kept, and the field's array with it.
 func (l *Loop) isInCopiedStruct(field *types.Var) bool {
+	owner := l.ownerOf(field)
+	return field.IsField() && (owner == nil || l.Copied(owner).IsValid())
+}
+
+// hasManyOwners reports whether the game may have several structs with a field.
+func (l *Loop) hasManyOwners(field *types.Var) bool {
+	owner := l.ownerOf(field)
+	return field.IsField() && (owner == nil || l.MadeOften(owner) || slices.ContainsFunc(l.Mentions(owner.Obj()), func(id *ast.Ident) bool {
+		switch l.Parent(l.Whole(id)).(type) {
+		case *ast.StarExpr, *ast.CompositeLit:
+			return false
+		}
+		return true // it is held by value, perhaps in an array
+	}))
+}
+
+// ownerOf returns the named struct that has a field, or nil.
+func (l *Loop) ownerOf(field *types.Var) *types.Named {
 	if !field.IsField() {
-		return false
+		return nil
 	}
 	spec, ok := l.Parent(syntax.Around[*ast.StructType](l.Index, l.Definition(field))).(*ast.TypeSpec)
 	if !ok {
-		return true
+		return nil
 	}
-	owner, ok := l.Defs[spec.Name].Type().(*types.Named)
-	return !ok || l.Copied(owner).IsValid()
+	owner, _ := l.Defs[spec.Name].Type().(*types.Named)
+	return owner
 }
 
 // makesNoAlias reports whether a mention of a slice neither copies it nor looks past its end.

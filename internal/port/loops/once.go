@@ -233,8 +233,10 @@ func (l *Loop) HasRepeats() token.Pos {
 		return l.Container.Pos()
 	}
 	for _, pos := range l.Repeats(array) {
-		// A removal from a copy of the owner leaves the last element twice in the original.
-		if !l.keepsApart(pos) || slices.ContainsFunc(array.Holders, l.isInCopiedStruct) {
+		// A removal by one owner leaves the last element twice in another that has the same array.
+		if !l.keepsApart(pos) || slices.ContainsFunc(array.Holders, func(holder *types.Var) bool {
+			return l.isInCopiedStruct(holder) || len(array.Holders) == 1 && l.SharedBetweenOwners(array) && l.hasManyOwners(holder)
+		}) {
 			return pos
 		}
 	}
