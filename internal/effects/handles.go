@@ -24,7 +24,9 @@ func (p *Program) byOperandType(t *types.Named) []ssa.Instruction {
 				case *ssa.Alloc, *ssa.UnOp, *ssa.MakeChan, *ssa.MakeMap, *ssa.Lookup, *ssa.Field, *ssa.Extract, *ssa.TypeAssert:
 					of = v.(ssa.Value).Type()
 				case *ssa.Call:
-					of = p.copiedSlice(v)
+					if of = p.copiedSlice(v); makesIterator(v) {
+						of = v.Call.Args[0].Type()
+					}
 				case *ssa.MakeClosure:
 					if len(v.Bindings) > 0 && v.Fn.Parent() == nil { // a method's value
 						of = v.Bindings[0].Type()
@@ -43,6 +45,11 @@ func (p *Program) byOperandType(t *types.Named) []ssa.Instruction {
 		}
 	}
 	return p.operands[t]
+}
+
+// makesIterator reports whether a call is such as slices.Values, whose result keeps its first argument.
+func makesIterator(call *ssa.Call) bool {
+	return callsOneOf(call.Common(), shallow) && syntax.Is[*types.Signature](call.Type())
 }
 
 // copiedSlice returns the type of the elements that a call copies from one slice that lasts to another, or nil.
@@ -87,7 +94,7 @@ func Carried(t types.Type) (found []*types.Named) {
 		parts := syntax.Parts(t.Underlying())
 		if isNamed {
 			if seen = append(seen, named); syntax.Is[*types.Struct](named) {
-				found, parts = append(found, named), slices.Collect(named.TypeArgs().Types())
+				found, parts = append(found, named), typeArguments(named)
 			}
 		}
 		for _, part := range parts {
@@ -96,6 +103,14 @@ func Carried(t types.Type) (found []*types.Named) {
 	}
 	visit(t)
 	return found
+}
+
+// typeArguments returns those of a struct. For one that is declared as an instance, its fields' types stand for them.
+func typeArguments(t *types.Named) []types.Type {
+	if fields := syntax.Fields(t); t.TypeArgs().Len() == 0 && slices.ContainsFunc(fields, func(field *types.Var) bool { return field != field.Origin() }) {
+		return syntax.Parts(t.Underlying())
+	}
+	return slices.Collect(t.TypeArgs().Types())
 }
 
 // Carries reports whether a value of a type is an object, a pointer to one, or a container of those.
@@ -114,6 +129,10 @@ func (p *Program) Stashed(object *types.Named, isExempt func(token.Pos) bool) (c
 			isUnused := p.isOnlyShown(v) && len(p.printed(v.X.Type()).functions) == 0 // a String method may look at it much later
 			if isPointer := types.Identical(v.X.Type(), types.NewPointer(object)); Carries(v.X.Type(), object) && !isPointer && !isExempt(cause.Pos) && !isUnused {
 				cause.What = "goes into an interface"
+			}
+		case *ssa.Call:
+			if makesIterator(v) && Carries(v.Call.Args[0].Type(), object) && p.escape(v) != nil {
+				cause.What = "is kept in an iterator"
 			}
 		case *ssa.MakeChan:
 			cause.What = "goes through a channel"

@@ -126,7 +126,7 @@ func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) s
 			switch use := use.(type) {
 			case *ssa.DebugRef:
 				continue
-			case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.MakeClosure:
+			case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.MakeClosure, *ssa.Range:
 				note(use.(ssa.Value))
 			case *ssa.Defer:
 				for instr := range instructions(use.Parent()) {
@@ -136,7 +136,7 @@ func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) s
 				}
 			case *ssa.Call:
 				isCopied := isAppend(use) && use.Call.Args[0] != derived
-				mayGiveBack := !isCopied && types.Identical(use.Type(), derived.Type()) || callsOneOf(use.Common(), iterators)
+				mayGiveBack := !isCopied && types.Identical(use.Type(), derived.Type()) || makesIterator(use)
 				if !uses[use] && mayGiveBack {
 					uses[use] = true
 					note(use)
