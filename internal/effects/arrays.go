@@ -34,6 +34,8 @@ type arrays struct {
 
 	appends    []*ssa.Call
 	seesGrowth map[*Place]bool
+	// pointerStores holds the stores of each type of pointer, once they are asked for.
+	pointerStores map[*Place][]*ssa.Store
 }
 
 type resultKey struct {
@@ -308,38 +310,4 @@ func (p *Program) ArrayOf(e ast.Expr) *Array {
 		}
 	}
 	return nil
-}
-
-// SharedBetweenOwners reports whether the holders of two structs may have the same array.
-func (p *Program) SharedBetweenOwners(array *Array) bool {
-	return array.Loose || len(array.Holders) > 1 || slices.ContainsFunc(array.stores, func(store *ssa.Store) bool {
-		_, isField := store.Addr.(*ssa.FieldAddr)
-		return isField && p.mayShare(store)
-	})
-}
-
-// SharedBetweenHolders reports whether several fields or variables may have one array. They do not if one function
-// only makes a new slice for each.
-func (p *Program) SharedBetweenHolders(array *Array) bool {
-	return array.Loose || len(array.Holders) > 1 && slices.ContainsFunc(array.stores, p.mayShare)
-}
-
-// mayShare reports whether a slice that is stored may be somewhere else too. It is not if it comes from that same
-// place or from a new array, and goes nowhere else.
-func (p *Program) mayShare(store *ssa.Store) bool {
-	return !p.comesFrom(store.Val, store.Addr, map[ssa.Value]bool{}) || p.isUsedAfter(store.Val, store, map[ssa.Value]bool{}) ||
-		p.isFresh(store.Val) && !p.madeFor(store.Val, store, 0)
-}
-
-// comesFrom reports whether a slice is new, or made of one that was loaded from an address.
-func (p *Program) comesFrom(slice, address ssa.Value, seen map[ssa.Value]bool) bool {
-	if seen[slice] || p.isFresh(slice) {
-		return true
-	}
-	seen[slice] = true
-	if load, ok := slice.(*ssa.UnOp); ok {
-		return sameAddress(load.X, address)
-	}
-	from := sharedBy(slice)
-	return len(from) > 0 && !slices.ContainsFunc(from, func(v ssa.Value) bool { return !p.comesFrom(v, address, seen) })
 }

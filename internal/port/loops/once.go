@@ -234,7 +234,7 @@ func (l *Loop) HasRepeats() token.Pos {
 	}
 	for _, pos := range l.Repeats(array) {
 		// A removal by one owner leaves the last element twice in another that has the same array.
-		if !l.keepsApart(pos) || slices.ContainsFunc(array.Holders, func(holder *types.Var) bool {
+		if !l.keepsApart(pos) || l.MayMissRemoval(array) || slices.ContainsFunc(array.Holders, func(holder *types.Var) bool {
 			return l.isInCopiedStruct(holder) || len(array.Holders) == 1 && l.SharedBetweenOwners(array) && l.hasManyOwners(holder)
 		}) {
 			return pos
