@@ -19,6 +19,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/cfg"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 var stalePointer = check("stalepointer", "report a component pointer that is kept across a structural change", func(pass *analysis.Pass, s *source) {
@@ -121,7 +123,7 @@ func (f *pointerFlow) step(h held, n ast.Node) {
 		}
 	}
 	for v, earlier := range h {
-		if earlier == nil && !f.runsOwnWorld(change, v) {
+		if earlier == nil && !f.runsOwnWorld(change, v) && !f.runsAnotherType(change, v) {
 			h[v] = change
 		}
 	}
@@ -141,6 +143,20 @@ func (f *pointerFlow) runsOwnWorld(change *ast.CallExpr, v *types.Var) bool {
 	}
 	world, ok := ast.Unparen(method.X).(*ast.SelectorExpr)
 	return ok && f.variable(world.X) == v && !is[*types.Pointer](f.info.TypeOf(world))
+}
+
+// runsAnotherType reports whether v is the view of a list's entity, and a change runs a container that cannot have it.
+// Each container's rows lie apart.
+func (f *pointerFlow) runsAnotherType(change *ast.CallExpr, v *types.Var) bool {
+	view, ok := syntax.Deref(v.Type()).(*types.Named)
+	if !ok || !is[*types.Struct](view) || !f.hasOnlyViews(view) || change == nil || !calls(f.info, change, "bridge.World.Run", "bridge.World.Begin") {
+		return false
+	}
+	return !syntax.Spells(f.info.TypeOf(change.Args[0]), func(t types.Type) bool {
+		named, ok := t.(*types.Named)
+		// Any other named type may hide it.
+		return types.IsInterface(t) || ok && (named == view || !is[*types.Struct](named) || named.Obj().Name() == "Window")
+	})
 }
 
 func (f *pointerFlow) isStructural(call *ast.CallExpr) bool {

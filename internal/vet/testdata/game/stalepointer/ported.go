@@ -30,6 +30,8 @@ func (l *level) full(systems bridge.Systems) {
 		l.viewed = star // want "this keeps"
 	}
 	first := l.list.At(0)
+	l.world.Run(&l.stars, systems)
+	first.X++
 	l.world.Run(&l.list, systems)
 	first.X++ // want "first points into a column, and l.world.Run"
 }
