@@ -58,9 +58,10 @@ func (p *plan) canEnrol(l *loops.Loop, t *types.Named, home *types.Package, inpu
 }
 
 // isEnrolledBy reports whether a roster is complete when a statement first runs. The statement's own package adds
-// the types that it can name.
+// the types that it can name, which it could not if their package came to import it only now.
 func (p *plan) isEnrolledBy(stmt ast.Stmt, own *types.Package) bool {
-	return !p.RunsBeforeMain(stmt, own) && !p.RunsBeforeMain(stmt, p.PackageAt(stmt.Pos()))
+	here := p.PackageAt(stmt.Pos())
+	return p.Imports(own, here) && !p.RunsBeforeMain(stmt, own) && !p.RunsBeforeMain(stmt, here)
 }
 
 // noteSystems notes which loops have systems, and reports whether one of those newly displaces another.

@@ -20,6 +20,9 @@ func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	case p.isEmpty(value):
 		p.handled = append(p.handled, value)
 		return noElements
+	case p.isEmptyLocal(value):
+		p.remove(p.Parent(p.Definition(p.Var(value))))
+		return noElements
 	case !isSlice, makesNils, p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
@@ -35,6 +38,20 @@ func (p *Plan) makesLazily(stmt ast.Stmt, c ast.Expr) bool {
 	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
 	left, right := syntax.Single(check.Body.List[0])
 	return ok && test.Op == token.EQL && test.X == c && left != nil && p.Same(left, c) && p.isEmpty(right) && (!p.isAlias(c) || p.aliasOf(c).isPointer)
+}
+
+// isEmptyLocal reports whether e is the only mention of a variable that a statement of its own makes empty.
+func (p *Plan) isEmptyLocal(e ast.Expr) bool {
+	v := p.Var(e)
+	if !syntax.IsLocal(v) || len(p.Mentions(v)) != 1 || p.LoopAround(e) != p.LoopAround(p.Definition(v)) {
+		return false
+	}
+	stmt, _ := p.Parent(p.Definition(v)).(*ast.AssignStmt)
+	if stmt == nil || len(stmt.Lhs) > 1 || syntax.Has[*ast.LabeledStmt](p.FuncAround(e)) {
+		return false
+	}
+	_, at := p.Block(stmt)
+	return at >= 0 && p.isEmpty(ast.Unparen(stmt.Rhs[0]))
 }
 
 // isEmpty reports whether a value is a new container with nothing in it.

@@ -75,7 +75,7 @@ func (p *Plan) returnsOnly(call *ast.CallExpr, test func(ast.Expr) bool) bool {
 // isHome reports whether a variable starts as a new struct, and is used whole only at its last mention.
 func (p *Plan) isHome(v *types.Var) bool {
 	mentions := p.Mentions(v)
-	if len(mentions) == 0 || !p.StartsAsZero(v) && (p.Initial(v) == nil || !p.isNewValue(p.Initial(v))) {
+	if len(mentions) == 0 || !p.startsNew(v) {
 		return false
 	}
 	earlier, last := mentions[:len(mentions)-1], mentions[len(mentions)-1]
@@ -88,4 +88,20 @@ func (p *Plan) isHome(v *types.Var) bool {
 		_, isSelected := p.Parent(id).(*ast.SelectorExpr)
 		return p.FuncAround(id) != p.FuncAround(p.Definition(v)) || id != last && (!isSelected || p.UseOf(id) == syntax.Addressed)
 	})
+}
+
+// startsNew reports whether a variable starts as a new struct. For a parameter, each caller has to give one.
+func (p *Plan) startsNew(v *types.Var) bool {
+	decl, isDeclared := p.FuncAround(p.Definition(v)).(*ast.FuncDecl)
+	if v.Kind() != types.ParamVar || !isDeclared {
+		return p.StartsAsZero(v) || p.Initial(v) != nil && p.isNewValue(p.Initial(v))
+	}
+	fn := p.Func(decl)
+	at := slices.Index(syntax.Parameters(fn), v)
+	if at < 0 || v.Type() != types.Type(p.t) || p.asking[decl] || !p.canRetype(fn) {
+		return false
+	}
+	p.asking[decl] = true
+	defer delete(p.asking, decl)
+	return !slices.ContainsFunc(p.Mentions(fn), func(id *ast.Ident) bool { return !p.isNewValue(p.Arguments(p.CallAt(id))[at]) })
 }

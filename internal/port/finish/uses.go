@@ -174,6 +174,9 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 	}
 	switch {
 	case left == e && p.isMap(e.X):
+		if pos := p.Recovers(stmt); pos.IsValid() {
+			p.block(stmt.Pos(), "recover around something smaller", "this panics if the map is nil, and the game may recover from that")
+		}
 		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)]})
 		p.replace(stmt, method("Set", right))
 	case left == e && p.byValue && p.storeBackOf(p.Var(right)) == stmt:

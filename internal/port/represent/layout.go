@@ -253,7 +253,7 @@ func (s *Survey) StaysPut(e ast.Expr) bool {
 	return false
 }
 
-// isHomeOf reports whether a literal is the first value of a variable that is never copied: b := Ball{}; return &b.
+// isHomeOf reports whether a literal is the value of a variable that is never copied: b := Ball{}; return &b.
 func (s *Survey) isHomeOf(literal *ast.CompositeLit) bool {
 	left, _ := syntax.Single(s.Parent(literal))
 	if spec, ok := s.Parent(literal).(*ast.ValueSpec); ok && len(spec.Names) == 1 {
@@ -261,11 +261,26 @@ func (s *Survey) isHomeOf(literal *ast.CompositeLit) bool {
 	}
 	v := s.Var(left)
 	_, isCopiedEachTurn := s.Parent(s.Parent(literal)).(*ast.ForStmt)
-	return v != nil && !isCopiedEachTurn && s.Initial(v) == literal && types.Identical(v.Type(), s.TypeOf(literal)) && s.isNeverCopied(v)
+	return (syntax.IsLocal(v) || v != nil && s.Initial(v) == literal) && !isCopiedEachTurn && types.Identical(v.Type(), s.TypeOf(literal)) && s.isNeverCopied(v)
 }
 
+// isNeverCopied reports whether a struct variable is only pointed to, and has its parts selected. It may also be set
+// to a literal, while nothing points to it yet.
 func (s *Survey) isNeverCopied(v *types.Var) bool {
-	return !slices.ContainsFunc(s.Mentions(v), func(id *ast.Ident) bool { return !s.StaysPut(s.Whole(id)) })
+	mentions := s.Mentions(v)
+	isSet := func(id *ast.Ident) bool {
+		left, right := syntax.Single(s.Parent(id))
+		_, isLiteral := right.(*ast.CompositeLit)
+		return left == id && isLiteral
+	}
+	isPointedToEarly := func(id *ast.Ident) bool {
+		isLast := id == mentions[len(mentions)-1] && s.LoopAround(id) == s.LoopAround(s.Definition(v)) && !syntax.Has[*ast.LabeledStmt](s.FuncAround(id))
+		return !isLast && (s.UseOf(id) == syntax.Addressed || s.FuncAround(id) != s.FuncAround(s.Definition(v)))
+	}
+	if slices.ContainsFunc(mentions, isSet) && (!syntax.IsLocal(v) || slices.ContainsFunc(mentions, isPointedToEarly)) {
+		return false
+	}
+	return !slices.ContainsFunc(mentions, func(id *ast.Ident) bool { return !s.StaysPut(s.Whole(id)) && !isSet(id) })
 }
 
 // StartsAsZero reports whether a variable is a local that is declared by itself, with no value.
