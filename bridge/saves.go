@@ -40,14 +40,19 @@ func rootOf(game any) (*deep.Plan, unsafe.Pointer) {
 // saved is an error that names it. Call it between the game's loops, as [World.RunAll].
 func (s *Saves) Save(game any) ([]byte, error) {
 	plan, root := rootOf(game)
+	s.catchUp(plan, root)
 	worlds, reached := s.survey(plan, root)
-	for _, w := range worlds {
-		w.catchUpAll()
-	}
 	data, err := structFormat.Save(func(e *deep.Encoder) error {
 		s.provided.prepare(e)
 		e.Anchor(plan, root)
-		e.Keys = append(e.Keys, func(reference any) *deep.Key { return keyIn(worlds, game, reference) })
+		var stray *table
+		e.Keys = append(e.Keys, func(reference any) *deep.Key {
+			key := keyIn(worlds, game, reference)
+			if t, ok := reference.(*table); ok && key == nil {
+				stray, key = t, &deep.Key{}
+			}
+			return key
+		})
 		if e.Int(len(worlds)); len(worlds) > 0 { // keys do not say which world they are of
 			friend.SnapshotsOf(worlds[0].ecs).Prepare(e)
 		}
@@ -63,49 +68,15 @@ func (s *Saves) Save(game any) ([]byte, error) {
 				return err
 			}
 		}
+		if stray != nil {
+			return fmt.Errorf("%v: it has a container of %v without the World that runs it; save a struct that has both", plan.Type, stray.binding.object)
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("bridge: cannot save %w", err)
 	}
 	return data, nil
-}
-
-// survey finds the worlds in a game, and the addresses that it refers to.
-func (s *Saves) survey(plan *deep.Plan, root unsafe.Pointer) (worlds []*worldState, reached map[unsafe.Pointer]bool) {
-	reached = map[unsafe.Pointer]bool{}
-	e := &deep.Encoder{LastResort: func(any) *deep.Key { return &deep.Key{} }}
-	s.provided.prepare(e)
-	e.Keys = append(e.Keys, func(reference any) *deep.Key {
-		switch r := reference.(type) {
-		case *table:
-			r.despawnDoomed() // a world that has just been restored does not know its containers yet
-			return &deep.Key{}
-		case worldPointer:
-			worlds = append(worlds, (*worldState)(r))
-		default:
-			address, _ := deep.ReferenceTo(r)
-			reached[address.Address] = true
-		}
-		return nil
-	})
-	e.Value(plan, root) // the save itself reports any fault
-	return worlds, reached
-}
-
-func (s *worldState) catchUpAll() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var owners []*World
-	for _, t := range s.tracks {
-		owners = append(owners, t.owner)
-	}
-	for _, l := range s.lists {
-		owners = append(owners, l.owner)
-	}
-	for _, w := range slices.Compact(owners) {
-		s.catchUp(w)
-	}
 }
 
 func keyIn(worlds []*worldState, game, reference any) *deep.Key {
@@ -116,7 +87,6 @@ func keyIn(worlds []*worldState, game, reference any) *deep.Key {
 		if i := slices.IndexFunc(worlds, func(w *worldState) bool { return w.ecs == r.world }); i >= 0 {
 			return &deep.Key{Kind: "List or Map", Name: deep.Name(r.binding.object), Numbers: []int{i, r.tag.table}}
 		}
-		return &deep.Key{Kind: "List or Map of a World that is not saved"}
 	}
 	if reflect.TypeOf(reference).Kind() == reflect.Pointer && reference == game {
 		return &deep.Key{Kind: "game"}

@@ -110,6 +110,72 @@ func TestAPortedGameGoesOnFromASave(t *testing.T) {
 	}
 }
 
+// A flyer is an emitter: its containers and their world are one of its components.
+type (
+	kiteString struct {
+		world  bridge.World
+		listed bridge.List[kiteView]
+		viewed []*viewedKite
+	}
+	flyerView struct {
+		*kiteString `ecs:"component"`
+	}
+	beach struct {
+		world  bridge.World
+		flyers bridge.List[flyerView]
+		frame  int
+	}
+)
+
+var flyerSystems = bridge.NewSystems[flyerView]()
+
+func (b *beach) play(frames int) (fars []int) {
+	for range frames {
+		b.frame++
+		b.world.Run(&b.flyers, flyerSystems)
+		b.flyers.Spawn()
+		b.flyers.Add(&flyerView{&kiteString{}})
+		for i, f := range b.flyers.All() {
+			f.listed.Spawn(pace{b.frame + i})
+			f.viewed = append(f.viewed, newViewedKite(i))
+			f.world.Run(&f.listed, viewSystems)
+			f.world.Run(&f.viewed, viewedSystems)
+			f.listed.Spawn(pace{1})
+			for _, k := range f.listed.All() {
+				fars = append(fars, k.far)
+			}
+			fars = append(fars, f.viewed[0].far, f.listed.Len(), f.world.ECS().Len())
+		}
+		b.flyers.Despawn(0, b.frame%3)
+	}
+	return fars
+}
+
+func TestWorldsInComponentsAreSaved(t *testing.T) {
+	for stop := range 6 {
+		var unbroken, saved, restored beach
+		var saves bridge.Saves
+		unbroken.play(stop)
+		saved.play(stop)
+		data, err := saves.Save(&saved)
+		require.NoError(t, err)
+		require.NoError(t, saves.Restore(&restored, data))
+		data, err = saves.Save(&restored)
+		require.NoError(t, err)
+		require.NoError(t, saves.Restore(&restored, data))
+		want := unbroken.play(4)
+		assert.Equal(t, want, saved.play(4), "saving at frame %d changes nothing", stop)
+		assert.Equal(t, want, restored.play(4), "from frame %d", stop)
+	}
+}
+
+func TestAListIsNotSavedWithoutItsWorld(t *testing.T) {
+	s, saves := newKiteSky()
+	s.play(1)
+	_, err := saves.Save(&s.listed)
+	require.ErrorContains(t, err, "without the World that runs it")
+}
+
 func FuzzSavesRestore(f *testing.F) {
 	s, saves := newKiteSky()
 	s.play(2)

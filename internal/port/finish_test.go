@@ -147,6 +147,7 @@ func (g *Game) Update(int) {
 	for _, c := range []struct{ game, added, reason string }{
 		{slice, "g.world.ECS().SetResource(1)", ""},
 		{slice, "g.world.RunAll(ecs.NewSchedule())", "is used after its systems have run"},
+		{slice, "_, _ = new(bridge.Saves).Save(g)", "is used after its systems have run"},
 		{slice, "ecs.NewQuery(g.world.ECS()).Despawn()", "is used after its systems have run"},
 		{slice, "g.world.Run(&g.sparks, bridge.NewSystems[Spark]())", "it is not known whose systems"},
 		{slice, "g.world.Run(&g.sparks)", "it is not known whose systems"},

@@ -29,7 +29,7 @@ func (g *Game) noteByHand(call *ast.CallExpr) {
 	switch path, name := syntax.PathOf(fn), fn.Name(); {
 	case path == load.Bridge && name == "TrackedObject":
 		g.objectAsked = call.Pos()
-	case path == load.Bridge && (name == "RunAll" || name == "RunSystems"),
+	case path == load.Bridge && slices.Contains([]string{"RunAll", "RunSystems", "Save", "Restore"}, name),
 		path == load.ECS && name != "SetResource" && slices.ContainsFunc(movingCalls, func(start string) bool { return strings.HasPrefix(name, start) }):
 		if g.changes = append(g.changes, call); strings.HasPrefix(name, "Despawn") {
 			g.despawn = call.Pos()
