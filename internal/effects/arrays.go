@@ -181,6 +181,15 @@ func (a *arrays) joinField(v ssa.Value, field *types.Var) {
 	}
 }
 
+// joinFields follows a conversion between two struct types, or pointers to them.
+func (a *arrays) joinFields(to, from *types.Struct) {
+	for i := 0; to != nil && from != nil && i < to.NumFields(); i++ {
+		if syntax.Is[*types.Slice](to.Field(i).Type()) {
+			merge(a.of(to.Field(i).Origin()), a.of(from.Field(i).Origin()))
+		}
+	}
+}
+
 func (a *arrays) follow(instr ssa.Instruction) {
 	switch v := instr.(type) {
 	case *ssa.DebugRef, *ssa.IndexAddr, *ssa.BinOp, *ssa.Convert:
@@ -194,6 +203,7 @@ func (a *arrays) follow(instr ssa.Instruction) {
 		a.of(v)
 	case *ssa.ChangeType:
 		a.join(v, v.X)
+		a.joinFields(syntax.Struct(v.Type()), syntax.Struct(v.X.Type()))
 	case *ssa.Phi:
 		for _, edge := range v.Edges {
 			a.join(v, edge)

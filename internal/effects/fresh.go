@@ -60,7 +60,7 @@ func (p *Program) madeFor(slice ssa.Value, use ssa.Instruction, depth int) bool 
 	if param, ok := slice.(*ssa.Parameter); ok {
 		return !runsAgain(use, nil) && p.allCallers(param, depth, p.madeFor) && onlyPassedTo(slice, use)
 	}
-	once := true
+	once := !runsAgain(use, nil) || !p.isUsedAfter(slice, use, map[ssa.Value]bool{}) // or it may grow from turn to turn
 	return p.allocations(slice, map[ssa.Value]bool{}, func(made ssa.Value) { once = once && !runsAgain(use, made.(ssa.Instruction)) }) &&
 		once && (isNil(slice) || !runsAgain(use, slice.(ssa.Instruction)) && onlyPassedTo(slice, use))
 }

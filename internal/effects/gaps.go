@@ -31,7 +31,7 @@ func (p *Program) gaps(array *Array, seen map[*Array]bool) (at []token.Pos) {
 			if isLiteral {
 				slots = literal
 			}
-			if isLiteral && !isZero(v.High) && !setsEverySlot(literal) || !isLiteral && !shortens(v) {
+			if isLiteral && !isZero(v.High) && !setsEverySlot(literal) || !isLiteral && !p.shortens(v) {
 				add(v)
 			}
 		case *ssa.Call:

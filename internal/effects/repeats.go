@@ -49,7 +49,7 @@ func (p repeater) repeats(array *Array) (at []token.Pos) {
 		if slice, ok := v.(*ssa.Slice); ok {
 			if literal, ok := slice.X.(*ssa.Alloc); ok {
 				stores(literal)
-			} else if !shortens(slice) {
+			} else if !p.shortens(slice) {
 				add(slice)
 			}
 		}
@@ -62,7 +62,7 @@ func (p repeater) repeats(array *Array) (at []token.Pos) {
 				add(site)
 			}
 		}
-		if call, ok := v.(*ssa.Call); ok && isAppend(call) && !p.addsNewElements(call) {
+		if call, ok := v.(*ssa.Call); ok && (isAppend(call) && !p.addsNewElements(call) || p.collectsOld(call)) {
 			add(call)
 		}
 	}
@@ -78,7 +78,7 @@ func isLoadOrMark(instr ssa.Instruction) bool {
 }
 
 // shortens reports whether a slice expression cannot bring back elements that lie past the end.
-func shortens(slice *ssa.Slice) bool {
+func (p *Program) shortens(slice *ssa.Slice) bool {
 	high := slice.High
 	if difference, ok := high.(*ssa.BinOp); ok && difference.Op == token.SUB {
 		if by, ok := difference.Y.(*ssa.Const); ok && by.Int64() >= 0 {
@@ -92,7 +92,11 @@ func shortens(slice *ssa.Slice) bool {
 		return high.Int64() == 0
 	case *ssa.Call:
 		b, ok := high.Call.Value.(*ssa.Builtin)
-		return ok && b.Name() == "len" && sameAddress(high.Call.Args[0], slice.X)
+		if !ok || b.Name() != "len" || !sameAddress(high.Call.Args[0], slice.X) {
+			return false
+		}
+		measured, isLoaded := high.Call.Args[0].(*ssa.UnOp)
+		return !isLoaded || measured == slice.X || !p.mayRunBetween(p.arrays.of(slice).stores, measured, slice)
 	}
 	return false
 }
@@ -107,6 +111,11 @@ func (p *Program) mayRepeat(site ssa.CallInstruction, slice ssa.Value) bool {
 	return !p.libraryCalls[site][0].readOnly && !listed(keepsElementsApart, qualifiedName(site.Common().StaticCallee().Object().(*types.Func)))
 }
 
+// collectsOld reports whether a library makes a slice of something that is not one, as slices.Collect does.
+func (p *Program) collectsOld(call *ssa.Call) bool {
+	return len(p.libraryCalls[call]) > 0 && !slices.ContainsFunc(call.Call.Args, func(v ssa.Value) bool { return syntax.Is[*types.Slice](v.Type()) })
+}
+
 // addsNewElements reports whether an append adds only objects that are in no other slice that lasts.
 func (p repeater) addsNewElements(call *ssa.Call) bool {
 	added := call.Call.Args[1]
@@ -114,7 +123,7 @@ func (p repeater) addsNewElements(call *ssa.Call) bool {
 		return true
 	}
 	if result, ok := added.(*ssa.Call); ok && !isAppend(result) && p.collectsNew(result, map[ssa.Value]bool{}) {
-		return p.madeFor(added, call, 0)
+		return p.madeFor(added, call, 0) && countOperand(call, added) == 1 && len(usesOf[*ssa.Call](added)) == 1 && len(usesOf[*ssa.Phi](added)) == 0
 	}
 	from := p.arrays.of(added)
 	if from == p.arrays.of(call) || from.Loose || len(from.Holders) > 0 || len(p.repeats(from)) > 0 {
@@ -270,6 +279,7 @@ func (p *Program) ArrayRepeats(holder *types.Var) (at []token.Pos) {
 // MapRepeats returns a line that may make an object the value of two keys, in any map of a type. If the objects are
 // its keys, it returns one that may add an object which is not new.
 func (p *Program) MapRepeats(t types.Type, ofKeys bool) token.Pos {
+	isMap := func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), t.Underlying()) }
 	for _, fn := range p.funcs {
 		for instr := range instructions(fn) {
 			isRepeat := false
@@ -279,12 +289,12 @@ func (p *Program) MapRepeats(t types.Type, ofKeys bool) token.Pos {
 				if ofKeys {
 					object = instr.Key
 				}
-				isRepeat = types.Identical(instr.Map.Type().Underlying(), t.Underlying()) &&
+				isRepeat = isMap(instr.Map) &&
 					(!p.listedOnce(object, instr, 0) || ofKeys && p.mayBeNil(object, instr.Block(), map[ssa.Value]bool{}))
 			case *ssa.MakeInterface:
-				isRepeat = types.Identical(instr.X.Type().Underlying(), t.Underlying()) && !p.isOnlyShown(instr)
+				isRepeat = isMap(instr.X) && !p.isOnlyShown(instr)
 			case ssa.CallInstruction:
-				isRepeat = len(p.libraryCalls[instr]) > 0 && slices.ContainsFunc(instr.Common().Args, func(v ssa.Value) bool { return types.Identical(v.Type().Underlying(), t.Underlying()) })
+				isRepeat = len(p.libraryCalls[instr]) > 0 && (slices.ContainsFunc(instr.Common().Args, isMap) || instr.Value() != nil && isMap(instr.Value()))
 			}
 			if isRepeat {
 				return firstValid(instr.Pos(), fn.Pos())

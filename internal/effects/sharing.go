@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -43,14 +44,27 @@ func (p *Program) comesFrom(slice, address ssa.Value, seen map[ssa.Value]bool) b
 	return len(from) > 0 && !slices.ContainsFunc(from, func(v ssa.Value) bool { return !p.comesFrom(v, address, seen) })
 }
 
-// MayMissRemoval reports whether a holder may be left with a slice from before a removal, in which the last element
-// then stands twice: an old copy is put back, or a local copy is changed through a pointer.
-func (p *Program) MayMissRemoval(array *Array) bool {
-	lasting := slices.DeleteFunc(slices.Clone(array.stores), setsLocal)
-	return len(array.Holders) > 0 && slices.ContainsFunc(lasting, func(store *ssa.Store) bool {
-		_, isLent := store.Addr.(*ssa.Parameter)
-		return isLent && len(array.cells) > 0 || slices.ContainsFunc(loadsBehind(store.Val, map[ssa.Value]bool{}), func(load *ssa.UnOp) bool {
-			return p.mayRunBetween(lasting, load, store)
+// OutlastsCut reports whether a slice of the array may be used after one of some expressions has given a shorter one
+// in its place, having been made before. One in a local variable that is shared or lent is not followed.
+func (p *Program) OutlastsCut(array *Array, cuts []ast.Expr) bool {
+	if len(array.cells) > 1 || len(array.cells) > 0 && len(array.Holders) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(cuts, func(cut ast.Expr) bool {
+		var done ssa.Instruction
+		var shorter []ssa.Value
+		for _, in := range p.instructionsIn(cut) {
+			if mark, ok := in.Instruction.(*ssa.DebugRef); ok && mark.Expr == ast.Unparen(cut) {
+				done, shorter = mark, []ssa.Value{mark.X}
+				if splice, ok := mark.X.(*ssa.Call); ok && isAppend(splice) {
+					shorter = append(shorter, splice.Call.Args[0])
+				}
+			}
+		}
+		reaching := p.reaching(cut)
+		isCut := func(instr ssa.Instruction) bool { return instr == done || p.mayCall(instr, reaching) }
+		return done == nil || slices.ContainsFunc(array.values, func(v ssa.Value) bool {
+			return reaching[p.units[v.Parent()]] && v.Referrers() != nil && !slices.Contains(shorter, v) && usedAfter(v, isCut, false) != nil
 		})
 	})
 }
@@ -122,8 +136,8 @@ func fillsLiteral(store *ssa.Store) bool {
 	return false
 }
 
-// mayRunBetween reports whether one of some stores may run after a load, and before a store in the same function.
-func (p *Program) mayRunBetween(stores []*ssa.Store, load *ssa.UnOp, last *ssa.Store) bool {
+// mayRunBetween reports whether one of some stores may run after a load, and before another instruction of its function.
+func (p *Program) mayRunBetween(stores []*ssa.Store, load *ssa.UnOp, last ssa.Instruction) bool {
 	var units []*unit
 	for _, store := range stores {
 		units = append(units, p.units[store.Parent()])
@@ -131,7 +145,7 @@ func (p *Program) mayRunBetween(stores []*ssa.Store, load *ssa.UnOp, last *ssa.S
 	reaching := walk(units, func(u *unit) []*unit { return u.callers })
 	for instr := range instructions(last.Parent()) {
 		store, _ := instr.(*ssa.Store)
-		if (store != last && slices.Contains(stores, store) || p.mayCall(instr, reaching)) && leadsTo(load, instr, nil) && leadsTo(instr, last, load) {
+		if (instr != last && slices.Contains(stores, store) || p.mayCall(instr, reaching)) && leadsTo(load, instr, nil) && leadsTo(instr, last, load) {
 			return true
 		}
 	}

@@ -69,7 +69,7 @@ func (p *Program) onlyRead(r Reading, v ssa.Value, uses []ssa.Instruction) bool 
 		case *ssa.IndexAddr:
 			return slices.ContainsFunc(*use.Referrers(), func(use ssa.Instruction) bool { return !isLoadOrMark(use) })
 		case *ssa.Slice:
-			return use.High != nil && !shortens(use) && !isIndexOf(use.High, v) || !onward(use)
+			return use.High != nil && !p.shortens(use) && !isIndexOf(use.High, v) || !onward(use)
 		case *ssa.Phi, *ssa.ChangeType, *ssa.UnOp:
 			return !onward(use.(ssa.Value))
 		case *ssa.MakeClosure:

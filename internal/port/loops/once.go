@@ -220,64 +220,6 @@ func NilChecked(p *effects.Program, check *ast.IfStmt) *ast.CallExpr {
 	return call
 }
 
-// HasRepeats returns a line that may put one object in the container twice.
-func (l *Loop) HasRepeats() token.Pos {
-	if syntax.Is[*types.Struct](l.Element) && l.Outer == nil || l.Form == OverMap && l.Held == l.Key && l.Outer == nil {
-		return token.NoPos
-	}
-	if l.Form == OverMap && l.Outer == nil && !l.MentionedElsewhere(l.Objects()[0].Obj()).IsValid() {
-		return l.MapRepeats(l.TypeOf(l.Container), false)
-	}
-	array := l.ArrayOf(l.Container)
-	if array == nil || l.SharedBetweenHolders(array) || l.Outer != nil {
-		return l.Container.Pos()
-	}
-	for _, pos := range l.Repeats(array) {
-		// A removal by one owner leaves the last element twice in another that has the same array.
-		if !l.keepsApart(pos) || l.MayMissRemoval(array) || slices.ContainsFunc(array.Holders, func(holder *types.Var) bool {
-			return l.isInCopiedStruct(holder) || len(array.Holders) == 1 && l.SharedBetweenOwners(array) && l.hasManyOwners(holder)
-		}) {
-			return pos
-		}
-	}
-	return token.NoPos
-}
-
-// keepsApart reports whether the operation at pos is part of a removal, a swap or a filter of a field or a variable.
-func (l *Loop) keepsApart(pos token.Pos) bool {
-	ix := l.Index
-	stmt := ix.StmtAt(pos)
-	block, at := ix.Block(stmt)
-	for _, first := range block[max(at-2, 0) : at+1] {
-		if r := RemovalAt(ix, first); r != nil && slices.Contains(r.Stmts, stmt) {
-			return !syntax.IsLocal(ix.Var(r.Container)) || len(l.ArrayOf(r.Container).Holders) == 0
-		}
-	}
-	if swap, ok := stmt.(*ast.AssignStmt); ok && len(swap.Lhs) == 2 && len(swap.Rhs) == 2 {
-		return ix.Same(swap.Lhs[0], swap.Rhs[1]) && ix.Same(swap.Lhs[1], swap.Rhs[0])
-	}
-	loops := append(slices.Clone(block[:max(at, 0)]), nil)
-	for around := ast.Node(stmt); around != nil; around = ix.Parent(around) {
-		if syntax.LoopBody(around) != nil {
-			loops = append(loops, around.(ast.Stmt))
-		}
-	}
-	return slices.ContainsFunc(loops, func(loop ast.Stmt) bool {
-		filtering := Read(l.Program, loop)
-		return filtering != nil && filtering.filtersAt(stmt)
-	})
-}
-
-func (l *Loop) filtersAt(stmt ast.Stmt) bool {
-	f := l.Filter()
-	if f == nil || len(f.Ending) == 0 || !slices.Contains(slices.Concat(append(f.Keeps, f.Ending)...), stmt) || syntax.IsLocal(l.Var(l.Container)) && f.InPlace && len(l.ArrayOf(l.Container).Holders) > 0 {
-		return false
-	}
-	scope := l.Scope()
-	scope.Ignored = l.Upkeep()
-	return len(l.VisitsEachOnce(l.Of(scope, syntax.LoopBody(l.Stmt)))) == 0
-}
-
 // LeavesContainer reports whether the container is the same after the loop. All is what its body does.
 func (l *Loop) LeavesContainer(all *effects.Effects) bool {
 	top := l.Top()
