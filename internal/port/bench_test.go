@@ -21,7 +21,7 @@ func BenchmarkPortGame(b *testing.B) {
 			for _, stage := range []Stage{Hybrid, Full} {
 				b.Run(string(stage), func(b *testing.B) {
 					for b.Loop() {
-						_, r := g.port(b, Options{Stage: stage})
+						_, r := g.portAfresh(b, Options{Stage: stage})
 						require.Equal(b, string(stage), r.Types[len(r.Types)-1].Stage)
 					}
 				})

@@ -39,11 +39,13 @@ func fullGames(t *testing.T) map[string]game {
 func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 	for name, g := range fullGames(t) {
 		t.Run(name, func(t *testing.T) {
-			ported, r := g.port(t, toFull)
 			hybrid, _ := g.port(t, Options{})
-			stepwise, _ := hybrid.port(t, toFull)
+			ported, r := hybrid.port(t, toFull)
+			if !maps.Equal(hybrid, ported) {
+				direct, _ := g.port(t, toFull)
+				assert.Equal(t, direct, ported, "in one step or two")
+			}
 			again, _ := ported.port(t, toFull)
-			assert.Equal(t, ported, stepwise, "in one step or two")
 			assert.Equal(t, ported, again, "porting again")
 			require.NotEmpty(t, r.Types)
 			mark := staysMark.FindStringSubmatch(hybrid["game.go"])

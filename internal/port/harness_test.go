@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -104,7 +105,25 @@ func (g game) load(t testing.TB) *load.Program {
 	return sourcetest.With(t, base, g)
 }
 
+// Several tests ask for the same ports.
+var ports sync.Map
+
 func (g game) port(t testing.TB, opts Options) (game, *report.Report) {
+	t.Helper()
+	type result struct {
+		game
+		*report.Report
+	}
+	key := fmt.Sprintf("%#v %#v", g, opts)
+	found, ok := ports.Load(key)
+	if !ok {
+		ported, r := g.portAfresh(t, opts)
+		found, _ = ports.LoadOrStore(key, result{ported, r})
+	}
+	return maps.Clone(found.(result).game), found.(result).Report
+}
+
+func (g game) portAfresh(t testing.TB, opts Options) (game, *report.Report) {
 	t.Helper()
 	p, err := port(t.Context(), g.load(t), opts)
 	require.NoError(t, err)
