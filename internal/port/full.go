@@ -38,13 +38,16 @@ func (p *porter) finish(ctx context.Context) error {
 
 // nextRound returns the types that own no container of another that is waiting. Those that share a container wait for each other.
 func (s *survey) nextRound(waiting []*report.Type) []*report.Type {
-	ownsAnother := func(d *report.Type) bool {
-		return slices.ContainsFunc(waiting, func(other *report.Type) bool { return other != d && s.hybrid().Owns(s.lookup(d), s.lookup(other)) })
+	game, named := s.hybrid(), map[*report.Type]*types.Named{}
+	for _, d := range waiting {
+		named[d] = s.lookup(d)
 	}
+	owners := slices.DeleteFunc(slices.Clone(waiting), func(d *report.Type) bool {
+		return !slices.ContainsFunc(waiting, func(other *report.Type) bool { return other != d && game.Owns(named[d], named[other]) })
+	})
+	ownsAnother := func(d *report.Type) bool { return slices.Contains(owners, d) }
 	isBesideAnOwner := func(d *report.Type) bool {
-		return slices.ContainsFunc(waiting, func(other *report.Type) bool {
-			return s.hybrid().Share(s.lookup(d), s.lookup(other)) && ownsAnother(other)
-		})
+		return slices.ContainsFunc(owners, func(owner *report.Type) bool { return game.Share(named[d], named[owner]) })
 	}
 	for _, mustWait := range []func(*report.Type) bool{isBesideAnOwner, ownsAnother} {
 		if now := slices.DeleteFunc(slices.Clone(waiting), mustWait); len(now) > 0 {

@@ -20,6 +20,8 @@ type Game struct {
 	// variables holds the fields and package variables that carry each type.
 	variables map[*types.Named][]*types.Var
 	compared  map[*types.Named][]*ast.BinaryExpr
+	// sequences holds the expressions in functions that have each type as their element.
+	sequences map[types.Type][]ast.Expr
 
 	// functions has the names of those that methods become.
 	functions map[*types.Func]string
@@ -35,6 +37,14 @@ type Game struct {
 func Read(s *represent.Survey) *Game {
 	g := &Game{Survey: s, runs: map[*types.Named][]*ast.CallExpr{}, variables: map[*types.Named][]*types.Var{}, compared: map[*types.Named][]*ast.BinaryExpr{}}
 	g.functions, g.names = map[*types.Func]string{}, naming.NewRegistry(s.Index, nil)
+	g.sequences = map[types.Type][]ast.Expr{}
+	for _, decl := range s.Funcs {
+		for e := range syntax.All[ast.Expr](decl) {
+			if tv := s.Types[e]; tv.IsValue() && elementOf(tv.Type) != nil {
+				g.sequences[elementOf(tv.Type)] = append(g.sequences[elementOf(tv.Type)], e)
+			}
+		}
+	}
 	for _, pkg := range s.Packages {
 		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
 			switch n := e.(type) {

@@ -50,11 +50,9 @@ func (p *Plan) shareHolders() {
 // checkGaps looks for an element that is nil, or a struct that has no components.
 func (p *Plan) checkGaps() {
 	arrays := p.arrays()
-	for _, decl := range p.Funcs {
-		for e := range syntax.All[ast.Expr](decl) { // a struct needs its components in any slice
-			if tv := p.Types[e]; p.byValue && tv.IsValue() && elementOf(tv.Type) == p.t && p.ArrayOf(e) != nil {
-				arrays[p.ArrayOf(e)] = e
-			}
+	for _, e := range p.sequences[p.t] { // a struct needs its components in any slice
+		if p.byValue && p.ArrayOf(e) != nil {
+			arrays[p.ArrayOf(e)] = e
 		}
 	}
 	var at []token.Pos
