@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
@@ -251,7 +252,9 @@ func (p *Program) instructionsIn(node ast.Node) (found []positioned) {
 				if store, ok := instr.(*ssa.Store); !pos.IsValid() && (!ok || !isParameter(store.Val)) { // not the prologue
 					pos = next
 				}
-				all = append(all, positioned{instr, pos})
+				if !runsInits(instr) {
+					all = append(all, positioned{instr, pos})
+				}
 			}
 		}
 		slices.Reverse(all)
@@ -264,6 +267,16 @@ func (p *Program) instructionsIn(node ast.Node) (found []positioned) {
 		return i
 	}
 	return slices.Concat(all[:from(1)], all[from(node.Pos()):from(node.End())])
+}
+
+// runsInits reports whether an instruction is a package's own way to run its imports and init functions, once. Those
+// have no position, and belong to no variable's initialiser.
+func runsInits(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+		member, ok := (*operand).(ssa.Member)
+		return ok && instr.Parent().Synthetic == "package initializer" && !instr.Pos().IsValid() &&
+			(member.Name() == "init" || member.Name() == "init$guard" || strings.HasPrefix(member.Name(), "init#"))
+	})
 }
 
 func isParameter(v ssa.Value) bool {

@@ -25,7 +25,7 @@ func checkStart(p *effects.Program, edited *load.Program) *report.Blocker {
 			return why
 		}
 		if pkg.Name != "main" && (p.Target.Name != "main" || p.Imports(p.Target.Types, pkg.Types)) {
-			if starts[pkg] = p.OfStart(pkg.Types); !starts[pkg].Pure() || len(starts[pkg].Accesses) > 0 {
+			if starts[pkg] = p.OfStart(pkg.Types); !doesNothing(starts[pkg]) {
 				starting = append(starting, pkg)
 			}
 		}
@@ -46,7 +46,12 @@ func checkStart(p *effects.Program, edited *load.Program) *report.Blocker {
 	return nil
 }
 
+func doesNothing(e *effects.Effects) bool { return e.Pure() && len(e.Accesses) == 0 }
+
 func orderMatters(p *effects.Program, a, b *effects.Effects) bool {
+	if doesNothing(a) || doesNothing(b) {
+		return false
+	}
 	shared := &effects.Effects{Accesses: slices.DeleteFunc(slices.Clone(a.Accesses), func(access effects.Access) bool { return !p.IsGames(access.Place) })}
 	_, _, found := p.Conflict(shared, b, true)
 	return found || a.Visible && b.Visible || a.Unknown.Found() || b.Unknown.Found()
