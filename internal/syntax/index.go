@@ -312,10 +312,17 @@ func (ix *Index) Blocker(pos token.Pos, remedy, reason string, args ...any) *rep
 	return &report.Blocker{Position: ix.Position(pos), Reason: withArticles(fmt.Sprintf(reason, args...)), Remedy: withArticles(remedy)}
 }
 
-var beforeVowel = regexp.MustCompile(`\ba ([AEIOaeio]\w)`)
+var beforeVowel = regexp.MustCompile(`(^| )a ([AEIOaeio]\w+)`)
 
-// withArticles mends "a Enemy".
-func withArticles(text string) string { return beforeVowel.ReplaceAllString(text, "an $1") }
+// withArticles mends "a Enemy". It leaves a variable called a alone, as in "a is copied".
+func withArticles(text string) string {
+	return beforeVowel.ReplaceAllStringFunc(text, func(match string) string {
+		if slices.Contains([]string{"is", "in", "into", "and", "at", "as", "of", "on", "or", "itself"}, match[strings.LastIndexByte(match, ' ')+1:]) {
+			return match
+		}
+		return strings.Replace(match, "a ", "an ", 1)
+	})
+}
 
 // StmtAt returns the innermost statement that holds pos, or nil.
 func (ix *Index) StmtAt(pos token.Pos) ast.Stmt {
