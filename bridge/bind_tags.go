@@ -3,6 +3,7 @@ package bridge
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -63,18 +64,37 @@ func describe(object reflect.Type, mirrored []reflect.Type) *binding {
 type piece struct {
 	layout.Layout
 	inObject, inRow uintptr
+	// through has the offsets of the embedded pointers that lead to the struct which inObject counts from.
+	through []uintptr
 }
 
-// mirrorOf returns a part whose fields are copied from and to the object's fields of the same names.
+// in returns an object's field, or nil if a pointer on the way to it is.
+func (p *piece) in(object unsafe.Pointer) unsafe.Pointer {
+	for _, offset := range p.through {
+		if object = *(*unsafe.Pointer)(unsafe.Add(object, offset)); object == nil {
+			return nil
+		}
+	}
+	return unsafe.Add(object, p.inObject)
+}
+
+// mirrorOf returns a part whose fields are copied from and to the object's fields of the same names, promoted ones too.
 func mirrorOf(object, component reflect.Type) *part {
 	var pieces []piece
 	for i := range component.NumField() {
 		field := component.Field(i)
 		twin, ok := object.FieldByName(field.Name)
-		if !ok || len(twin.Index) > 1 || twin.Type != field.Type {
+		if !ok || twin.Type != field.Type {
 			panic(fmt.Sprintf("bridge: %v cannot mirror %v, which has no field %s %v: give both the same fields", component, object, field.Name, field.Type))
 		}
-		pieces = joined(pieces, piece{layout.Of(field.Type), twin.Offset, field.Offset})
+		next, holder := piece{Layout: layout.Of(field.Type), inRow: field.Offset}, object
+		for _, index := range twin.Index {
+			if holder.Kind() == reflect.Pointer {
+				next.through, next.inObject, holder = append(next.through, next.inObject), 0, holder.Elem()
+			}
+			next.inObject, holder = next.inObject+holder.Field(index).Offset, holder.Field(index).Type
+		}
+		pieces = joined(pieces, next)
 	}
 	return mirrorPart(component, pieces)
 }
@@ -83,7 +103,8 @@ func mirrorOf(object, component reflect.Type) *part {
 func joined(pieces []piece, next piece) []piece {
 	if len(pieces) > 0 {
 		last := &pieces[len(pieces)-1]
-		if !last.HasPointers() && !next.HasPointers() && next.inObject == last.inObject+last.Size && next.inRow == last.inRow+last.Size {
+		adjoins := slices.Equal(last.through, next.through) && next.inObject == last.inObject+last.Size && next.inRow == last.inRow+last.Size
+		if adjoins && !last.HasPointers() && !next.HasPointers() {
 			last.Layout = layout.Of(reflect.ArrayOf(int(last.Size+next.Size), reflect.TypeFor[byte]()))
 			return pieces
 		}
@@ -96,12 +117,16 @@ func mirrorPart(component reflect.Type, pieces []piece) *part {
 	p.pieces = pieces
 	p.get = func(object, row unsafe.Pointer) {
 		for i := range pieces {
-			pieces[i].Copy(unsafe.Add(row, pieces[i].inRow), unsafe.Add(object, pieces[i].inObject))
+			if field := pieces[i].in(object); field != nil {
+				pieces[i].Copy(unsafe.Add(row, pieces[i].inRow), field)
+			}
 		}
 	}
 	p.set = func(object, row unsafe.Pointer) {
 		for i := range pieces {
-			pieces[i].Copy(unsafe.Add(object, pieces[i].inObject), unsafe.Add(row, pieces[i].inRow))
+			if field := pieces[i].in(object); field != nil {
+				pieces[i].Copy(field, unsafe.Add(row, pieces[i].inRow))
+			}
 		}
 	}
 	return p

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
@@ -61,6 +62,9 @@ func seatBinding(of *binding) *binding {
 		pieces := p.pieces
 		if p.Layout == LayoutCopy {
 			pieces = []piece{{Layout: p.memory, inObject: p.offset}}
+		}
+		if slices.ContainsFunc(pieces, func(one piece) bool { return len(one.through) > 0 }) {
+			panic(fmt.Sprintf("bridge: %v holds the fields of %v by pointer, which the clones of its object would share: embed them by value", of.object, p.Component))
 		}
 		add(p.Component, pieces, func(seat *friend.Seat) unsafe.Pointer { return seat.Component })
 	}

@@ -113,3 +113,10 @@ func (a *Appendix) Requalify(info *types.Info, code ast.Node) (edits []Edit) {
 	})
 	return edits
 }
+
+// appendixImports reports whether a new file of a package imports another.
+func (b *Buffer) appendixImports(pkg *packages.Package, importPath string) bool {
+	return slices.ContainsFunc(b.appendices, func(a *Appendix) bool {
+		return a.pkg == pkg && slices.ContainsFunc(a.imports, func(m imported) bool { return m.path == importPath && strings.Contains(a.text, m.name+".") })
+	})
+}

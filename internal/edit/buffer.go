@@ -24,10 +24,14 @@ var ErrOverlap = errors.New("edits overlap")
 type Edit struct {
 	Start, End token.Pos
 	Text       string
+	// prefixOf is the end of the node that an insertion is the start of, if it is one.
+	prefixOf token.Pos
 }
 
 // Of returns the edit that replaces a node.
-func Of(node ast.Node, text string) Edit { return Edit{node.Pos(), node.End(), text} }
+func Of(node ast.Node, text string) Edit {
+	return Edit{Start: node.Pos(), End: node.End(), Text: text}
+}
 
 // Buffer collects edits to a program's files. Make inner edits first: an edit that covers earlier
 // ones replaces them, and Text lets it carry them along.
@@ -59,10 +63,19 @@ func (b *Buffer) Err() error { return b.err }
 
 // Replace replaces the source from start to end.
 func (b *Buffer) Replace(start, end token.Pos, text string) {
-	file := b.prog.Fset.File(start)
-	edits, ok := merge(b.edits[file], Edit{start, end, text})
+	b.add(Edit{Start: start, End: end, Text: text})
+}
+
+// Prefix puts text before a node, as part of it. Unlike a replacement, it leaves the node's parts free to be edited.
+func (b *Buffer) Prefix(node ast.Node, text string) {
+	b.add(Edit{Start: node.Pos(), End: node.Pos(), Text: text, prefixOf: node.End()})
+}
+
+func (b *Buffer) add(e Edit) {
+	file := b.prog.Fset.File(e.Start)
+	edits, ok := merge(b.edits[file], e)
 	if !ok {
-		b.err = fmt.Errorf("%s: %w", b.prog.Position(start), ErrOverlap)
+		b.err = fmt.Errorf("%s: %w", b.prog.Position(e.Start), ErrOverlap)
 	}
 	b.edits[file] = edits
 }
@@ -127,7 +140,10 @@ func merge(edits []Edit, e Edit) ([]Edit, bool) {
 
 // overlapping returns the stretch of a sorted list that lies neither before start nor after end.
 func overlapping(edits []Edit, start, end token.Pos) (from, to int) {
-	from = sort.Search(len(edits), func(i int) bool { return edits[i].End > start })
+	from = sort.Search(len(edits), func(i int) bool {
+		e := edits[i]
+		return e.End > start || e.Start == start && e.prefixOf.IsValid() && (e.prefixOf <= end || start == end)
+	})
 	return from, from + sort.Search(len(edits)-from, func(i int) bool { return edits[from+i].Start >= end })
 }
 
@@ -159,14 +175,28 @@ func (b *Buffer) Node(node ast.Node, extra ...Edit) string {
 
 func (b *Buffer) apply(file *token.File, start, end token.Pos, edits []Edit) string {
 	source := b.prog.Source(file.Name())
-	var out strings.Builder
-	for _, e := range edits {
-		out.Write(source[file.Offset(start):file.Offset(e.Start)])
-		out.WriteString(e.Text)
-		start = e.End
+	var out []byte
+	afterRemoval := false
+	for _, e := range append(slices.Clip(edits), Edit{Start: end, End: end}) {
+		kept := bytes.ReplaceAll(source[file.Offset(start):file.Offset(e.Start)], []byte("\r\n"), []byte("\n"))
+		if afterRemoval {
+			out, kept = closeUp(out, kept)
+		}
+		out = append(append(out, kept...), e.Text...)
+		start, afterRemoval = e.End, e.Text == "" && e.End > e.Start
 	}
-	out.Write(source[file.Offset(start):file.Offset(end)])
-	return strings.ReplaceAll(out.String(), "\r\n", "\n")
+	return strings.ReplaceAll(string(out), "\r\n", "\n")
+}
+
+// closeUp drops the blank lines that removed code leaves at the top or the bottom of a block, which gofmt would keep.
+func closeUp(before, after []byte) (_, _ []byte) {
+	if bytes.HasSuffix(before, []byte("{\n")) {
+		after = bytes.TrimLeft(after, "\n")
+	}
+	if bytes.HasSuffix(before, []byte("\n\n")) && bytes.HasPrefix(bytes.TrimLeft(after, " \t"), []byte("}")) {
+		before = append(bytes.TrimRight(before, "\n"), '\n')
+	}
+	return before, after
 }
 
 const byteOrderMark = "\uFEFF"

@@ -63,20 +63,20 @@ func dropUnused(source []byte, line, column int) []byte {
 	e := Of(id, "_")
 	switch parent := path[1].(type) {
 	case *ast.LabeledStmt:
-		e = Edit{parent.Pos(), parent.Stmt.Pos(), ""}
+		e = Edit{Start: parent.Pos(), End: parent.Stmt.Pos(), Text: ""}
 	case *ast.RangeStmt:
 		if key := parent.Key.(*ast.Ident); key.Name == "_" || parent.Value == nil {
-			e = Edit{key.Pos(), parent.Range, ""}
+			e = Edit{Start: key.Pos(), End: parent.Range, Text: ""}
 		} else if parent.Value == id {
-			e = Edit{key.End(), id.End(), ""}
+			e = Edit{Start: key.End(), End: id.End(), Text: ""}
 		}
 	case *ast.AssignStmt:
 		_, isListed := path[2].(*ast.BlockStmt)
 		switch {
 		case len(parent.Lhs) == 1 && isListed && onlyNames(parent.Rhs[0]):
-			e = Edit{parent.Pos(), skipLineEnd(source, tokens, parent.End()), ""}
+			e = Edit{Start: parent.Pos(), End: skipLineEnd(source, tokens, parent.End()), Text: ""}
 		case !slices.ContainsFunc(parent.Lhs, func(left ast.Expr) bool { return left != id && left.(*ast.Ident).Name != "_" }):
-			e = Edit{id.Pos(), parent.TokPos + 2, "_" + string(source[tokens.Offset(id.End()):tokens.Offset(parent.TokPos)]) + "="}
+			e = Edit{Start: id.Pos(), End: parent.TokPos + 2, Text: "_" + string(source[tokens.Offset(id.End()):tokens.Offset(parent.TokPos)]) + "="}
 		}
 	}
 	text, err := finish(string(source[:tokens.Offset(e.Start)])+e.Text+string(source[tokens.Offset(e.End):]), source)

@@ -90,7 +90,7 @@ func (b *Buffer) Type(pos token.Pos, t types.Type) string {
 }
 
 // fixImports adds the imports that text needs, and drops those that only the removed code used. One whose
-// initialisation may matter stays, as a blank import.
+// initialisation may matter stays, as a blank import, unless it has moved to another file of the package.
 func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", text, parser.ParseComments|parser.SkipObjectResolution)
@@ -127,7 +127,7 @@ func (b *Buffer) fixImports(tokens *token.File, text string) (string, error) {
 				alias = spec.Name.Name
 			}
 			if from := name.Imported().Path(); astutil.DeleteNamedImport(fset, file, alias, from) {
-				if dropped = true; mayInitialise(pkg.Imports[from]) {
+				if dropped = true; mayInitialise(pkg.Imports[from]) && !b.appendixImports(pkg, from) {
 					added = append(added, "_ "+strconv.Quote(from))
 				}
 			}

@@ -20,6 +20,8 @@ func (p *Program) collectsNew(slice ssa.Value, seen map[ssa.Value]bool) bool {
 	switch v := slice.(type) {
 	case *ssa.MakeSlice:
 		return true
+	case *ssa.Slice:
+		return isLiteralsArray(v.X) && len(p.oldStores(v.X)) == 0
 	case *ssa.Phi:
 		from = v.Edges
 	case *ssa.Call:

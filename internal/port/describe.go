@@ -68,7 +68,7 @@ func (p *plan) judge(t *types.Named) (report.Outcome, []report.Blocker) {
 	var blockers []report.Blocker
 	most := 0
 	for _, pass := range p.passesOf(t) {
-		lifted, left := pass.Writes(t)
+		lifted, left := pass.Subjects(t)
 		lifted, left = slices.DeleteFunc(lifted, steps.IsFlag), slices.DeleteFunc(left, steps.IsFlag)
 		moves = moves || slices.ContainsFunc(left, naming.Places)
 		movesBySystem = movesBySystem || slices.ContainsFunc(lifted, naming.Places)
@@ -102,6 +102,9 @@ func (p *plan) whyNoStep(t *types.Named) *report.Blocker {
 		if p.changesOwn(l) {
 			return p.Blocker(l.Stmt.Pos(), "put what changes only the "+name+" in statements of its own, at the top of the loop",
 				"what changes a %s here is inside statements whose order matters", name)
+		}
+		if _, left := p.planner.PassOf(l).Subjects(t); len(left) > 0 {
+			return p.Blocker(l.Stmt.Pos(), "embed that struct by value", "this changes a %s only through an embedded pointer, which two of them may share", name)
 		}
 	}
 	return p.Blocker(p.over[t][0].Stmt.Pos(), "write a system for its components, if it is to have one", "no loop of the frame changes a %s", name)

@@ -181,6 +181,9 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 		return false
 	}
 	o := p.withTransform(p.partition(t))
+	if len(o.Components) == 0 && !p.isSplit && !p.ComponentAt(t).IsValid() {
+		o, rigid = p.Inherited(t)
+	}
 	if p.hollow[t] = len(o.Components) == 0; p.hollow[t] {
 		return refuse(p.Blocker(t.Obj().Pos(), "keep its position, and whatever else changes, in fields of its own", "%s has no field of its own that its loops use", t.Obj().Name()))
 	}
@@ -212,12 +215,8 @@ func (p *plan) partition(t *types.Named) *represent.Object {
 	// With no step and no vector, its components are what its loops write, or else read.
 	for _, isWritten := range []bool{true, false} {
 		for _, pass := range p.passesOf(t) {
-			fields := pass.Reads(t)
-			if isWritten {
-				_, fields = pass.Writes(t)
-			}
 			if len(o.Components) == 0 {
-				o = represent.Partition(t, byTopic(fields), p.isMovable, steps.MaxComponents)
+				o = represent.Partition(t, byTopic(pass.Uses(t, isWritten)), p.isMovable, steps.MaxComponents)
 			}
 		}
 	}

@@ -293,6 +293,23 @@ func (l *Loop) Top() *Loop {
 	return l
 }
 
+// IsPaired reports whether the loop goes over the same container in each turn of another loop over objects.
+func (l *Loop) IsPaired() bool {
+	if l.Hook != nil {
+		return false
+	}
+	stmt, _ := l.LoopAround(l.Top().Stmt).(ast.Stmt)
+	if around := Read(l.Program, stmt); around == nil || len(around.Objects()) == 0 {
+		return false
+	}
+	for id := range syntax.All[*ast.Ident](l.Top().Container) {
+		if v := l.Var(id); v != nil && syntax.Within(stmt, v.Pos()) {
+			return false
+		}
+	}
+	return true
+}
+
 // Objects returns the game's struct types whose values the elements may be, or point to.
 func (l *Loop) Objects() (named []*types.Named) {
 	candidates := []types.Type{l.Element}

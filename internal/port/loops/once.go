@@ -29,6 +29,10 @@ func (l *Loop) Upkeep() (stmts []ast.Node) {
 	}
 	for stmt := range syntax.All[ast.Stmt](l.Body...) {
 		if _, isBlock := stmt.(*ast.BlockStmt); isBlock || l.LoopAround(stmt) != l.Stmt {
+			// Deleting a key again does nothing, so an inner loop may do that.
+			if _, isCall := stmt.(*ast.ExprStmt); isCall && l.Form == OverMap && l.FuncAround(stmt) == l.FuncAround(l.Stmt) && l.dropsOwn(stmt) {
+				stmts = append(stmts, stmt)
+			}
 			continue
 		}
 		// A removal leaves a copy of the last struct behind, which the systems will have changed.

@@ -2,6 +2,7 @@ package loops
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -85,14 +86,14 @@ func (l *Loop) readKeeps(f *Filter) bool {
 	counted := 0
 	for stmt := range syntax.All[*ast.AssignStmt](l.Stmt) {
 		left, right := syntax.Single(stmt)
-		block, at := l.Block(stmt)
+		block, at := l.Block(l.withSlotTest(stmt, f))
 		slot, _ := left.(*ast.IndexExpr)
 		switch call := l.Builtin(right, "append"); {
 		case at < 0:
 		case l.Names(left, f.Kept) && call != nil && len(call.Args) == 2 && !call.Ellipsis.IsValid() && l.Names(call.Args[0], f.Kept) && isKept(call.Args[1]):
 			f.Keeps, counted = append(f.Keeps, block[at:at+1]), counted+2
 		case slot != nil && l.Same(slot.X, l.Container) && l.Names(slot.Index, f.Kept) && isKept(right) && at+1 < len(block) && l.Steps(block[at+1], f.Kept, 1):
-			f.Keeps, counted = append(f.Keeps, block[at:at+2]), counted+1+len(l.MentionsIn(block[at+1], f.Kept))
+			f.Keeps, counted = append(f.Keeps, block[at:at+2]), counted+len(l.MentionsIn(block[at], f.Kept))+len(l.MentionsIn(block[at+1], f.Kept))
 		}
 	}
 	before := slices.IndexFunc(l.Mentions(f.Kept), func(id *ast.Ident) bool { return id.Pos() >= l.Stmt.End() })
@@ -108,6 +109,20 @@ func (l *Loop) readKeeps(f *Filter) bool {
 		}
 	}
 	return true
+}
+
+// withSlotTest returns the `if n != i` that only spares c[n] = x when the pointer is there already, or else the store.
+func (l *Loop) withSlotTest(store *ast.AssignStmt, f *Filter) ast.Stmt {
+	check, ok := l.Parent(l.Parent(store)).(*ast.IfStmt)
+	_, isStore := store.Lhs[0].(*ast.IndexExpr)
+	if !ok || !isStore || check.Init != nil || check.Else != nil || len(check.Body.List) != 1 || !isReference(l.Element) {
+		return store
+	}
+	test, ok := ast.Unparen(check.Cond).(*ast.BinaryExpr)
+	if !ok || test.Op != token.NEQ || (!l.Names(test.X, f.Kept) || !l.Names(test.Y, l.Key)) && (!l.Names(test.X, l.Key) || !l.Names(test.Y, f.Kept)) {
+		return store
+	}
+	return check
 }
 
 // EndsTurn reports whether nothing of the turn runs after a statement.

@@ -96,10 +96,20 @@ func (l *Loop) cutBy(array *effects.Array, stmts []ast.Stmt, container ast.Expr)
 
 func (l *Loop) filtersAt(stmt ast.Stmt) bool {
 	f := l.Filter()
-	if f == nil || len(f.Ending) == 0 || !slices.Contains(slices.Concat(append(f.Keeps, f.Ending)...), stmt) {
+	if f == nil || len(f.Ending) == 0 && !l.replacesLater(f) || !slices.ContainsFunc(slices.Concat(append(f.Keeps, f.Ending)...), func(part ast.Stmt) bool { return syntax.Within(part, stmt.Pos()) }) {
 		return false
 	}
 	scope := l.Scope()
 	scope.Ignored = l.Upkeep()
 	return len(l.VisitsEachOnce(l.Of(scope, syntax.LoopBody(l.Stmt)))) == 0
+}
+
+// replacesLater reports whether all that becomes of a filter's new slice is to take the old one's place.
+func (l *Loop) replacesLater(f *Filter) bool {
+	later := slices.DeleteFunc(slices.Clone(l.Mentions(f.Kept)), func(id *ast.Ident) bool { return id.Pos() < l.Stmt.End() })
+	if f.InPlace || len(later) != 1 {
+		return false
+	}
+	left, right := syntax.Single(l.Parent(later[0]))
+	return right == later[0] && l.Same(left, l.Container)
 }

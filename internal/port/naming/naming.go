@@ -28,7 +28,7 @@ var vectors = map[string][]string{
 	Acceleration: {"a", "acc", "accel", "acceleration"},
 }
 
-var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[a-zA-Z]+_|[pP]os|[vV]el|[aA]cc|from|to|old|new|prev|last|next|start|end|dest|target|home|dir|speed|offset|scale|center))?[xyz]|([A-Z])[XYZ]|[xyzXYZ]_?([A-Z].*|pos|vel|speed)|[xyz]_(.+))$`)
+var coordinate = regexp.MustCompile(`^(?:(?:(.*[a-z0-9])_?)?[XYZ]|(?:([a-zA-Z]|[a-zA-Z]+_|[pP]os|[vV]el|[aA]cc|from|to|old|new|prev|last|next|start|end|dest|target|home|dir|speed|offset|scale|center))?[xyz]|([A-Z])[XYZ]|[xyzXYZ]_?([A-Z].+|pos|vel|speed)|[xyz]_(.+))$`)
 
 // Family returns the name of the vector that a field is, or is a coordinate of. An embedded struct is a family of
 // its own. Any other field has none.
@@ -63,6 +63,13 @@ func IsTransform(field *types.Var) bool {
 	return field.Name() == "Transform" && syntax.PathOf(field) == load.GameObject
 }
 
+// IsWrapper reports whether a field only groups others, so that the inner one says more. That may be nil.
+func IsWrapper(field, inner *types.Var) bool {
+	_, isVector := vectors[Family(field)]
+	holdsVector := inner != nil && !syntax.Is[*types.Basic](inner.Type()) && vectors[Family(inner)] != nil
+	return !isVector && (field.Embedded() || IsTransform(field) || holdsVector)
+}
+
 // Akin reports whether two fields are coordinates of one vector.
 func Akin(a, b *types.Var) bool { return Family(a) != "" && Family(a) == Family(b) }
 
@@ -71,6 +78,9 @@ func Places(field *types.Var) bool {
 	return Family(field) == Position || field.Embedded() && syntax.Struct(field.Type()) != nil && !syntax.Is[*types.Pointer](field.Type()) &&
 		slices.ContainsFunc(syntax.Fields(field.Type()), Places)
 }
+
+// Moves reports whether a field is a position, a velocity or an acceleration.
+func Moves(field *types.Var) bool { return Places(field) || vectors[Family(field)] != nil }
 
 // Title returns a name in the form of an exported type's: spawn_time gives SpawnTime.
 func Title(name string) string {
@@ -102,7 +112,15 @@ var topics = []struct {
 	{"Size", []string{"width", "height", "w", "h"}},
 	{"Sprite", []string{"sprite", "image", "img", "pic", "texture"}},
 	{"Look", []string{"color", "colour", "clr", "hue", "tint", "alpha"}},
-	{"Status", []string{"alive", "active", "dead", "done", "destroyed", "visible"}},
+	{"Direction", []string{"dir", "direction", "heading", "facing"}},
+	{"Speed", []string{"speed"}},
+	{"Status", []string{"alive", "active", "dead", "done", "destroyed", "visible", "remove", "removed", "expired"}},
+}
+
+// LastWord returns the last word of a name, in lower case.
+func LastWord(name string) string {
+	all := words(Title(name))
+	return all[len(all)-1]
 }
 
 func words(name string) []string {
@@ -133,81 +151,38 @@ var synonyms = map[string][]string{
 	"Spin": {"Orientation"}, "Life": {"Lifespan"}, "Health": {"Vitality"}, "Timer": {"Clock"}, "Size": {"Extent"}, "Sprite": {"Appearance"},
 }
 
-// Component returns names for a component of an object, best first. Its leading field is the one that matters most.
+// Component returns names for a component, best first. Its leading field is the one that matters most. Object is "" if
+// the types that have it have no word in common.
 func Component(object string, leading *types.Var, fields []*types.Var) []string {
-	name := Family(leading)
-	if name == "" && (len(fields) > 1 || len(leading.Name()) < 4) {
-		name = Topic(leading)
+	name, topic := Family(leading), Topic(leading)
+	if slices.ContainsFunc(fields, func(field *types.Var) bool { return Family(field) != name }) || name == "" && (len(fields) > 1 || len(leading.Name()) < 4) {
+		name = topic
 	}
 	if name == "" {
 		name = Title(leading.Name())
 	}
-	object = Title(object)
-	names := slices.Concat([]string{name}, synonyms[name], []string{object + name, name + "Component", object + name + "Component"})
-	if len(name) < 3 {
-		return names[1:]
+	names := slices.Concat([]string{name}, synonyms[name], []string{topic, object + name, name + "Component", object + name + "Component"})
+	return slices.DeleteFunc(names, func(name string) bool { return len(name) < 3 })
+}
+
+// Common returns the name of a type or, for several, the first word that all their names have. That may be "".
+func Common(all []*types.Named) string {
+	if len(all) == 1 {
+		return Title(all[0].Obj().Name())
 	}
-	return names
+	for _, word := range words(all[0].Obj().Name()) {
+		if !slices.ContainsFunc(all, func(t *types.Named) bool { return !slices.Contains(words(t.Obj().Name()), word) }) {
+			return Title(word)
+		}
+	}
+	return ""
 }
 
 // Mixed returns names for a component whose fields have nothing in common.
 func Mixed(object string, fields []*types.Var) []string {
-	names := []string{Title(object) + "Stats", Title(object) + "Traits", Title(object) + "Details"}
+	names := []string{object + "Stats", object + "Traits", object + "Details"}
 	if slices.ContainsFunc(fields, func(field *types.Var) bool { return !syntax.Is[*types.Basic](field.Type()) }) {
 		return names[1:]
 	}
 	return names
-}
-
-// IsVague reports whether a function's name says no more than that it runs each frame.
-func IsVague(name string) bool {
-	return slices.Contains([]string{"update", "tick", "step", "run", "process", "advance", "do", "draw", "main"}, strings.ToLower(name))
-}
-
-// A Deed is what a step does, as far as its name depends on that.
-type Deed struct {
-	// Component is the first that it writes, and Field the first of that one's fields.
-	Component string
-	Field     *types.Var
-	// Uses holds the families of the other fields.
-	Uses                                       []string
-	Conditional, Negates, Scales, Falls, Rises bool
-}
-
-// Verb returns a name for a step.
-func Verb(d Deed) string {
-	family, topic := Family(d.Field), Topic(d.Field)
-	switch {
-	case d.Negates && d.Conditional && (family == Velocity || slices.Contains(d.Uses, Velocity)):
-		return "bounce"
-	case family == Position && d.Conditional && !slices.Contains(d.Uses, Velocity):
-		return "confine"
-	case Places(d.Field):
-		return "move"
-	case family == Velocity && d.Conditional:
-		return "steer"
-	case family == Velocity && d.Scales:
-		return "damp"
-	case family == Velocity:
-		return "accelerate"
-	case topic == "Spin" && !d.Conditional:
-		return "turn"
-	case topic == "Life" && !d.Conditional:
-		return "age"
-	case topic == "Timer" && (d.Rises || d.Falls), topic == "Cooldown" && d.Falls:
-		return "tick"
-	case topic == "Animation":
-		return "animate"
-	case topic == "Status":
-		return "expire"
-	case d.Conditional && d.Rises == d.Falls:
-		return "check" + Title(d.Field.Name())
-	case d.Falls:
-		return "reduce" + Title(d.Field.Name())
-	case d.Rises:
-		return "advance" + Title(d.Field.Name())
-	case d.Scales:
-		return "scale" + Title(d.Field.Name())
-	}
-	return "update" + Title(d.Field.Name())
 }

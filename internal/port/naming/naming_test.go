@@ -24,7 +24,7 @@ func TestFamily(t *testing.T) {
 		"ax, accelY float64": naming.Acceleration,
 		"fromx, fromY int":   "From",
 		"Vec":                "Vec",
-		"max, index, energy, width int; x string; size Vec; pos []int": "",
+		"max, index, energy, width, XP int; x string; size Vec; pos []int": "",
 	} {
 		for _, field := range fields(t, declarations) {
 			assert.Equal(t, want, naming.Family(field), field.Name())
@@ -49,7 +49,7 @@ func TestTheBestNameForAComponent(t *testing.T) {
 		"vx, vy int": "Velocity", "hp int": "Health", "angle, spin int": "Spin", "angle int": "Angle", "id int": "BallID",
 	} {
 		all := fields(t, declarations)
-		assert.Equal(t, want, naming.Component("ball", all[0], all)[0], declarations)
+		assert.Equal(t, want, naming.Component("Ball", all[0], all)[0], declarations)
 	}
 }
 
@@ -59,7 +59,7 @@ func TestVerb(t *testing.T) {
 		deed  naming.Deed
 		want  string
 	}{
-		{"x", naming.Deed{Uses: []string{naming.Velocity}}, "move"},
+		{"x", naming.Deed{Reads: []string{naming.Velocity}}, "move"},
 		{"x", naming.Deed{Conditional: true}, "confine"},
 		{"vx", naming.Deed{Conditional: true, Negates: true}, "bounce"},
 		{"vx", naming.Deed{Scales: true}, "damp"},
@@ -67,6 +67,8 @@ func TestVerb(t *testing.T) {
 		{"ttl", naming.Deed{Falls: true}, "age"},
 		{"fuel", naming.Deed{Falls: true}, "reduceFuel"},
 		{"fuel", naming.Deed{}, "updateFuel"},
+		{"vx", naming.Deed{Resets: true}, "resetVelocity"},
+		{"y", naming.Deed{Conditional: true, Rises: true}, "move"},
 	} {
 		c.deed.Field = fields(t, c.field+" int")[0]
 		assert.Equal(t, c.want, naming.Verb(c.deed))

@@ -210,9 +210,9 @@ func (s *Survey) rewriteLiteral(buf *edit.Buffer, o *Object, literal *ast.Compos
 			items = append(items, item{text: key + braces("", inner, "", false)})
 		}
 	}
-	for i, c := range o.Components {
+	for _, c := range o.Components {
 		if !isSpawned && s.becomesView(o, c) && !slices.ContainsFunc(groups, func(g *group) bool { return g.component == c }) {
-			items = slices.Insert(items, min(i, len(items)), item{text: s.componentKey(buf, pos, o, c) + "{}"})
+			items = append(items, item{text: s.componentKey(buf, pos, o, c) + "{}"})
 		}
 	}
 	isTall := s.Fset.Position(literal.Lbrace).Line != s.Fset.Position(literal.Rbrace).Line

@@ -46,7 +46,11 @@ func (s *Survey) Name(objects []*Object, names *naming.Registry) {
 	given := map[string]bool{}
 	for _, key := range order {
 		first := alike[key][0]
-		pkg, object := first.object.Type.Obj().Pkg(), first.object.Type.Obj().Name()
+		var holders []*types.Named
+		for _, c := range alike[key] {
+			holders = append(holders, c.object.Type)
+		}
+		pkg, object := first.object.Type.Obj().Pkg(), naming.Common(holders)
 		fits := func(name string) bool {
 			return !slices.ContainsFunc(alike[key], func(c *Component) bool { return !s.mayEmbed(c.object, name) })
 		}
@@ -56,7 +60,7 @@ func (s *Survey) Name(objects []*Object, names *naming.Registry) {
 			if first.isMixed && len(first.Fields) > 1 {
 				candidates = naming.Mixed(object, first.Fields)
 			} else if given[pkg.Path()+candidates[0]] || isEarlier(s, pkg.Scope().Lookup(candidates[0])) {
-				candidates = append([]string{naming.Title(object) + candidates[0]}, candidates...)
+				candidates = append([]string{object + candidates[0]}, candidates...)
 			}
 			name = names.Declare(pkg, candidates, fits)
 		}

@@ -144,7 +144,7 @@ func pointsIntoItself(t *types.Named) bool {
 type Use []*types.Var
 
 // Partition returns an object whose components are its vectors, and the groups of other fields that the same
-// steps use. No step gets more than limit.
+// steps use or that are about one thing. No step gets more than limit.
 func Partition(t *types.Named, uses []Use, movable func(*types.Var) bool, limit int) *Object {
 	o := &Object{Type: t}
 	keys := map[*types.Var]string{}
@@ -155,18 +155,23 @@ func Partition(t *types.Named, uses []Use, movable func(*types.Var) bool, limit 
 				users = append(users, i)
 			}
 		}
-		family := naming.Family(field)
+		family, topic := naming.Family(field), naming.Topic(field)
 		isWanted := len(users) > 0 || naming.Places(field) || family == naming.Velocity ||
 			slices.ContainsFunc(slices.Concat(uses...), func(used *types.Var) bool { return naming.Akin(used, field) })
 		switch {
 		case IsComponent(t, field):
 			keys[field] = "." + field.Name()
 		case !isWanted || !movable(field):
-		case family != "":
+		case family != "" && !isLoneCoordinate(t, field):
 			keys[field] = family
+		case topic == "Sprite" || topic == "Size": // most types have these, whatever their steps do with them
+			keys[field] = loose + topic
 		default:
-			keys[field] = fmt.Sprint(users)
+			keys[field] = fmt.Sprint(loose, users)
 		}
+	}
+	for _, use := range uses {
+		mergeTopics(use, keys)
 	}
 	for _, use := range uses {
 		mergeBeyond(limit, use, keys)
@@ -224,22 +229,40 @@ func isLoneCoordinate(t *types.Named, field *types.Var) bool {
 		!slices.ContainsFunc(syntax.Fields(t), func(other *types.Var) bool { return other != field && naming.Akin(other, field) })
 }
 
+// loose begins the key of a group of fields that is no vector, and so may be merged with another.
+const loose = "["
+
+func merge(keys map[*types.Var]string, fields []*types.Var) {
+	var merged []string
+	for _, field := range fields {
+		if strings.HasPrefix(keys[field], loose) {
+			merged = append(merged, keys[field])
+		}
+	}
+	for field, key := range keys {
+		if slices.Contains(merged, key) {
+			keys[field] = merged[0]
+		}
+	}
+}
+
+// mergeTopics joins the fields of a use that are about one thing, such as a timer and its limit.
+func mergeTopics(use Use, keys map[*types.Var]string) {
+	for _, field := range use {
+		if topic := naming.Topic(field); topic != "" {
+			merge(keys, slices.DeleteFunc(slices.Clone(use), func(other *types.Var) bool { return naming.Topic(other) != topic }))
+		}
+	}
+}
+
 // mergeBeyond puts all the fields of a use that are no vectors in one component, if it has too many.
 func mergeBeyond(limit int, use Use, keys map[*types.Var]string) {
-	groups, loose := map[string]bool{}, map[string]bool{}
+	groups := map[string]bool{}
 	for _, field := range use {
-		if groups[keys[field]] = true; strings.HasPrefix(keys[field], "[") {
-			loose[keys[field]] = true
-		}
+		groups[keys[field]] = true
 	}
-	if len(groups) <= limit {
-		return
-	}
-	merged := "[" + use[0].Name()
-	for field, key := range keys {
-		if loose[key] {
-			keys[field] = merged
-		}
+	if len(groups) > limit {
+		merge(keys, use)
 	}
 }
 

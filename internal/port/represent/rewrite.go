@@ -110,9 +110,9 @@ func (s *Survey) rewriteSelectors(buf *edit.Buffer, o *Object, c *Component) (ch
 				changes = append(changes, Change{id, func() { buf.Replace(id.Pos(), id.End(), c.Name+"."+id.Name) }})
 			case !c.AsIs || !s.becomesView(o, c) || isSelected:
 			case address != nil && address.Op == token.AND:
-				changes = append(changes, Change{address, func() { buf.Replace(address.Pos(), address.End(), buf.Node(sel)) }})
+				changes = append(changes, Change{address, func() { buf.Replace(address.Pos(), address.Pos()+1, "") }})
 			default:
-				changes = append(changes, Change{sel, func() { buf.Replace(sel.Pos(), sel.End(), "*"+buf.Node(sel)) }})
+				changes = append(changes, Change{sel, func() { buf.Prefix(sel, "*") }})
 			}
 		}
 	}

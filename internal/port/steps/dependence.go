@@ -30,7 +30,8 @@ func (p *Planner) runs(n *Node) bool {
 func (p *Planner) dependence(pass *Pass, i int) *report.Blocker {
 	n := pass.nodes[i]
 	for at, other := range pass.nodes {
-		isEarlier := at < i && shareTurns(other, n)
+		inSameTurn := shareTurns(other, n) && !other.excludes(n)
+		isEarlier := at < i && inSameTurn
 		switch {
 		case other == n:
 		case other.Lifted:
@@ -43,7 +44,7 @@ func (p *Planner) dependence(pass *Pass, i int) *report.Blocker {
 		case other.effects.Exits.Found() && slices.ContainsFunc(n.allEffects(), func(e *effects.Effects) bool { return e.MayPanic }):
 			return p.Blocker(other.effects.Exits.Pos, "end the game after the loop", "the loop %s, and a later object's update may panic", other.effects.Exits.What)
 		default:
-			if why := p.againstRest(n, other, shareTurns(other, n) && ((at < i) != n.Late || at < i && other.defers())); why != nil {
+			if why := p.againstRest(n, other, inSameTurn && ((at < i) != n.Late || at < i && other.defers())); why != nil {
 				return why
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/molt/molt/internal/effects"
 	"github.com/molt/molt/internal/port/loops"
@@ -79,6 +80,8 @@ type Node struct {
 	// otherwise is the else of a Branch, which always stays.
 	otherwise *Node
 	isElse    bool
+	// endsTurn marks a Branch whose body ends with a continue or a return. It guards what follows it too.
+	endsTurn bool
 	// bare marks a Call whose statement does nothing but the call.
 	bare bool
 }
@@ -88,6 +91,16 @@ func (f *Frame) depth() int {
 		return 0
 	}
 	return 1 + f.Call.Frame.depth()
+}
+
+// Encloses reports whether another node is in this one, at any depth of branches and calls.
+func (n *Node) Encloses(other *Node) bool {
+	return other.parent != nil && (other.parent == n || n.Encloses(other.parent))
+}
+
+// excludes reports whether a node runs only in turns that end before they reach a later one.
+func (n *Node) excludes(later *Node) bool {
+	return slices.ContainsFunc(later.Under, func(exit *Node) bool { return exit.endsTurn && exit.Encloses(n) && !exit.Encloses(later) })
 }
 
 // Pos returns the start of the node's first statement.

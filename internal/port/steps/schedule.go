@@ -2,6 +2,7 @@ package steps
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -133,17 +134,20 @@ func (p *Planner) distribute(pass *Pass) {
 			n.Lifted, n.Late = n.Why == nil && len(pass.Blockers) == 0, false
 		}
 	}
-	if p.InPlace {
-		return
-	}
 	for changed := true; changed; {
 		changed = false
 		for i, n := range pass.nodes {
-			if n.Lifted {
-				n.Why = p.dependence(pass, i)
-				n.Lifted, changed = n.Why == nil, changed || n.Why != nil
+			if !n.Lifted {
+				continue
 			}
+			if n.Why = p.pointless(pass, i); n.Why == nil && !p.InPlace {
+				n.Why = p.dependence(pass, i)
+			}
+			n.Lifted, changed = n.Why == nil, changed || n.Why != nil
 		}
+	}
+	if p.InPlace {
+		return
 	}
 	if pass.isSteady && !pass.repeats && len(pass.Blockers) == 0 {
 		p.postpone(pass)
@@ -162,8 +166,8 @@ func (p *Planner) distribute(pass *Pass) {
 func (p *Planner) postpone(pass *Pass) {
 	for n, isCandidate := range pass.candidates {
 		// A flag reads better beside what else happens when it is set.
-		onlySetsFlags := len(transformed(n.effects)) == 0 && !slices.ContainsFunc(written(n.effects), func(field *types.Var) bool { return !IsFlag(field) })
-		if isCandidate && !n.Lifted && !onlySetsFlags && p.pinned[n.Stmts[0]] == nil && !slices.ContainsFunc(n.Inputs, func(in *Input) bool { return in.Risky }) {
+		onlySetsFlags := !slices.ContainsFunc(n.subjects(), func(field *types.Var) bool { return !IsFlag(field) })
+		if isCandidate && !n.Lifted && !onlySetsFlags && !n.isOccasional() && p.pinned[n.Stmts[0]] == nil && !slices.ContainsFunc(n.Inputs, func(in *Input) bool { return in.Risky }) {
 			n.Lifted, n.Late = true, true
 		}
 	}
@@ -188,10 +192,35 @@ func (p *Planner) canWait(pass *Pass, i int) bool {
 	for _, repeated := range slices.Concat(n.Under, n.Definitions) {
 		for _, other := range pass.nodes[slices.Index(pass.nodes, repeated)+1:] {
 			runsAfter := other.Late && other.Pos() > n.Pos() && other.Frame == n.Frame
-			if _, _, found := p.Conflict(repeated.effects, other.effects, true); found && other != n && !runsAfter {
+			// A turn that takes an exit is skipped by that one's test, whatever it does to the other tests.
+			isSkipped := other.excludes(n) && !repeated.Encloses(other) && !repeated.testMayPanic()
+			if _, _, found := p.Conflict(repeated.effects, other.effects, true); found && other != n && !runsAfter && !isSkipped {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// testMayPanic reports whether a node has a test that does more than compare its element's own numbers and flags.
+func (n *Node) testMayPanic() bool {
+	if n.Cond == nil {
+		return false
+	}
+	for e := range syntax.All[ast.Expr](n.Cond) {
+		switch e := e.(type) {
+		case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.UnaryExpr:
+		case *ast.BinaryExpr:
+			if e.Op.Precedence() > token.ADD.Precedence() {
+				return true
+			}
+		case *ast.SelectorExpr:
+			if !n.Frame.IsElement(e.X) || len(n.Frame.Loop.Selections[e].Index()) > 1 || !syntax.Is[*types.Basic](n.Frame.Loop.TypeOf(e)) {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+	return false
 }

@@ -113,25 +113,11 @@ func (s *Step) takes(n *Node) bool {
 	})
 }
 
-// Writes returns the fields of a type that a loop's own elements have written: by systems, and by what stays.
-func (pass *Pass) Writes(t *types.Named) (lifted, left []*types.Var) {
-	for _, n := range pass.nodes {
-		fields := slices.DeleteFunc(written(n.effects), func(field *types.Var) bool { return !syntax.HasField(t, field) })
-		fields = append(fields, transformed(n.effects)...)
-		if n.Lifted {
-			lifted = union(lifted, fields)
-		} else {
-			left = union(left, fields)
-		}
-	}
-	return lifted, left
-}
-
-// Reads returns the fields of a type that a loop reads of its own elements.
-func (pass *Pass) Reads(t *types.Named) (fields []*types.Var) {
+// Uses returns the fields of a type that a loop uses of its own elements, or only those that it writes.
+func (pass *Pass) Uses(t *types.Named, onlyWritten bool) (fields []*types.Var) {
 	for _, n := range pass.nodes {
 		for _, a := range n.effects.Accesses {
-			if first := a.Place.At(1); a.Own && first != nil && syntax.HasField(t, first.Field) {
+			if first := a.Place.At(1); a.Own && (a.Write || !onlyWritten) && first != nil && syntax.HasField(t, first.Field) {
 				fields = union(fields, []*types.Var{first.Field})
 			}
 		}

@@ -110,9 +110,9 @@ func (b *builder) block(f *Frame, stmts []ast.Stmt, parent *Node, under []*Node)
 		if end > i+1 {
 			n.effects = b.of(f, n.Stmts...)
 		} else {
-			b.classify(n, pureUntil[i] > i)
+			b.classify(n, pureUntil[i] > i, end < len(stmts))
 		}
-		if n.Kind == Guard {
+		if n.Kind == Guard || n.endsTurn {
 			under = append(slices.Clip(under), n)
 		}
 		i = end
@@ -125,7 +125,7 @@ func (b *builder) isUpkeep(stmt ast.Stmt) bool {
 }
 
 // changesOuterLocal reports whether stmt changes a variable that lasts longer than a turn, or is a parameter.
-func (b *builder) changesOuterLocal(f *Frame, stmt ast.Stmt) bool {
+func (b *builder) changesOuterLocal(f *Frame, stmt ast.Node) bool {
 	for id := range syntax.All[*ast.Ident](stmt) {
 		if v := b.Var(id); syntax.IsLocal(v) && !syntax.Within(f.Body(), v.Pos()) && b.UseOf(id) != syntax.Read && !f.IsElement(id) && !f.IsElement(b.Parent(id)) {
 			return true
@@ -191,24 +191,40 @@ func (b *builder) guardOf(f *Frame, stmt ast.Stmt, e *effects.Effects) ast.Expr 
 	if !ok || check.Init != nil || check.Else != nil || len(check.Body.List) != 1 || !e.Pure() {
 		return nil
 	}
-	_, returns := check.Body.List[0].(*ast.ReturnStmt)
-	if f.Decl != nil && returns || f.Decl == nil && b.loop.GoesOn(check.Body.List[0]) {
+	if b.leavesFrame(f, check.Body.List[0]) {
 		return check.Cond
 	}
 	return nil
 }
 
-func (b *builder) classify(n *Node, onlyComputes bool) {
+// leavesFrame reports whether a statement is a function's return, or a loop's continue.
+func (b *builder) leavesFrame(f *Frame, stmt ast.Stmt) bool {
+	_, returns := stmt.(*ast.ReturnStmt)
+	return f.Decl != nil && returns || f.Decl == nil && b.loop.GoesOn(stmt)
+}
+
+// isExit reports whether the rest of a frame runs only if a test fails, as after `if p.life <= 0 { burst(p); continue }`.
+func (b *builder) isExit(f *Frame, check *ast.IfStmt) bool {
+	if check.Else != nil || len(check.Body.List) == 0 || (&Node{Kind: Branch, Cond: check.Cond, Frame: f}).NilTest() != nil {
+		return false
+	}
+	ways := append(b.Jumps(check.Body), check.Body.List[len(check.Body.List)-1])
+	return !slices.ContainsFunc(ways, func(way ast.Stmt) bool { return !b.leavesFrame(f, way) }) && !b.changesOuterLocal(f, check.Cond)
+}
+
+func (b *builder) classify(n *Node, onlyComputes, isFollowed bool) {
 	stmt, f := n.Stmts[0], n.Frame
 	check, _ := stmt.(*ast.IfStmt)
+	hasPureTest := check != nil && check.Init == nil && b.Of(f.scope, check.Cond).Pure()
+	isExit := hasPureTest && isFollowed && b.isExit(f, check)
 	switch {
 	case b.guardOf(f, stmt, n.effects) != nil && !b.changesOuterLocal(f, stmt):
 		n.Kind, n.Cond = Guard, check.Cond
 	case b.isDefinition(stmt, n.effects):
 		n.Kind = Definition
-	case (!onlyComputes || len(b.Jumps(stmt)) > 0 || check == nil && b.countElements(f, stmt) == 1) && b.open(n):
-	case check != nil && check.Init == nil && (!onlyComputes || check.Else == nil && b.wrapsTurn(f, check)) && b.Of(f.scope, check.Cond).Pure():
-		n.Kind, n.Cond, n.effects = Branch, check.Cond, b.Of(f.scope, check.Cond)
+	case !isExit && (!onlyComputes || len(b.Jumps(stmt)) > 0 || check == nil && b.countElements(f, stmt) == 1) && b.open(n):
+	case hasPureTest && (!onlyComputes || isExit || check.Else == nil && b.wrapsTurn(f, check)):
+		n.Kind, n.Cond, n.effects, n.endsTurn = Branch, check.Cond, b.Of(f.scope, check.Cond), isExit
 		n.Children = b.block(f, check.Body.List, n, append(slices.Clip(n.Under), n))
 		if check.Else != nil {
 			n.otherwise = &Node{Stmts: []ast.Stmt{check.Else}, Frame: f, parent: n, Under: n.Under, effects: b.of(f, check.Else), isElse: true}

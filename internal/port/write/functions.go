@@ -40,6 +40,8 @@ type Writer struct {
 	locals          map[*ast.FuncDecl]map[string]bool
 	worlds          *owner.Worlds
 	written         map[*types.Named]*Written
+	claims          map[verb][]*claim
+	claimed         map[*steps.Step]*claim
 }
 
 // A function is a step or a helper, as a function of components.
@@ -66,8 +68,8 @@ func (w *Writer) file(pkg *types.Package) *edit.Appendix {
 func paramsFor(o *represent.Object, fields, writes []*types.Var, taken map[string]bool) (params []param) {
 	written := o.HoldingAll(writes)
 	for _, c := range o.HoldingAll(slices.Concat(writes, fields)) {
-		full := edit.Unexported(c.Name)
-		name := naming.First(func(name string) bool { return taken[name] }, taken, string([]rune(full)[:1]), full, "the"+c.Name)
+		word := naming.LastWord(strings.TrimSuffix(c.Name, "Component"))
+		name := naming.First(func(name string) bool { return taken[name] }, taken, string([]rune(word)[:1]), word, edit.Unexported(c.Name), "the"+c.Name)
 		params = append(params, param{Component: c, name: name, written: slices.Contains(written, c)})
 	}
 	return params

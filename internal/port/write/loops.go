@@ -58,6 +58,7 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 			sites = append(sites, r.Site)
 		}
 	}
+	w.noteClaims()
 	changes := w.Survey.Rewrite(w.Buf, objects)
 	w.worlds = owner.NewWorlds(w.Survey, w.Buf, w.Registry, sites)
 	for _, r := range runs {
@@ -76,7 +77,7 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 	var declarations []func()
 	for _, r := range runs {
 		for _, t := range r.Types {
-			text, declare := w.schedule(r, t)
+			text, declare := w.schedule(r, t, w.scheduleNames(r, t, runs))
 			calls[r], declarations = append(calls[r], text), append(declarations, declare)
 		}
 		if r.roster != "" {
@@ -104,7 +105,7 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 }
 
 // schedule writes a type's systems for a site. It returns the site's argument, and a function that declares the variable.
-func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
+func (w *Writer) schedule(r *Run, t *types.Named, candidates []string) (string, func()) {
 	sched, o, out := &schedule{pkg: w.PackageAt(r.Stmt.Pos())}, w.Objects[t], w.written[t]
 	site := sched.pkg
 	needsRoster := slices.ContainsFunc(r.Types, func(t *types.Named) bool { return !w.Nameable(t, site) })
@@ -114,13 +115,9 @@ func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
 	if !w.Nameable(t, site) {
 		sched.pkg, sched.frames = t.Obj().Pkg(), site
 	}
-	if r.Pass != nil {
-		for _, s := range r.Pass.Steps {
-			if s.Frame.Type == t && s.Late == r.Late {
-				if system := w.system(sched, s); !slices.ContainsFunc(out.Systems, func(other report.System) bool { return other.Name == system.Name }) {
-					out.Systems = append(out.Systems, system)
-				}
-			}
+	for _, s := range r.steps(t) {
+		if system := w.system(sched, s); !slices.ContainsFunc(out.Systems, func(other report.System) bool { return other.Name == system.Name }) {
+			out.Systems = append(out.Systems, system)
 		}
 	}
 	file := w.file(sched.pkg)
@@ -142,14 +139,6 @@ func (w *Writer) schedule(r *Run, t *types.Named) (string, func()) {
 	}
 	declare, key := func() {}, sched.pkg.Path()+" var "+tokens(text)
 	if w.declared[key] == "" {
-		object, holder := edit.Unexported(t.Obj().Name()), edit.Unexported(r.Holder.Name())
-		within := syntax.Around[*ast.FuncDecl](w.Index, r.Stmt)
-		candidates := []string{object + "Systems", holder + "Systems", object + "Schedule"}
-		if r.Late {
-			candidates = slices.Insert(candidates, 1, object+"LateSystems")
-		} else if within != nil {
-			candidates = slices.Insert(candidates, 2, object+naming.Title(within.Name.Name)+"Systems")
-		}
 		name := w.Registry.Declare(sched.pkg, candidates, func(name string) bool { return !naming.Shadowed(w.Index, r.Stmt.Pos(), name) })
 		w.declared[key] = name
 		declare = func() { w.declareSchedule(file, name, text, t, r, len(sched.systems) == 0) }

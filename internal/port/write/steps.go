@@ -2,7 +2,6 @@ package write
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -80,13 +79,13 @@ func distinct(ix *syntax.Index, inputs []*steps.Input) (found []*steps.Input) {
 	return found
 }
 
-// inputNames returns names for an input, best first: wind for g.wind, playerX for g.player.X.
-func inputNames(e ast.Expr) []string {
+// pathNames returns names for an input, best first: wind for g.wind, playerX for g.player.X.
+func pathNames(e ast.Expr) []string {
 	sel, ok := e.(*ast.SelectorExpr)
 	if !ok {
 		return []string{edit.Unexported(e.(*ast.Ident).Name)}
 	}
-	names := []string{edit.Unexported(sel.Sel.Name), inputNames(ast.Unparen(sel.X))[0] + edit.Exported(sel.Sel.Name)}
+	names := []string{edit.Unexported(sel.Sel.Name), pathNames(ast.Unparen(sel.X))[0] + edit.Exported(sel.Sel.Name)}
 	if len(sel.Sel.Name) == 1 {
 		return names[1:]
 	}
@@ -96,7 +95,7 @@ func inputNames(e ast.Expr) []string {
 // nameInputs returns the declaration of a parameter for each distinct input.
 func (t *translation) nameInputs(inputs []*steps.Input, taken map[string]bool) (params []string) {
 	for _, first := range distinct(t.Index, inputs) {
-		name := naming.First(func(name string) bool { return taken[name] }, taken, inputNames(first.Expr)...)
+		name := naming.First(func(name string) bool { return taken[name] }, taken, pathNames(first.Expr)...)
 		for _, in := range inputs {
 			if t.Same(in.Expr, first.Expr) {
 				t.inputs[in.Expr] = name
@@ -156,43 +155,6 @@ func (w *Writer) narrowed(stmt ast.Stmt, isUsed func(types.Object) bool, text fu
 		return "", nil
 	}
 	return text(stmt, blanks...), []ast.Node{stmt}
-}
-
-// namesFor returns names for a step's function, best first.
-func (w *Writer) namesFor(s *steps.Step) []string {
-	o := w.Objects[s.Frame.Type]
-	leading := s.Writes[max(slices.IndexFunc(s.Writes, naming.Places), 0)]
-	component, leading := o.Holding(leading), s.Namesake(leading)
-	deed := naming.Deed{Field: leading, Conditional: s.IsConditional()}
-	for _, field := range s.Fields {
-		deed.Uses = append(deed.Uses, naming.Family(field))
-	}
-	for node := range syntax.All[ast.Node](s.Stmts()...) {
-		switch n := node.(type) {
-		case *ast.IncDecStmt:
-			deed.Rises, deed.Falls = deed.Rises || n.Tok == token.INC, deed.Falls || n.Tok == token.DEC
-		case *ast.AssignStmt:
-			deed.Rises, deed.Falls = deed.Rises || n.Tok == token.ADD_ASSIGN, deed.Falls || n.Tok == token.SUB_ASSIGN
-			deed.Scales = deed.Scales || n.Tok == token.MUL_ASSIGN
-			for sign := range syntax.All[*ast.UnaryExpr](n.Rhs[0]) {
-				deed.Negates = deed.Negates || sign.Op == token.SUB && (n.Tok == token.MUL_ASSIGN || w.Types[sign].Value == nil)
-			}
-		}
-	}
-	verb, object := naming.Verb(deed), naming.Title(o.Type.Obj().Name())
-	var names []string
-	if own := s.Frame.Decl; s.IsWholeFunction() && !naming.IsVague(own.Name.Name) {
-		names = append(names, edit.Unexported(own.Name.Name))
-	}
-	field := naming.Title(leading.Name())
-	if strings.HasSuffix(verb, field) {
-		return append(names, verb, strings.TrimSuffix(verb, field)+object+field, "update"+object+field, verb+"Again")
-	}
-	names = append(names, verb, verb+object)
-	if len(s.Writes) == 1 {
-		names = slices.Insert(names, len(names), verb+object+field)
-	}
-	return append(names, verb+object+component.Name, "update"+object+field, verb+object+"Again")
 }
 
 // call returns the statement that runs a function, given the text for each component and input.

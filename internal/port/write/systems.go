@@ -88,7 +88,10 @@ func (w *Writer) field(sched *schedule, pkg *types.Package, in *steps.Input) str
 	f, text := w.frame(pkg), w.atLoop(in.Frame, in.Expr, true)
 	sched.isRisky = sched.isRisky || in.Risky
 	var candidates []string
-	for _, name := range inputNames(in.Expr) {
+	if named, ok := syntax.Deref(in.Type).(*types.Named); ok && len(pathNames(in.Expr)[0]) == 1 { // Game says more than G
+		candidates = append(candidates, naming.Title(named.Obj().Name()))
+	}
+	for _, name := range pathNames(in.Expr) {
 		candidates = append(candidates, naming.Title(name))
 	}
 	name := naming.First(func(name string) bool {
@@ -167,20 +170,7 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 			described.Inputs = append(described.Inputs, text)
 		}
 	}
-	var body string
-	for _, guard := range s.Guards {
-		t.isElement = guard.Frame.IsElement
-		t.skipped = guard.NilTest()
-		condition := t.text(guard.Cond)
-		if guard.Kind == steps.Branch {
-			tested := guard.Cond
-			if both, ok := tested.(*ast.BinaryExpr); ok && both.X == t.skipped {
-				tested = both.Y
-			}
-			condition = edit.Negated(t.Info, tested, t.text)
-		}
-		body += "if " + condition + " {\ncontinue\n}\n"
-	}
+	body, closing := t.guards(s)
 	if t.isElement = s.Frame.IsElement; existing != nil {
 		body += t.text(s.Stmts()[0])
 	} else {
@@ -207,10 +197,34 @@ func (w *Writer) system(sched *schedule, s *steps.Step) report.System {
 	if len(t.inputs) > 0 {
 		params = append(params, frame+" "+ecs+"Res["+t.file.Import(framePkg.Path(), framePkg.Name())+w.frame(framePkg).name+"]")
 	}
-	text := ecs + "Columns" + strconv.Itoa(len(params)) + "(" + strconv.Quote(fn.name) + ", func(" + strings.Join(params, ", ") + ") {\nfor " + row + " := range " + t.params[0].name + " {\n" + body + "\n}\n})"
+	text := ecs + "Columns" + strconv.Itoa(len(params)) + "(" + strconv.Quote(fn.name) + ", func(" + strings.Join(params, ", ") + ") {\nfor " + row + " := range " + t.params[0].name + " {\n" + body + closing + "\n}\n})"
 	described.Name = w.declareSystem(pkg, text, fn.name, o.Type.Obj().Name(), pkg != sched.pkg)
 	sched.systems = append(sched.systems, w.file(sched.pkg).Import(pkg.Path(), pkg.Name())+described.Name)
 	return described
+}
+
+// guards returns the tests to put before and after a step's call, each once and in the form that it had.
+func (t *translation) guards(s *steps.Step) (opening, closing string) {
+	var passed []string
+	for _, guard := range s.Guards {
+		t.isElement, t.skipped = guard.Frame.IsElement, guard.NilTest()
+		tested := guard.Cond
+		if both, ok := tested.(*ast.BinaryExpr); ok && both.X == t.skipped {
+			tested = both.Y
+		}
+		holds, encloses := t.text(tested), guard.Encloses(s.Nodes[0])
+		text := "if " + holds + " {\n"
+		if !encloses {
+			holds, text = edit.Negated(t.Info, tested, t.text), text+"continue\n}\n"
+		}
+		if slices.Contains(passed, holds) {
+			continue
+		}
+		if passed, opening = append(passed, holds), opening+text; encloses {
+			closing += "\n}"
+		}
+	}
+	return opening, closing
 }
 
 func (w *Writer) declareSystem(pkg *types.Package, text, function, object string, exported bool) string {
