@@ -283,3 +283,7 @@ function-actor:
   decls: "type Script func(g *Game)\n\nfunc (s Script) Update(g *Game, _ float64) { s(g) }"
   init: "g.Mobs = slices.Insert(g.Mobs, 3, Actor(Script(func(g *Game) { g.Wind += 0.3 })))"
   body: m.$a += g.Wind
+exits:
+  needs: [order]
+  weight: 2
+  body: "$assign\nif $cond {\n$plainknot\ng.Heat += m.$a / 8\n$assign\n$skip\n}\n$assign\nif $cond {\ng.Score += m.Age\n$assign\n$skip\n}\n$plainknot\n$assign"

@@ -17,14 +17,14 @@ var accelerateSystem = ecs.Columns2("accelerate", func(v []Velocity, frame ecs.R
 	}
 })
 
-func move(t *gameobject.Transform, v Velocity, dt float64) {
+func moveDrifter(t *gameobject.Transform, v Velocity, dt float64) {
 	t.Position.X += v.vx * dt
 	t.Position.Y += v.vy * dt
 }
 
-var moveSystem = ecs.Columns3("move", func(t []gameobject.Transform, v ecs.In[Velocity], frame ecs.Res[Frame]) {
+var moveDrifterSystem = ecs.Columns3("moveDrifter", func(t []gameobject.Transform, v ecs.In[Velocity], frame ecs.Res[Frame]) {
 	for i := range t {
-		move(&t[i], v[i], frame.Value.Dt)
+		moveDrifter(&t[i], v[i], frame.Value.Dt)
 	}
 })
 
@@ -54,7 +54,7 @@ type Frame struct {
 	Dt float64
 }
 
-var drifterSystems = bridge.NewSystems[Drifter](accelerateSystem, moveSystem).Mirror(Velocity{})
+var drifterSystems = bridge.NewSystems[Drifter](accelerateSystem, moveDrifterSystem).Mirror(Velocity{})
 
 var shotSystems = bridge.NewSystems[Shot](moveShotSystem, ageSystem).Mirror(Speed{}, Life{})
 
