@@ -1,6 +1,8 @@
 package render
 
 import (
+	"image"
+
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/colorm"
 
@@ -31,7 +33,14 @@ import (
 //   - anything at which the engine panics, so that the panic comes from the same line.
 type Batch queue.Queue
 
+// AnyBatch is a pointer to a [Batch], or to a type that embeds one.
+type AnyBatch interface{ queue() *queue.Queue }
+
 func (b *Batch) queue() *queue.Queue { return (*queue.Queue)(b) }
+
+func init() {
+	queue.Of = func(batch any) *queue.Queue { return batch.(AnyBatch).queue() }
+}
 
 // Begin starts holding draws back. Pairs of Begin and End may nest.
 func (b *Batch) Begin() { b.queue().Begin() }
@@ -50,6 +59,11 @@ func (b *Batch) Flush() { b.queue().Flush() }
 // whatever their images. It reads options before it returns.
 func (b *Batch) DrawImage(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) {
 	b.queue().DrawImage(dst, src, options)
+}
+
+// DrawSubImage stands for dst.DrawImage(src.SubImage(part).(*ebiten.Image), options), and saves looking the sub-image up.
+func (b *Batch) DrawSubImage(dst, src *ebiten.Image, part image.Rectangle, options *ebiten.DrawImageOptions) {
+	b.queue().DrawSubImage(dst, src, part, options)
 }
 
 // DrawColorM stands for [colorm.DrawImage]. Neighbours with equal matrices are submitted together.

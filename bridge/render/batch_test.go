@@ -9,12 +9,14 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/colorm"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/molt/molt/bridge/render"
+	"github.com/molt/molt/bridge/render/batchdebug"
 	"github.com/molt/molt/bridge/render/internal/quad"
 	"github.com/molt/molt/bridge/render/shapes"
 	"github.com/molt/molt/internal/frametest"
@@ -28,6 +30,24 @@ type drawCall struct {
 
 func imageCall(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) drawCall {
 	return drawCall{func() { dst.DrawImage(src, options) }, func(b *shapes.Batch) { b.DrawImage(dst, src, options) }}
+}
+
+func subImageCall(t *rapid.T, dst, src *ebiten.Image, options *ebiten.DrawImageOptions) drawCall {
+	edge := rapid.IntRange(-2, 24)
+	r := image.Rect(edge.Draw(t, "left"), edge.Draw(t, "top"), edge.Draw(t, "right"), edge.Draw(t, "bottom"))
+	return drawCall{
+		func() { dst.DrawImage(src.SubImage(r).(*ebiten.Image), options) },
+		func(b *shapes.Batch) { b.DrawSubImage(dst, src, r, options) },
+	}
+}
+
+func debugCall(t *rapid.T, dst *ebiten.Image) drawCall {
+	str, place := words.Draw(t, "text"), rapid.IntRange(-20, 90)
+	x, y := place.Draw(t, "x"), place.Draw(t, "y")
+	return rapid.SampledFrom([]drawCall{
+		{func() { ebitenutil.DebugPrintAt(dst, str, x, y) }, func(b *shapes.Batch) { batchdebug.PrintAt(b, dst, str, x, y) }},
+		{func() { ebitenutil.DebugPrint(dst, str) }, func(b *shapes.Batch) { batchdebug.Print(b, dst, str) }},
+	}).Draw(t, "print")
 }
 
 // otherCall is a use of images that the batch knows nothing of.
@@ -59,6 +79,7 @@ var (
 	blends = rapid.SampledFrom([]ebiten.Blend{
 		{}, {}, {}, ebiten.BlendSourceOver, ebiten.BlendLighter, ebiten.BlendCopy, ebiten.BlendXor, ebiten.BlendDestinationOut,
 	})
+	words   = rapid.SampledFrom([]string{"Score: 120", "AVAfi\nTo Wy", "x", "", " \n\n j", "é\t\xff", "a日b", "\uE900"})
 	filters = rapid.SampledFrom(allFilters())
 	scales  = rapid.OneOf(rapid.SampledFrom([]float64{1, 1, -1, 0, 0.5, 0.49, 0.2, 2}), fraction(-3, 3))
 	places  = rapid.OneOf(fraction(-20, 90), fraction(-20, 90), rapid.SampledFrom([]float64{0, 3. / 16, 7.5, -1e-9, 40, 1e7}))
@@ -126,7 +147,8 @@ func TestBatchMatchesTheEngine(t *testing.T) {
 		screen, screen, part(screen, 10, 20, 70, 80), offscreen, shiftedScreen, part(shiftedScreen, 0, 10, 50, 50),
 	})
 	for name, kinds := range map[string][]string{
-		"images": {"image"}, "colorm": {"colorm"}, "shapes": {"shape"}, "mixed": {"image", "shape", "image", "shape", "colorm"},
+		"images": {"image"}, "colorm": {"colorm"}, "shapes": {"shape"}, "parts": {"part"},
+		"mixed": {"image", "shape", "image", "shape", "colorm", "part", "debug"},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			var calls []drawCall
@@ -139,7 +161,11 @@ func TestBatchMatchesTheEngine(t *testing.T) {
 					switch kind, src := rapid.SampledFrom(kinds).Draw(t, "kind"), sources.Draw(t, "src"); {
 					case kind == "shape":
 						calls = append(calls, randomShape(t, dst))
+					case kind == "debug":
+						calls = append(calls, debugCall(t, dst))
 					case src == dst:
+					case kind == "part":
+						calls = append(calls, subImageCall(t, dst, src, randomOptions(t, blend, filter)))
 					case kind == "colorm":
 						calls = append(calls, randomColorM(t, dst, src, randomOptions(t, blend, filter)))
 					default:

@@ -3,6 +3,7 @@
 //
 //   - From plain code, objects or systems: [Batch] stands in for DrawImage.
 //   - With circles, rectangles and lines too: the Batch of package shapes.
+//   - With text too: packages batchtext, batchtextv1 and batchdebug.
 //   - From entities: give them a [Sprite], and a [Presenter] draws them
 //     through its [Camera].
 package render

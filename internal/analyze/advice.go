@@ -140,7 +140,7 @@ var wordsFor = map[Kind]struct{ subject, cure string }{
 	Recolors: {"Drawing sprites with colorm", byHand},
 	Shapes:   {"Drawing shapes", byHand},
 	Paths:    {"Drawing paths and anti-aliased shapes", "Draw each shape once, on an image, and then that image; or pass false for anti-aliasing, so that --batch takes it. Both change some pixels."},
-	Text:     {"Drawing text", "Draw text that seldom changes once, on an image, and then that image."},
+	Text:     {"Drawing text", "From Ebitengine 2.10 on, --batch takes the text that the game's own Draw code draws. Otherwise, draw and measure text that seldom changes once, on an image, and then that image."},
 	Pixels:   {"Setting single pixels", "Set them in an image.RGBA, and pass that to one WritePixels."},
 	Images:   {"Making or loading images", "That happens in the frame. Make each image once and keep it; Clear one that is drawn afresh."},
 	Fonts:    {"Loading fonts and their glyphs", "That happens in the frame. Make each face once and keep it, since the engine caches glyphs by face."},

@@ -30,8 +30,8 @@ const (
 )
 
 // batchGain is how many times as fast the batch makes each kind of call. It is
-// rounded down from the benchmarks in docs/performance.md.
-var batchGain = map[Kind]time.Duration{Sprites: 5, Shapes: 4, Recolors: 10}
+// rounded down from the benchmarks in docs/performance.md. For Fonts it is that of a face which is made for each draw.
+var batchGain = map[Kind]time.Duration{Sprites: 5, Shapes: 4, Recolors: 10, Text: 5, Fonts: 20}
 
 // A Cause is a part of the frame that has one cure.
 type Cause struct {
@@ -116,14 +116,15 @@ func (t *tally) add(s sample, cost time.Duration) Kind {
 		g.kind, g.pair, line = Pairs, inner.start, inner.start
 	case Images, Fonts:
 		line = cmp.Or(t.maker(g.kind, s.stack), line)
+		g.batches = g.kind == Fonts && t.keepsFace(line)
 	case Paths:
 		if !s.calls(engine + "/vector.") {
 			t.paths += cost
 			return Paths
 		}
-	case Sprites, Shapes, Recolors:
-		if loop := t.drawLoop(s.stack); loop != nil {
-			g.batches, g.blocker = loop.Blocker == nil && !loop.Earlier && slices.Contains(loop.Draws, line), loop.Blocker
+	case Sprites, Shapes, Recolors, Text:
+		if g.batches = t.holdsBack(line, s.stack) || g.kind == Text && t.rewrites(line); !g.batches {
+			g.blocker = t.blockerOn(s.stack)
 		}
 	}
 	if t.lines[g] == nil {

@@ -76,11 +76,21 @@ func (g *Game) Draw(screen *ebiten.Image) {
 	for _, b := range g.birds {
 		vector.FillRect(screen, b.x, 0, 1, 1, color.White, false) // bar
 		ebitenutil.DebugPrint(screen, "bird") // label
+		screen.Set(0, 0, color.White)
 	}
 	vector.FillCircle(screen, 0, 0, 9, color.White, true) // sun
 	screen.DrawImage(blank(), nil) // frame
 	face := text.NewGoXFace(nil) // face
 	text.Draw(screen, "aviary", face, nil) // title
+	text.Measure("aviary", face, 0) // measure
+	subtitle(screen)
+}
+
+var kept text.Face
+
+func subtitle(screen *ebiten.Image) {
+	kept = text.NewGoXFace(nil) // kept face
+	text.Draw(screen, "birds", kept, nil) // subtitle
 }
 
 func main() {}
@@ -112,14 +122,18 @@ func TestCauses(t *testing.T) {
 		"two types":                {[][]call{{update("eat")}}, Pairs, "another type", "near.Index"},
 		"an object's own parts":    {stacks: [][]call{{in("ruffle"), update("update")}, {in("smooth"), in("preen"), update("update")}}},
 		"shapes":                   {[][]call{{engineCall("/vector.FillCircle"), draw("dot")}}, Shapes, "dot", "about 4.0 times as fast"},
-		"shapes between labels":    {[][]call{{drawImage, engineCall("/vector.FillRect"), draw("bar")}}, Shapes, "bar", "a loop of its own"},
-		"text":                     {[][]call{{drawImage, engineCall("/ebitenutil.DebugPrint"), draw("label")}}, Text, "label", "once, on an image"},
+		"shapes between pixels":    {[][]call{{drawImage, engineCall("/vector.FillRect"), draw("bar")}}, Shapes, "bar", "a loop of its own"},
+		"text":                     {[][]call{{drawImage, engineCall("/ebitenutil.DebugPrint"), draw("label")}}, Text, "label", "about 5.0 times as fast"},
+		"measuring":                {[][]call{{engineCall("/text/v2.Measure"), draw("measure")}}, Text, "measure", "once, on an image"},
 		"a sprite outside a loop":  {[][]call{{drawImage, draw("frame")}}, Sprites, "frame", "No loop"},
 		"an image in every frame": {
 			[][]call{{engineCall("/internal/atlas.(*Image).allocate"), engineCall(".(*Image).Fill"), draw("fill")}}, Images, "make", "Make each image once",
 		},
 		"a face in every frame": {
-			[][]call{{engineCall(".NewImageFromImage"), engineCall("/text/v2.Draw"), draw("title")}}, Fonts, "face", "Make each face once",
+			[][]call{{engineCall(".NewImageFromImage"), engineCall("/text/v2.Draw"), draw("title")}}, Fonts, "face", "times as fast",
+		},
+		"such a face that the game keeps": {
+			[][]call{{engineCall(".NewImageFromImage"), engineCall("/text/v2.Draw"), in("subtitle")}}, Fonts, "kept face", "Make each face once",
 		},
 		"a path that is filled later": {[][]call{
 			{engineCall("/vector.FillPath"), engineCall("/vector.FillCircle"), draw("sun")},

@@ -21,6 +21,7 @@ type source struct {
 	drawLoops   []report.DrawLoop
 	objectLoops []*objectLoop // each before those inside it
 	functions   []*function
+	wrappers    []report.Position // the calls of NewGoXFace
 }
 
 // A span is some lines of one file.
@@ -75,6 +76,9 @@ func loadSource(ctx context.Context, ws *workspace.Workspace) (*source, error) {
 				case *ast.CallExpr:
 					if callee := typeutil.StaticCallee(pkg.TypesInfo, node); callee != nil && f != nil {
 						f.callees = append(f.callees, functionOf(callee))
+						if callee.FullName() == engine+"/text/v2.NewGoXFace" {
+							s.wrappers = append(s.wrappers, prog.Position(node.Pos()))
+						}
 						if kind := madeBy(callee); kind != "" && f.makes[kind].Line == 0 {
 							f.makes[kind] = prog.Position(node.Pos())
 						}
@@ -100,16 +104,33 @@ func madeBy(f *types.Func) Kind {
 	return ""
 }
 
-// drawLoop returns the outermost draw loop on a stack that can be batched, or else the innermost.
-func (s *source) drawLoop(stack []call) (found *report.DrawLoop) {
-	for _, c := range slices.Backward(stack) {
-		for i, loop := range s.drawLoops {
-			if (span{loop.Position, loop.EndLine}).holds(c) && (found == nil || found.Blocker != nil) {
-				found = &s.drawLoops[i]
+// rewrites reports whether --batch puts a stand-in in place of a call on a line.
+func (s *source) rewrites(line report.Position) bool {
+	return slices.ContainsFunc(s.drawLoops, func(loop report.DrawLoop) bool { return loop.Blocker == nil && slices.Contains(loop.Draws, line) })
+}
+
+// keepsFace reports whether --batch remembers the face that is made on a line.
+func (s *source) keepsFace(line report.Position) bool {
+	return slices.Contains(s.wrappers, line) && s.rewrites(line)
+}
+
+// holdsBack reports whether a stack is in a loop that --batch rewrites, and whose draws include a line.
+func (s *source) holdsBack(line report.Position, stack []call) bool {
+	return slices.ContainsFunc(s.drawLoops, func(loop report.DrawLoop) bool {
+		return loop.Blocker == nil && slices.Contains(loop.Draws, line) && slices.ContainsFunc(stack, span{loop.Position, loop.EndLine}.holds)
+	})
+}
+
+// blockerOn returns why the innermost draw loop on a stack that is left alone is so.
+func (s *source) blockerOn(stack []call) *report.Blocker {
+	for _, c := range stack {
+		for _, loop := range slices.Backward(s.drawLoops) {
+			if loop.Blocker != nil && (span{loop.Position, loop.EndLine}).holds(c) {
+				return loop.Blocker
 			}
 		}
 	}
-	return found
+	return nil
 }
 
 // maker finds the line that made the image or font that a sample is busy with. The engine does most of that

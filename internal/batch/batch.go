@@ -10,7 +10,7 @@
 //		screen.DrawImage(b.img, op)       spriteBatch.DrawImage(screen, b.img, op)
 //		if b.hit {                        if b.hit {
 //			                                  spriteBatch.Flush()
-//			text.Draw(...)                    text.Draw(...)
+//			screen.Fill(red)                  screen.Fill(red)
 //
 // The game gets one batch, which keeps the order of its own draws and holds none back outside
 // Begin and End. So the picture stays the same if everything else that may use an image while the
@@ -25,11 +25,13 @@ import (
 	"github.com/molt/molt/internal/port/report"
 )
 
-// The packages that rewritten files use, which the program has to be loaded with.
+// The packages that the program has to be loaded with. Between them they import all that rewritten files use.
 const (
 	Render = load.Bridge + "/render"
-	Shapes = Render + "/shapes"
+	Shapes = Render + "/internal/all" // shapes, and the packages for text
 )
+
+const shapesPackage = Render + "/shapes"
 
 // Rewrite returns the files that change, by absolute path, and the outcome for each draw loop.
 func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
@@ -41,7 +43,8 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 	var outcomes []report.DrawLoop
 	// earlier holds the functions that are called from a loop which is batched already.
 	earlier := map[*function]bool{}
-	loops := drawLoops(g)
+	drawing := drawingFunctions(g)
+	loops := drawLoops(g, drawing)
 	for _, l := range loops {
 		if l.isBatched(g) {
 			for _, c := range l.calls() {
@@ -77,6 +80,21 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	files, err := write(g.program, outermost(g, plans))
+	// isCovered reports whether a call belongs to a loop that has been reported as batched.
+	isCovered := func(f *function, c *call) bool {
+		if c.own == usesBatch && c.name != newFace {
+			return earlier[f] || slices.ContainsFunc(batched, func(l loop) bool { return l.contains(loop{f, c.at}) })
+		}
+		return slices.ContainsFunc(plans, func(p *plan) bool { return slices.Contains(p.draws, c) })
+	}
+	var texts []*call
+	for _, f := range drawing {
+		found := slices.DeleteFunc(g.textCalls(f), func(c *call) bool { return isCovered(f, c) })
+		if len(found) > 0 && hazards.concurrent[f] == nil {
+			outcomes = append(outcomes, textOutcome(prog, f, found))
+			texts = append(texts, slices.DeleteFunc(found, func(c *call) bool { return c.own == usesBatch })...)
+		}
+	}
+	files, err := write(g.program, outermost(g, plans), texts)
 	return files, outcomes, err
 }

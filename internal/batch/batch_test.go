@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 		err = os.WriteFile(filepath.Join(ws.Dir(), "other_plan9.go"), []byte("package main\n\nfunc perPlatform() {}\n\nfunc init() { onHit = func(a, b, c int) { img.Clear() } }\n"), 0o666)
 	}
 	if err == nil {
-		extra := []string{batch.Render, batch.Shapes, load.Ebitengine + "/ebitenutil", load.Ebitengine + "/text/v2", "image/draw", "iter"}
+		extra := []string{batch.Render, batch.Shapes, "image/draw", "iter"}
 		example, err = load.Game(context.Background(), load.Config{Dir: ws.Root, Package: ws.Package, Env: ws.Env, Extra: extra})
 	}
 	if err != nil {
@@ -99,7 +99,7 @@ func TestGolden(t *testing.T) {
 func TestAnExampleOfTheEngine(t *testing.T) {
 	_, loops, err := batch.Rewrite(example)
 	require.NoError(t, err)
-	require.Len(t, loops, 1)
+	require.Len(t, loops, 2, "the sprites, and the text")
 	assert.Nil(t, loops[0].Blocker)
 	assert.Equal(t, "main.(*Game).Draw", loops[0].Function)
 	assert.Len(t, loops[0].Draws, 1)

@@ -63,8 +63,12 @@ func declarePackage(prog *load.Program, b *edit.Buffer, library string, pkgs []*
 	if path.Base(importPath) != "internal" {
 		dir, importPath = filepath.Join(dir, "internal"), path.Join(importPath, "internal")
 	}
-	dir = freshPath(prog, filepath.Join(dir, "drawing"), "")
-	name := filepath.Base(dir)
+	name := "drawing"
+	if stem := filepath.Join(dir, name); freshPath(prog, stem, "") != stem || slices.ContainsFunc(pkgs, func(p *packages.Package) bool { return p.Name == name }) {
+		name = "spritebatch"
+	}
+	dir = freshPath(prog, filepath.Join(dir, name), "")
+	name = filepath.Base(dir)
 	comment := "// Package " + name + " holds the sprite batch that the game's packages share.\n"
 	b.Create(filepath.Join(dir, "batch.go"), comment+batchFile(name, "Batch", library, path.Base(library)))
 	return func(pos token.Pos) string { return b.Import(pos, path.Join(importPath, name), name) + "Batch" }

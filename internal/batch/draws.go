@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // This file decides which of the engine's calls go through the batch.
@@ -39,15 +41,15 @@ func (g *graph) whyNotBatched(f *function, c *call, callee *types.Func) *refusal
 	expr, name := c.at.Node().(*ast.CallExpr), engineName(callee)
 	no := func(reason, remedy string) *refusal { return &refusal{expr.Pos(), c.name + " " + reason, remedy} }
 	switch {
-	case strings.HasPrefix(name, "text") || strings.Contains(name, "DebugPrint"):
-		return no("draws text, which the batch does not take", "draw text that seldom changes once, on an image, and then that image")
+	case strings.HasPrefix(name, "text") && !g.hasKnownAtlas():
+		return no("draws text, which the batch takes from Ebitengine 2.10 on", "move to Ebitengine 2.10")
 	case name == "ebiten.Image.Set":
 		return no("sets one pixel, which the batch does not take", "set the pixels of an image.RGBA, and pass them to one WritePixels")
-	case standIns[name] == "":
+	case standIns[name] == "" && !isText(name):
 		return no("is not among the calls that the batch takes", "")
 	case !f.editable:
 		return no("is in a library or a generated file", "draw from the game's own code")
-	case !under(c.at, edge.ExprStmt_X) || name == drawImage && !g.isCalledOnImage(expr):
+	case !under(c.at, edge.ExprStmt_X) || name == drawImage && !g.isCalledOnImage(expr) || isText(name) && len(expr.Args) == 1:
 		return no("is not a plain statement that names its image", "write it as one")
 	case isShape(name) && !g.hasPlainShapes():
 		return no("builds its shape from a path in Ebitengine 2.8", "move to Ebitengine 2.9 or later")
@@ -65,9 +67,34 @@ func (g *graph) isCalledOnImage(expr *ast.CallExpr) bool {
 	return ok && len(expr.Args) == 2 && !g.Types[method.X].IsType() && isImagePointer(g.typeOf(method.X))
 }
 
-// hasPlainShapes reports whether the engine is 2.9 or later, where the screen has DrawTriangles32.
-func (g *graph) hasPlainShapes() bool {
-	return g.engine != nil && types.NewMethodSet(types.NewPointer(g.engine.Scope().Lookup("Image").Type())).Lookup(nil, "DrawTriangles32") != nil
+// hasPlainShapes reports whether the engine is 2.9 or later.
+func (g *graph) hasPlainShapes() bool { return g.imageHas("DrawTriangles32") }
+
+// hasKnownAtlas reports whether the engine is 2.10 or later, where separate images such as glyphs can share a call.
+func (g *graph) hasKnownAtlas() bool { return g.imageHas("RecyclableSubImage") }
+
+func (g *graph) imageHas(method string) bool {
+	return g.engine != nil && types.NewMethodSet(types.NewPointer(g.engine.Scope().Lookup("Image").Type())).Lookup(nil, method) != nil
+}
+
+// subImageIn returns the call in dst.DrawImage(src.SubImage(r).(*ebiten.Image), options), if the batch can make it in
+// the game's place. That would be after options is evaluated, so options may call nothing.
+func (p *program) subImageIn(draw *ast.CallExpr) *ast.CallExpr {
+	assertion, ok := draw.Args[0].(*ast.TypeAssertExpr)
+	if !ok {
+		return nil
+	}
+	sub, ok := assertion.X.(*ast.CallExpr)
+	if !ok || engineName(p.callee(sub)) != "ebiten.Image.SubImage" || len(sub.Args) != 1 {
+		return nil
+	}
+	if method, ok := sub.Fun.(*ast.SelectorExpr); !ok || !isImagePointer(p.typeOf(method.X)) || p.Types[method.X].IsType() {
+		return nil
+	}
+	for range syntax.All[*ast.CallExpr](draw.Args[1]) {
+		return nil
+	}
+	return sub
 }
 
 func (g *graph) isTrue(expr ast.Expr) bool {

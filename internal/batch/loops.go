@@ -18,16 +18,21 @@ type loop struct {
 	at inspector.Cursor
 }
 
-// drawLoops returns the loops that a Draw method runs, each before those nested in it.
-func drawLoops(g *graph) (loops []loop) {
+// drawingFunctions returns the editable functions that a Draw method runs.
+func drawingFunctions(g *graph) []*function {
 	drawing := map[*function]bool{}
 	for _, f := range g.functions {
 		if g.isDrawMethod(f) {
 			mark(drawing, true, f)
 		}
 	}
-	for _, f := range g.functions {
-		if !drawing[f] || !f.editable || f.effect&(draws|paints) == 0 {
+	return slices.DeleteFunc(slices.Clone(g.functions), func(f *function) bool { return !drawing[f] || !f.editable })
+}
+
+// drawLoops returns the functions' loops, each before those nested in it.
+func drawLoops(g *graph, drawing []*function) (loops []loop) {
+	for _, f := range drawing {
+		if f.effect&(draws|paints) == 0 {
 			continue
 		}
 		f.inspect(f.at, func(at inspector.Cursor) {

@@ -42,7 +42,9 @@ func outsideEffect(function *types.Func) effect {
 		return waits
 	case load.IsEngine(path):
 		return engineEffect(function)
-	case isBatch(receiver):
+	case isTextPackage(path) && name == newFace:
+		return 0
+	case isBatch(receiver) || isTextPackage(path):
 		return touches | paints | usesBatch
 	case isAmong(path, load.ECS, load.ECS+"/transform", load.Bridge) && !runsSystems(name) && !syntax.IsNamed(receiver, load.Bridge, "Bridge"):
 		return 0
@@ -57,7 +59,7 @@ func (p *program) isClock(decl *ast.FuncDecl) bool {
 }
 
 func isBatch(t types.Type) bool {
-	return syntax.IsNamed(t, Render, "Batch") || syntax.IsNamed(t, Shapes, "Batch")
+	return syntax.IsNamed(t, Render, "Batch") || syntax.IsNamed(t, shapesPackage, "Batch")
 }
 
 // runsSystems reports whether a function of molt's by that name may run the game's systems or objects.

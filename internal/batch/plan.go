@@ -45,6 +45,8 @@ func (p *plan) make(prog *load.Program) *refusal {
 		return no
 	case !gathers && p.lonely != nil:
 		return p.lonely
+	case len(p.flushes) > 0 && !slices.ContainsFunc(p.draws, func(c *call) bool { return !isText(c.engine) }):
+		return &refusal{p.flushes[0].Pos(), "this would need a flush, and the loop's text gains nearly as much call by call", ""}
 	case len(p.flushes) > max(fewFlushes, len(p.draws)):
 		reason := fmt.Sprintf("the loop uses images in %d other places, and each would need a flush", len(p.flushes))
 		return &refusal{p.flushes[0].Pos(), reason, "keep the sprites in a loop of their own, if the order allows"}

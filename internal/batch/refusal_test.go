@@ -141,7 +141,6 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 // Each case is the whole body of a loop that draws, and would gain nothing.
 func TestListsLoopsWithNothingToGain(t *testing.T) {
 	for name, c := range map[string]struct{ body, reason string }{
-		"text":          {`text.Draw(screen, "x", nil, nil)`, "draws text"},
 		"anti-aliasing": {"vector.FillCircle(screen, 0, 0, 1, color.White, true)", "anti-aliased"},
 		"a shader":      {"screen.DrawRectShader(1, 1, nil, nil)", "not among the calls"},
 		"pixels":        {"screen.Set(0, 0, color.White)", "one pixel"},
@@ -158,6 +157,41 @@ func TestListsLoopsWithNothingToGain(t *testing.T) {
 			require.NotNil(t, loops[0].Blocker)
 			assert.Contains(t, loops[0].Blocker.Reason, c.reason)
 			assert.Contains(t, strings.Split(text, "\n")[loops[0].Blocker.Position.Line-1], "HERE")
+		})
+	}
+}
+
+// Each case is a Draw whose text, or whose face, has to stay as it is.
+func TestLeavesTextAlone(t *testing.T) {
+	const source = `package main
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+)
+
+var kept text.Face
+
+func all() (*ebiten.Image, string, text.Face, *text.DrawOptions) { panic(0) }
+
+func Draw(screen *ebiten.Image) {
+	%s
+}
+`
+	for name, body := range map[string]string{
+		"on a goroutine":         `go func() { text.Draw(screen, "x", text.NewGoXFace(nil), nil) }()`,
+		"deferred":               `defer text.Draw(screen, "x", nil, nil)`,
+		"arguments from a call":  `text.Draw(all())`,
+		"a face that is kept":    `kept = text.NewGoXFace(nil)`,
+		"a local that is kept":   `face := text.NewGoXFace(nil); text.Advance("x", face); kept = face`,
+		"a face that is a key":   `_ = map[any]int{}[text.NewGoXFace(nil)]`,
+		"a face for a goroutine": `face := text.NewGoXFace(nil); go func() { text.Advance("x", face) }()`,
+		"a face in a go call":    `go text.Advance("x", text.NewGoXFace(nil))`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			files, _, err := batch.Rewrite(game(t, newFile(fmt.Sprintf(source, body))...))
+			require.NoError(t, err)
+			assert.Empty(t, files)
 		})
 	}
 }

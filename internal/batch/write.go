@@ -11,10 +11,13 @@ import (
 	"github.com/molt/molt/internal/load"
 )
 
-func write(prog *program, plans []*plan) (map[string][]byte, error) {
-	var calls []*call
+// write makes the edits of the plans, and puts stand-ins in place of their draws and of some other calls.
+func write(prog *program, plans []*plan, calls []*call) (map[string][]byte, error) {
 	var flushes []ast.Node
 	var places []token.Pos
+	for _, c := range calls {
+		places = append(places, c.at.Node().Pos())
+	}
 	for _, p := range plans {
 		places = append(places, p.loop.at.Node().Pos())
 		for _, draw := range p.draws {
@@ -30,7 +33,7 @@ func write(prog *program, plans []*plan) (map[string][]byte, error) {
 	}
 	library := Render
 	if slices.ContainsFunc(calls, func(c *call) bool { return isShape(c.engine) }) {
-		library = Shapes
+		library = shapesPackage
 	}
 	batch := declare(prog.Program, b, library, places)
 	before := func(node ast.Node, method string) { b.Insert(node.Pos(), batch(node.Pos())+"."+method+"()\n") }
@@ -58,18 +61,41 @@ func write(prog *program, plans []*plan) (map[string][]byte, error) {
 		}
 	}
 	for _, c := range calls {
-		call := c.at.Node().(*ast.CallExpr)
-		standIn := batch(call.Pos()) + "." + standIns[c.engine]
-		if c.engine != drawImage {
-			b.Replace(call.Pos(), call.Lparen, b.Lost(call.Pos(), call.Lparen)+standIn)
-			continue
-		}
-		dst := call.Fun.(*ast.SelectorExpr).X
-		b.Insert(call.Pos(), standIn+"(")
-		b.Replace(dst.End(), call.Lparen+1, ", "+b.Lost(dst.End(), call.Lparen))
+		writeStandIn(prog, b, c, batch(c.at.Node().Pos()))
 	}
 	keepEbitenutil(prog, b, calls)
 	return b.Files()
+}
+
+func writeStandIn(prog *program, b *edit.Buffer, c *call, batch string) {
+	call := c.at.Node().(*ast.CallExpr)
+	rename := func(name string) { b.Replace(call.Pos(), call.Lparen, b.Lost(call.Pos(), call.Lparen)+name) }
+	if text, ok := textStandIns[c.engine]; ok {
+		rename(b.Import(call.Pos(), Render+"/"+text.pkg, text.pkg) + text.name)
+		separator := " "
+		if prog.Position(call.Lparen).Line != prog.Position(call.Args[0].Pos()).Line {
+			separator = "\n"
+		}
+		b.Insert(call.Args[0].Pos(), "&"+batch+","+separator)
+		return
+	}
+	name := standIns[c.engine]
+	if c.engine != drawImage {
+		rename(batch + "." + name)
+		return
+	}
+	// unchain turns x.Method(y into x, y.
+	unchain := func(call *ast.CallExpr) {
+		x := call.Fun.(*ast.SelectorExpr).X
+		b.Replace(x.End(), call.Lparen+1, ", "+b.Lost(x.End(), call.Lparen))
+	}
+	if sub := prog.subImageIn(call); sub != nil && b.Lost(sub.Args[0].End(), call.Args[0].End()) == "" {
+		name = "DrawSubImage"
+		unchain(sub)
+		b.Replace(sub.Args[0].End(), call.Args[0].End(), "")
+	}
+	b.Insert(call.Pos(), batch+"."+name+"(")
+	unchain(call)
 }
 
 // closer returns the method that undoes the loop's Begin. If another batched loop calls this loop's
@@ -107,7 +133,7 @@ func keepEbitenutil(prog *program, b *edit.Buffer, calls []*call) {
 					if object := prog.Uses[node]; object != nil && object.Pkg() != nil && object.Pkg().Path() == ebitenutil {
 						used = used || !slices.ContainsFunc(calls, func(c *call) bool {
 							call := c.at.Node().(*ast.CallExpr)
-							return call.Pos() <= node.Pos() && node.Pos() < call.Lparen
+							return !isText(c.engine) && call.Pos() <= node.Pos() && node.Pos() < call.Lparen // batchdebug imports it
 						})
 					}
 				}

@@ -71,6 +71,15 @@ func findAtlasLayout() (l atlasOffsets, known bool) {
 	return l, known && region == reflect.TypeFor[image.Rectangle]()
 }
 
+// KnowsAtlas reports whether Offset can succeed on this release.
+func KnowsAtlas() bool { return atlasKnown }
+
+// OnAtlas reports whether the engine has nothing to do for an image before it draws from it.
+func OnAtlas(img *ebiten.Image) bool {
+	_, _, ok := Offset(img, img)
+	return ok
+}
+
 // Offset returns what to add to a position in the image to, for a draw from the image from to
 // find it there. Both must have a Texture. The result holds until either is changed, or the frame ends.
 func Offset(from, to *ebiten.Image) (x, y float32, ok bool) {

@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"image"
+
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/colorm"
 
@@ -12,20 +14,34 @@ func (q *Queue) DrawImage(dst, src *ebiten.Image, options *ebiten.DrawImageOptio
 	if options == nil {
 		options = &ebiten.DrawImageOptions{}
 	}
-	if !q.Open() || !q.holdImage(dst, src, options) {
+	if !q.Open() || !q.holdImage(dst, src, nil, options) {
 		q.Flush()
 		dst.DrawImage(src, options)
 	}
 }
 
-// holdImage keeps a draw for later, unless only the engine can get it right.
-func (q *Queue) holdImage(dst, src *ebiten.Image, options *ebiten.DrawImageOptions) bool {
+// DrawSubImage stands for dst.DrawImage(src.SubImage(part).(*ebiten.Image), options).
+func (q *Queue) DrawSubImage(dst, src *ebiten.Image, part image.Rectangle, options *ebiten.DrawImageOptions) {
+	if options == nil {
+		options = &ebiten.DrawImageOptions{}
+	}
+	if !q.Open() || quad.Texture(src) == nil || part.Empty() || !part.In(src.Bounds()) || !q.holdImage(dst, src, &part, options) {
+		q.DrawImage(dst, src.SubImage(part).(*ebiten.Image), options)
+	}
+}
+
+// holdImage keeps a draw for later, unless only the engine can get it right. A nil part is all of src.
+func (q *Queue) holdImage(dst, src *ebiten.Image, part *image.Rectangle, options *ebiten.DrawImageOptions) bool {
 	composite := options.CompositeMode //nolint:staticcheck // Older games set it.
 	run := Run{dst, quad.Texture(src), Style{Filter: options.Filter, Blend: options.Blend, composite: uint8(composite)}}
 	if composite < 0 || composite > lastCompositeMode || !q.join(&run, 4) {
 		return false
 	}
-	next := q.place(src, &options.GeoM)
+	bounds := src.Bounds()
+	if part != nil {
+		bounds = *part
+	}
+	next := q.place(bounds, &options.GeoM)
 	if !next.TintAsDrawImage(options) {
 		return false
 	}
@@ -61,15 +77,15 @@ func (q *Queue) holdColorM(dst, src *ebiten.Image, matrix colorm.ColorM, options
 	if !q.join(&Run{dst, src, Style{Filter: options.Filter, Blend: options.Blend, recolored: true}}, 4) {
 		return false
 	}
-	next := q.place(src, &options.GeoM)
+	next := q.place(src.Bounds(), &options.GeoM)
 	next.Tint(quad.ColorScaleOf(options))
 	return q.keep(next)
 }
 
 // place sets up the next quad, for which join has made room. It counts only once it is kept.
-func (q *Queue) place(src *ebiten.Image, geoM *ebiten.GeoM) *quad.Quad {
+func (q *Queue) place(source image.Rectangle, geoM *ebiten.GeoM) *quad.Quad {
 	next := &q.quads[q.held]
-	r := quad.RectOf(src.Bounds())
+	r := quad.RectOf(source)
 	next.Source = quad.Rect{Left: r.Left + q.shiftX, Top: r.Top + q.shiftY, Right: r.Right + q.shiftX, Bottom: r.Bottom + q.shiftY}
 	next.Place(geoM)
 	return next

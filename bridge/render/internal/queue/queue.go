@@ -56,7 +56,12 @@ type Queue struct {
 
 	matrix            colorm.ColorM
 	elements, scratch [20]float32 // of matrix, and of one to compare with it
+
+	kept []any
 }
+
+// Of returns the queue of a render.AnyBatch. Package render sets it.
+var Of func(batch any) *Queue
 
 // Begin starts holding draws back.
 func (q *Queue) Begin() { q.depth++ }
