@@ -40,6 +40,7 @@ func Family(field *types.Var) string {
 	basic, _ := field.Type().Underlying().(*types.Basic)
 	parts := coordinate.FindStringSubmatch(stem)
 	switch isNumber := basic != nil && basic.Info()&types.IsNumeric != 0; {
+	case isNumber && basic.Info()&types.IsComplex != 0:
 	case isNumber && parts != nil:
 		stem = strings.Trim(strings.Join(parts[1:], ""), "_")
 	case isNumber && slices.Contains([]string{"w", "h", "width", "height"}, strings.ToLower(stem)):
@@ -52,7 +53,7 @@ func Family(field *types.Var) string {
 			return family
 		}
 	}
-	if basic == nil || len(stem) < 2 {
+	if basic == nil || parts == nil || len(stem) < 2 {
 		return ""
 	}
 	return Title(stem)
@@ -63,10 +64,13 @@ func IsTransform(field *types.Var) bool {
 	return field.Name() == "Transform" && syntax.PathOf(field) == load.GameObject
 }
 
+// bodies are the words for a field whose X and Y are its object's own.
+var bodies = []string{"body", "box", "hitbox", "rect", "bounds", "shape", "circle", "obj", "object", "entity", "transform"}
+
 // IsWrapper reports whether a field only groups others, so that the inner one says more. That may be nil.
 func IsWrapper(field, inner *types.Var) bool {
 	_, isVector := vectors[Family(field)]
-	holdsVector := inner != nil && !syntax.Is[*types.Basic](inner.Type()) && vectors[Family(inner)] != nil
+	holdsVector := inner != nil && vectors[Family(inner)] != nil && (!syntax.Is[*types.Basic](inner.Type()) || slices.Contains(bodies, LastWord(field.Name())))
 	return !isVector && (field.Embedded() || IsTransform(field) || holdsVector)
 }
 

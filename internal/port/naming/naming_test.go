@@ -19,8 +19,8 @@ func fields(t *testing.T, declarations string) []*types.Var {
 
 func TestFamily(t *testing.T) {
 	for declarations, want := range map[string]string{
-		"x, Y, posX, pos_y, xPos, posx int; pos Vec; location [2]int": naming.Position,
-		"vx, dy, VX, speedY, x_vel float64; vel *Vec":                 naming.Velocity,
+		"x, Y, posX, pos_y, xPos, posx int; pos Vec; location [2]int; p complex128": naming.Position,
+		"vx, dy, VX, speedY, x_vel float64; vel *Vec":                               naming.Velocity,
 		"ax, accelY float64": naming.Acceleration,
 		"fromx, fromY int":   "From",
 		"Vec":                "Vec",
@@ -29,6 +29,15 @@ func TestFamily(t *testing.T) {
 		for _, field := range fields(t, declarations) {
 			assert.Equal(t, want, naming.Family(field), field.Name())
 		}
+	}
+}
+
+func TestAWrapperLeavesTheNameToItsPart(t *testing.T) {
+	for declarations, want := range map[string]bool{
+		"Vec; x int": true, "hitBox Vec; x int": true, "look Vec; pos Vec": true, "vel Vec; x int": false, "target Vec; x int": false,
+	} {
+		pair := fields(t, declarations)
+		assert.Equal(t, want, naming.IsWrapper(pair[0], pair[1]), declarations)
 	}
 }
 
