@@ -38,12 +38,13 @@ type Program struct {
 	operands   map[*types.Named][]ssa.Instruction
 	made       map[*Place][]ssa.Instruction
 	positioned map[*ssa.Function][]positioned
+	values     map[ast.Expr][]ssa.Value
 }
 
 // New analyses a game.
 func New(ix *syntax.Index) *Program {
 	p := &Program{Index: ix, bySyntax: map[ast.Node]*ssa.Function{}, units: map[*ssa.Function]*unit{}, positioned: map[*ssa.Function][]positioned{}}
-	p.byVariable = map[ssa.Value]*Place{}
+	p.byVariable, p.values = map[ssa.Value]*Place{}, map[ast.Expr][]ssa.Value{}
 	p.settings = &Place{Type: types.Typ[types.Invalid], name: "the engine's settings"}
 	unread := map[*packages.Package]bool{}
 	for failed := p.build(unread); failed != nil; failed = p.build(unread) {
@@ -295,8 +296,16 @@ func positionOf(instr ssa.Instruction) token.Pos {
 }
 
 // valuesOf returns the values that an expression has. For an element of a slice, that includes its address.
-func (p *Program) valuesOf(e ast.Expr) (values []ssa.Value) {
-	e = ast.Unparen(e)
+func (p *Program) valuesOf(e ast.Expr) []ssa.Value {
+	values, isKnown := p.values[e]
+	if !isKnown { // each statement of a function asks for all the mentions of its element
+		values = slices.Clip(p.findValues(ast.Unparen(e)))
+		p.values[e] = values
+	}
+	return values
+}
+
+func (p *Program) findValues(e ast.Expr) (values []ssa.Value) {
 	for _, in := range p.instructionsIn(e) {
 		if ref, ok := in.Instruction.(*ssa.DebugRef); ok && ref.Expr == e {
 			values = append(values, ref.X)

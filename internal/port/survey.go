@@ -28,6 +28,7 @@ type survey struct {
 	over  map[*types.Named][]*loops.Loop
 	// structs lists the game's struct types, in source order.
 	structs []*types.Named
+	byPath  map[string]*types.Named
 	// earlier holds the types that are in the ECS already, with their systems.
 	earlier map[*types.Named][]ast.Expr
 	// numerous returns those, and the types that the frame has in numbers.
@@ -59,6 +60,10 @@ func newSurvey(prog *load.Program, frameName string) (*survey, error) {
 		x, y := p.Fset.Position(a.Obj().Pos()), p.Fset.Position(b.Obj().Pos())
 		return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
 	})
+	s.byPath = map[string]*types.Named{}
+	for _, t := range slices.Backward(s.structs) {
+		s.byPath[pathOf(t)] = t
+	}
 	s.findEarlier()
 	s.numerous = sync.OnceValue(func() []*types.Named {
 		return slices.DeleteFunc(slices.Clone(s.structs), func(t *types.Named) bool {
@@ -90,7 +95,7 @@ func pathOf(t *types.Named) string { return t.Obj().Pkg().Path() + "." + t.Obj()
 // lookup returns the type of a report, which may come from another version of the game.
 func (s *survey) lookup(described *report.Type) *types.Named {
 	_, name, _ := strings.Cut(described.Name, ".")
-	return s.structs[slices.IndexFunc(s.structs, func(t *types.Named) bool { return pathOf(t) == described.Package+"."+name })]
+	return s.byPath[described.Package+"."+name]
 }
 
 // selectTypes returns the types that are named, or else all that the frame has in numbers.

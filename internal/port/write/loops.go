@@ -53,7 +53,11 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 		w.Objects[o.Type], w.written[o.Type] = o, &Written{Schedules: map[*loops.Loop]string{}}
 	}
 	var sites []*owner.Site
+	heaviest := map[*types.Named]int{}
 	for _, r := range runs {
+		for _, t := range r.Types {
+			heaviest[t] = max(heaviest[t], r.weight(t))
+		}
 		if r.Hook == nil {
 			sites = append(sites, r.Site)
 		}
@@ -77,7 +81,7 @@ func (w *Writer) Write(objects []*represent.Object, runs []*Run) map[*types.Name
 	var declarations []func()
 	for _, r := range runs {
 		for _, t := range r.Types {
-			text, declare := w.schedule(r, t, w.scheduleNames(r, t, runs))
+			text, declare := w.schedule(r, t, w.scheduleNames(r, t, heaviest[t]))
 			calls[r], declarations = append(calls[r], text), append(declarations, declare)
 		}
 		if r.roster != "" {

@@ -138,10 +138,10 @@ func (w *Writer) namesFor(s *steps.Step) []string {
 }
 
 // scheduleNames returns names for a type's systems at a site, best first. The plainest is for its main loop.
-func (w *Writer) scheduleNames(r *Run, t *types.Named, all []*Run) []string {
+func (w *Writer) scheduleNames(r *Run, t *types.Named, heaviest int) []string {
 	object, holder := edit.Unexported(t.Obj().Name()), edit.Unexported(r.Holder.Name())
 	var names []string
-	if !slices.ContainsFunc(all, func(other *Run) bool { return other.weight(t) > r.weight(t) }) {
+	if r.weight(t) == heaviest {
 		names = append(names, object+"Systems")
 	}
 	if own := r.steps(t); len(own) > 0 && (r.Late || strings.EqualFold(holder, object+"s") || len(r.Types) > 1 || len(names) == 0) {
