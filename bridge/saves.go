@@ -53,9 +53,8 @@ func (s *Saves) Save(game any) ([]byte, error) {
 			}
 			return key
 		})
-		if e.Int(len(worlds)); len(worlds) > 0 { // keys do not say which world they are of
-			friend.SnapshotsOf(worlds[0].ecs).Prepare(e)
-		}
+		keys := addWorldKeys(e, worlds)
+		e.Int(len(worlds))
 		e.Type(plan)
 		if e.Value(plan, root); e.Err != nil {
 			return fmt.Errorf("%v%w", plan.Type, e.Err)
@@ -70,6 +69,9 @@ func (s *Saves) Save(game any) ([]byte, error) {
 		}
 		if stray != nil {
 			return fmt.Errorf("%v: it has a container of %v without the World that runs it; save a struct that has both", plan.Type, stray.binding.object)
+		}
+		if keys.err != nil {
+			return fmt.Errorf("%v: %w", plan.Type, keys.err)
 		}
 		return nil
 	})
@@ -112,12 +114,11 @@ func (s *Saves) Restore(game any, save []byte) error {
 func (s *Saves) restore(game any, plan *deep.Plan, root unsafe.Pointer, d *deep.Decoder) error {
 	const leastBytes = 64 // of a world, so that a count cannot ask for more than a save could hold
 	worlds := make([]*worldState, d.Int(len(d.Bytes)/leastBytes))
-	staged := make([]friend.StagedWorld, len(worlds))
 	d.Finders = []deep.FindFunc{s.provided.find, func(key deep.Key, _ reflect.Type) (any, error) { return findIn(worlds, game, key) }}
 	for i := range worlds {
 		worlds[i] = &worldState{ecs: ecs.NewWorld()}
-		staged[i] = friend.SnapshotsOf(worlds[i].ecs).Stage(d)
 	}
+	staged := stageWorlds(d, worlds)
 	value := reflect.New(plan.Type).UnsafePointer()
 	d.Column(d.TypeOf(plan), value, 1)
 	members := make([][]savedMember, len(worlds))

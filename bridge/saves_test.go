@@ -215,3 +215,47 @@ func TestASnapshotOfTheWorldAloneNeitherEmptiesNorDoublesAContainer(t *testing.T
 	require.ErrorContains(t, err, "save their owner with bridge.Saves")
 	require.ErrorContains(t, w.Restore(snapshot), "save their owner with bridge.Saves")
 }
+
+type (
+	breeze   struct{ speed int }
+	weathery struct{ wind *breeze }
+	coast    struct {
+		worlds [3]bridge.World
+		ecs    [3]*ecs.World
+		winds  [3]*breeze
+		speeds [3]*int
+		store  *ecs.Store[weathery]
+	}
+)
+
+func TestPointersToResourcesStayWithTheirWorlds(t *testing.T) {
+	var saved, restored coast
+	var saves bridge.Saves
+	for i := range saved.worlds {
+		w := saved.worlds[i].ECS()
+		w.SetResource(breeze{i})
+		wind := ecs.Resource[breeze](w)
+		saved.ecs[i], saved.winds[i], saved.speeds[i] = w, wind, &wind.speed
+		ecs.NewSpawner(w, weathery{wind}).Spawn()
+	}
+	data, err := saves.Save(&saved)
+	require.NoError(t, err)
+	require.NoError(t, saves.Restore(&restored, data))
+	for i := range restored.worlds {
+		w := restored.worlds[i].ECS()
+		wind := ecs.Resource[breeze](w)
+		assert.Equal(t, i, wind.speed)
+		assert.Same(t, w, restored.ecs[i])
+		assert.Same(t, wind, restored.winds[i])
+		assert.Same(t, &wind.speed, restored.speeds[i])
+		require.Equal(t, 1, w.Len())
+		for _, c := range ecs.NewQuery1[weathery](w).All() {
+			assert.Same(t, wind, c.wind)
+		}
+	}
+
+	store := ecs.StoreOf[weathery](saved.worlds[1].ECS())
+	saved.store = &store
+	_, err = saves.Save(&saved)
+	require.ErrorContains(t, err, "could be of any of its worlds")
+}
