@@ -21,7 +21,10 @@ type description struct {
 // bindingOf returns the binding of a struct whose components are its fields with the tag `ecs:"component"`,
 // and those that mirror it.
 func bindingOf(object reflect.Type, mirrored ...reflect.Type) *binding {
-	key := description{object, fmt.Sprint(mirrored)}
+	key := description{object: object}
+	if len(mirrored) > 0 {
+		key.mirrored = fmt.Sprint(mirrored)
+	}
 	b, ok := described.Load(key)
 	if !ok {
 		b, _ = described.LoadOrStore(key, describe(object, mirrored))

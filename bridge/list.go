@@ -37,10 +37,11 @@ func Zeros[T any](n int) (l List[T]) {
 // Spawn adds an entity with the given components. T's others start as zero.
 func (l *List[T]) Spawn(components ...any) { untyped(l).spawn(reflect.TypeFor[T](), components) }
 
-// Add adds an entity for each view, with the components that it points to.
-//
-//go:noinline
-func (l *List[T]) Add(views ...*T) { l.pending = append(l.pending, views...) }
+// Add adds an entity for each view, with the components that it points to. The view is a new one, or one that the
+// list has given out since its last [World.Run], whose entity is then copied.
+func (l *List[T]) Add(views ...*T) {
+	untyped(l).add(*(*[]unsafe.Pointer)(unsafe.Pointer(&views)))
+}
 
 // Reset despawns every entity, and then adds the views. A loop that has begun goes on over the old ones.
 func (l *List[T]) Reset(views ...*T) {
@@ -52,19 +53,15 @@ func (l *List[T]) Reset(views ...*T) {
 func (l *List[T]) Len() int { return untyped(l).len() }
 
 // At returns a view of the entity at an index.
-func (l *List[T]) At(i int) *T { return (*T)(untyped(l).at(reflect.TypeFor[T](), i)) }
+func (l *List[T]) At(i int) *T { return (*T)(untyped(l).at(i)) }
 
 // All yields the index and a view of each entity that the list has when the loop begins. The loop may spawn
 // and Reset. After any other despawn it has to end.
 func (l *List[T]) All() iter.Seq2[int, *T] {
 	return func(yield func(int, *T) bool) {
-		var began listState
-		for i := range untyped(l).startLoop(&began) {
-			view := began.aimed(i, unsafe.Sizeof(*new(T)))
-			if view == nil {
-				view = began.aim(i)
-			}
-			if !yield(i, (*T)(view)) {
+		order, views, pending := untyped(l).startLoop()
+		for i := range len(order) + len(pending) {
+			if !yield(i, (*T)(viewAt(i, unsafe.Sizeof(*new(T)), order, views, pending))) {
 				return
 			}
 		}
@@ -72,7 +69,14 @@ func (l *List[T]) All() iter.Seq2[int, *T] {
 }
 
 // Set gives the entity at an index the values of the components that a view points to.
-func (l *List[T]) Set(i int, view *T) { untyped(l).set(reflect.TypeFor[T](), i, unsafe.Pointer(view)) }
+func (l *List[T]) Set(i int, view *T) {
+	assign(untyped(l).parts(reflect.TypeFor[T]()), untyped(l).at(i), unsafe.Pointer(view))
+}
+
+// Assign gives one view's components the values of another's. It takes the place of *to = *from.
+func Assign[T any](to, from *T) {
+	assign(viewBinding[T]().parts, unsafe.Pointer(to), unsafe.Pointer(from))
+}
 
 // Same reports whether two views are of one entity, or are both nil.
 func Same[T any](a, b *T) bool {

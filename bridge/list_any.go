@@ -12,8 +12,10 @@ import (
 // anyList is a [List] of any type, whose methods do the work. A game compiles each generic method again
 // for each of its types, so those stay short. These take the type of the views where they need it.
 type anyList struct {
-	listState
-	scratch *scratch // nil until parts is called
+	table   *table
+	order   []ecs.Entity
+	pending []unsafe.Pointer // views
+	scratch *scratch         // nil until parts is called
 }
 
 func untyped[T any](l *List[T]) *anyList { return (*anyList)(unsafe.Pointer(l)) }
@@ -40,6 +42,25 @@ func (l *anyList) spawn(view reflect.Type, components []any) {
 }
 
 //go:noinline
+func (l *anyList) add(views []unsafe.Pointer) {
+	for _, view := range views {
+		if t := l.table; t != nil && t.views != nil && uintptr(view)-uintptr(t.views) < uintptr(cap(t.live))*t.viewSize() {
+			view = t.binding.duplicate(view) // its row may be gone before the commit reads it
+		}
+		l.pending = append(l.pending, view)
+	}
+}
+
+// duplicate returns a view with copies of another's components.
+func (b *binding) duplicate(view unsafe.Pointer) unsafe.Pointer {
+	copied := reflect.New(b.object).UnsafePointer()
+	for _, p := range b.parts {
+		*p.slotIn(copied) = p.memory.Duplicate(*p.slotIn(view))
+	}
+	return copied
+}
+
+//go:noinline
 func (l *anyList) reset() {
 	for _, e := range l.order {
 		l.table.doom(e)
@@ -54,17 +75,29 @@ func (l *anyList) len() int {
 	return l.table.count + len(l.pending)
 }
 
-func (l *anyList) at(view reflect.Type, i int) unsafe.Pointer {
-	if l.refresh(); i < 0 || i >= len(l.order)+len(l.pending) {
-		panic(fmt.Sprintf("bridge: index %d of a list of %d %v: check Len first", i, l.len(), view))
+func (l *anyList) at(i int) unsafe.Pointer {
+	if t := l.table; uint(i) < uint(len(l.order)) && !t.stale && t.isAimed[l.order[i].Index()] && t.aimedAt == t.tick.Load() {
+		return t.viewOf(l.order[i])
 	}
-	return l.view(i)
+	return l.aimAt(i)
 }
 
-func (l *anyList) set(view reflect.Type, i int, from unsafe.Pointer) {
-	to := l.at(view, i)
-	for _, p := range l.parts(view) {
-		p.read(from, *p.view(to))
+// aimAt marks only the one entity as changed.
+func (l *anyList) aimAt(i int) unsafe.Pointer {
+	switch l.refresh(); {
+	case i < 0 || i >= l.len():
+		panic(fmt.Sprintf("bridge: index %d of a list of %d: check Len first", i, l.len()))
+	case i >= len(l.order):
+		return l.pending[i-len(l.order)]
+	}
+	view := l.table.viewOf(l.order[i])
+	l.table.aim(view, l.order[i])
+	return view
+}
+
+func assign(parts []*part, to, from unsafe.Pointer) {
+	for _, p := range parts {
+		p.read(from, *p.slotIn(to))
 	}
 }
 

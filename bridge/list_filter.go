@@ -55,14 +55,28 @@ func (l *anyList) runsOf(view, component reflect.Type) []columnRun {
 	if t := l.table; t != nil {
 		for chunk := range t.all.Chunks() {
 			if column := t.stores[at].Read(chunk); column != nil {
-				runs = append(runs, columnRun{first: column, length: chunk.Len(), entities: chunk.Entities()})
+				runs = t.appendLive(runs, parts[at], column, chunk.Entities())
 			}
 		}
 	}
 	for i, view := range l.pending {
-		runs = append(runs, columnRun{first: *parts[at].view(view), length: 1, pending: i})
+		runs = append(runs, columnRun{first: *parts[at].slotIn(view), length: 1, pending: i})
 	}
 	l.scratch.runs = runs
+	return runs
+}
+
+// appendLive appends a chunk's rows, less those that are despawned as far as the game can tell. A condition may
+// rely on their being gone.
+func (t *table) appendLive(runs []columnRun, p *part, column unsafe.Pointer, entities []ecs.Entity) []columnRun {
+	for from := 0; from < len(entities); from++ {
+		n := len(entities)
+		if len(t.doomed) > 0 {
+			n = countLive(entities[from:], t.live)
+		}
+		runs = append(runs, columnRun{first: p.memory.At(column, from), length: n, entities: entities[from:]})
+		from += n
+	}
 	return runs
 }
 
@@ -91,13 +105,12 @@ func (l *anyList) endFilter() {
 }
 
 func (l *anyList) despawnIf(condition func(int, unsafe.Pointer) bool) {
-	var began listState
 	var doomed []int
-	for i := range l.startLoop(&began) {
-		if condition(i, began.view(i)) {
+	l.each(func(i int, view unsafe.Pointer) {
+		if condition(i, view) {
 			doomed = append(doomed, i)
 		}
-	}
+	})
 	for _, i := range doomed {
 		if i < len(l.order) {
 			l.table.found = append(l.table.found, l.order[i])

@@ -17,22 +17,25 @@ type nursery struct {
 	used    int
 }
 
-// keptViews bounds what a burst of spawns leaves behind.
+// keptViews bounds what a burst of spawns leaves behind, and what a list holds while its world does not run it.
 const keptViews = 4096
 
 func (n *nursery) next(components []any) unsafe.Pointer {
 	parts := n.binding.parts
+	if n.used == keptViews {
+		n.views, n.used = nil, 0
+	}
 	if n.used == len(n.views) {
 		view := reflect.New(n.binding.object).UnsafePointer()
 		for _, p := range parts {
-			*p.view(view) = reflect.New(p.Component).UnsafePointer()
+			*p.slotIn(view) = reflect.New(p.Component).UnsafePointer()
 		}
 		n.views = append(n.views, view)
 	}
 	view, given := n.views[n.used], 0
 	n.used++
 	for at, p := range parts {
-		row := *p.view(view)
+		row := *p.slotIn(view)
 		if i := indexOfType(components, p.Component, at); i >= 0 {
 			p.memory.Copy(row, p.memory.Unbox(&components[i]))
 			given++
@@ -55,13 +58,10 @@ func indexOfType(values []any, t reflect.Type, likely int) int {
 }
 
 func (n *nursery) reset() {
-	if n.used > keptViews {
-		n.views, n.used = nil, 0
-	}
-	for _, view := range n.views[:n.used] {
-		for _, p := range n.binding.parts {
-			if p.memory.HasPointers() {
-				p.memory.Release(*p.view(view), 1)
+	for _, p := range n.binding.parts {
+		if p.memory.HasPointers() {
+			for _, view := range n.views[:n.used] {
+				p.memory.Release(*p.slotIn(view), 1)
 			}
 		}
 	}

@@ -25,7 +25,7 @@ func Make[T any](n int) []T {
 	for _, p := range bindingOf(reflect.TypeFor[T]()).onlyViews().parts {
 		column := reflect.MakeSlice(reflect.SliceOf(p.Component), n, n)
 		for i := range views {
-			*p.view(unsafe.Pointer(&views[i])) = column.Index(i).Addr().UnsafePointer()
+			*p.slotIn(unsafe.Pointer(&views[i])) = column.Index(i).Addr().UnsafePointer()
 		}
 	}
 	return views

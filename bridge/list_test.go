@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
@@ -41,6 +42,13 @@ func TestFirstOfAListEqualsTheStartOfASlice(t *testing.T) {
 				sky.kites.Retain(append(kept, bridge.Ptrs(made)...)...)
 				want = slices.DeleteFunc(want, func(k copiedKite) bool { return k.by == by })
 				want = append(want, copiedKite{pace: pace{by}}, copiedKite{pace: pace{1}})
+			},
+			"put back": func(t *rapid.T) {
+				from := rapid.IntRange(0, len(want)).Draw(t, "from")
+				aside := sky.kites.Views()[from:]
+				sky.kites.Reset(&kiteView{&reach{}, &pace{9}})
+				sky.kites.Reset(aside...)
+				want = want[from:]
 			},
 			"filter": func(t *rapid.T) {
 				by := small.Draw(t, "by")
@@ -130,6 +138,60 @@ func TestViewsFollowRowsThatMove(t *testing.T) {
 	})
 }
 
+func TestAConditionNeverSeesWhatIsDespawned(t *testing.T) {
+	const count = 2100 // more than two chunks
+	var sky struct {
+		world bridge.World
+		kites bridge.List[kiteView]
+	}
+	for i := range count {
+		sky.kites.Spawn(pace{i % 4})
+	}
+	sky.world.Run(&sky.kites)
+	bridge.DespawnWhere(&sky.kites, func(p pace) bool { return p.by == 0 })
+	bridge.DespawnWhere(&sky.kites, func(p pace) bool { return 6/p.by == 2 })
+	assert.Equal(t, count/2, sky.kites.Len())
+}
+
+func TestContainersThatAreNotRunDoNotGrow(t *testing.T) {
+	var sky struct {
+		kites    bridge.List[kiteView]
+		byNumber bridge.Map[int, kiteView]
+	}
+	play := func() uint64 {
+		for range 50_000 {
+			sky.kites.Reset()
+			sky.kites.Spawn(pace{1})
+			sky.byNumber.Set(0, &kiteView{})
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	before := play()
+	assert.Less(t, play(), before+500_000)
+	runtime.KeepAlive(&sky)
+}
+
+func TestALoopGoesOnAfterALaterRowHasMoved(t *testing.T) {
+	type furled struct{}
+	var sky struct {
+		world bridge.World
+		kites bridge.List[kiteView]
+	}
+	for by := range 5 {
+		sky.kites.Spawn(pace{by})
+	}
+	sky.world.Run(&sky.kites)
+	w := sky.world.ECS()
+	entities := slices.Collect(ecs.NewQuery(w, ecs.With[pace]()).Entities())
+	for i, k := range sky.kites.All() {
+		assert.Equal(t, i, k.by)
+		w.SetAny(entities[i], furled{})
+	}
+}
+
 func TestAWriteThroughAViewIsAChange(t *testing.T) {
 	var sky struct {
 		world bridge.World
@@ -142,5 +204,9 @@ func TestAWriteThroughAViewIsAChange(t *testing.T) {
 		sky.kites.At(0).far++
 		assert.Len(t, slices.Collect(changed.Entities()), 1)
 		assert.Empty(t, slices.Collect(changed.Entities()))
+		for _, k := range sky.kites.All() {
+			k.far++
+		}
+		assert.Len(t, slices.Collect(changed.Entities()), 1)
 	}
 }

@@ -1,78 +1,68 @@
 package bridge
 
 import (
-	"reflect"
 	"unsafe"
 
 	"github.com/molt/molt/ecs"
 )
 
-// listState is a list's entities. A loop keeps a copy, and so goes over those that it began with.
-type listState struct {
-	table   *table
-	order   []ecs.Entity
-	pending []unsafe.Pointer // views
-}
-
+// refresh makes the order and the views ready for use. From then on the table keeps the views aimed.
 func (l *anyList) refresh() {
-	if l.table != nil {
-		l.table.renewAims()
-		l.settled()
+	if t := l.table; t != nil {
+		if l.settled(); t.views == nil {
+			t.makeViews()
+			for _, e := range l.order {
+				t.follow(e)
+			}
+		}
 	}
 }
 
-// startLoop returns the length of the loop.
+// startLoop returns the list as it is now, for viewAt, and marks all of its components as changed.
 //
 //go:noinline
-func (l *anyList) startLoop(loop *listState) int {
-	l.refresh()
-	*loop = l.listState
-	return len(l.order) + len(l.pending)
+func (l *anyList) startLoop() (order []ecs.Entity, views unsafe.Pointer, pending []unsafe.Pointer) {
+	if l.refresh(); l.table == nil {
+		return nil, nil, l.pending
+	}
+	l.table.markAll()
+	return l.order, l.table.views, l.pending
 }
 
-// aimed returns the view at an index if it is ready, or nil. It is small enough to be inlined.
-func (s *listState) aimed(i int, size uintptr) unsafe.Pointer {
-	if i < len(s.order) {
-		if index := s.order[i].Index(); s.table.isAimed[index] {
-			return unsafe.Add(s.table.views.first, uintptr(index)*size)
-		}
+// viewAt makes no call, so that a loop keeps its registers.
+func viewAt(i int, size uintptr, order []ecs.Entity, views unsafe.Pointer, pending []unsafe.Pointer) unsafe.Pointer {
+	if uint(i) < uint(len(order)) {
+		return unsafe.Add(views, uintptr(order[i].Index())*size)
 	}
-	return nil
+	return pending[i-len(order)]
 }
 
-func (s *listState) aim(i int) unsafe.Pointer {
-	if i >= len(s.order) {
-		return s.pending[i-len(s.order)]
+// each is [List.All].
+func (l *anyList) each(visit func(int, unsafe.Pointer)) {
+	var size uintptr
+	if l.table != nil {
+		size = l.table.viewSize()
 	}
-	t, e := s.table, s.order[i]
-	if e.Index() >= t.views.length {
-		n := cap(t.isAimed)
-		t.views = viewCache{reflect.MakeSlice(reflect.SliceOf(t.binding.object), n, n).UnsafePointer(), n}
-		clear(t.isAimed)
+	order, views, pending := l.startLoop()
+	for i := range len(order) + len(pending) {
+		visit(i, viewAt(i, size, order, views, pending))
 	}
-	view := unsafe.Add(t.views.first, uintptr(e.Index())*t.viewSize())
-	t.point(view, e)
-	t.isAimed[e.Index()] = true
-	return view
 }
-
-func (s *listState) view(i int) unsafe.Pointer {
-	if s.table != nil {
-		if view := s.aimed(i, s.table.viewSize()); view != nil {
-			return view
-		}
-	}
-	return s.aim(i)
-}
-
-// viewSize is that of a struct with a pointer for each part.
-func (t *table) viewSize() uintptr { return uintptr(len(t.stores)) * unsafe.Sizeof(t.views.first) }
 
 // fill writes each entity's view to an array.
 func (l *anyList) fill(array unsafe.Pointer) {
-	var began listState
-	views := unsafe.Slice((*unsafe.Pointer)(array), l.startLoop(&began))
-	for i := range views {
-		views[i] = began.view(i)
+	views := unsafe.Slice((*unsafe.Pointer)(array), l.len())
+	l.each(func(i int, view unsafe.Pointer) { views[i] = view })
+}
+
+// markAll marks every row as changed, unless no query has looked for changes since it last did.
+func (t *table) markAll() {
+	if now := t.tick.Load(); now != t.markedAt {
+		t.markedAt = now
+		for chunk := range t.all.Chunks() {
+			for _, store := range t.stores {
+				store.Column(chunk)
+			}
+		}
 	}
 }

@@ -54,9 +54,24 @@ func TestKeysAndMapsEqualPlainMaps(t *testing.T) {
 				sky.world.RunAll(ecs.NewSchedule(ecs.DespawnIf(func(r reach) bool { return r.far > 9 })))
 				maps.DeleteFunc(want, func(_ int, k copiedKite) bool { return k.far > 9 })
 			},
-			"reset": func(*rapid.T) {
-				sky.keys.Reset()
-				sky.byNumber.Reset()
+			"reset in a loop": func(t *rapid.T) {
+				turns := 0
+				for range sky.byNumber.All() {
+					sky.keys.Reset()
+					sky.byNumber.Reset()
+					turns++
+				}
+				require.Len(t, want, turns)
+				clear(want)
+			},
+			"clear in a loop": func(t *rapid.T) {
+				turns := 0
+				for range sky.byNumber.All() {
+					sky.keys.Clear()
+					sky.byNumber.Clear()
+					turns++
+				}
+				require.Equal(t, min(len(want), 1), turns)
 				clear(want)
 			},
 			"save and restore": func(t *rapid.T) {

@@ -61,7 +61,7 @@ func recountTables(w *ecs.World) {
 	}
 	for _, t := range byTag {
 		if t != nil {
-			t.live, t.isAimed, t.count, t.stale = nil, nil, 0, true
+			t.live, t.isAimed, t.views, t.count, t.stale = nil, nil, nil, 0, true
 			for e := range t.all.Entities() {
 				t.enter(e)
 			}

@@ -40,14 +40,10 @@ type table struct {
 	isAimed []bool
 	aimedAt uint64
 	tick    *atomic.Uint64 // the world's
-	views   viewCache      // a List's
-}
 
-// A viewCache has a view for each entity index, which is aimed again only when the row has moved.
-// An array that it has outgrown lasts as long as its views are used.
-type viewCache struct {
-	first  unsafe.Pointer
-	length int
+	// views is nil, or a List's array with a view for each index that live has room for. They follow their rows at once.
+	views    unsafe.Pointer
+	markedAt uint64 // when a loop last marked every row as changed
 }
 
 // tables holds a world's tables, by their tags.
@@ -62,12 +58,13 @@ func (all *tables) tagged(tag listed) *table {
 
 func (all *tables) moved(e ecs.Entity, tag unsafe.Pointer) {
 	if t := all.tagged(*(*listed)(tag)); t != nil && e.Index() < len(t.isAimed) {
-		t.isAimed[e.Index()] = false
+		if t.isAimed[e.Index()] = false; t.views != nil && !t.isGone(e) {
+			t.follow(e)
+		}
 	}
 }
 
 func (all *tables) removing(e ecs.Entity, tag unsafe.Pointer) {
-	all.moved(e, tag)
 	if t := all.tagged(*(*listed)(tag)); t != nil && !t.isGone(e) {
 		t.leave(e)
 		t.stale = true
@@ -113,6 +110,11 @@ func (b *binding) onlyViews() *binding {
 	return b
 }
 
+// slotIn is view for a struct that is known to hold only views, and so makes no call.
+func (p *part) slotIn(view unsafe.Pointer) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Add(view, p.offset))
+}
+
 // spawn makes an entity of the components that a view points to.
 func (t *table) spawn(view unsafe.Pointer) ecs.Entity {
 	return t.spawnAll(make([]ecs.Entity, 0, 1), []unsafe.Pointer{view})[0]
@@ -121,27 +123,47 @@ func (t *table) spawn(view unsafe.Pointer) ecs.Entity {
 // spawnAll appends an entity for each view.
 func (t *table) spawnAll(spawned []ecs.Entity, views []unsafe.Pointer) []ecs.Entity {
 	t.spawner.SpawnBatch(len(views), func(chunk ecs.Chunk) {
+		entities := chunk.Entities()
+		for _, e := range entities {
+			t.enter(e)
+		}
 		for i, p := range t.binding.parts {
 			column := t.stores[i].Column(chunk)
 			for row, view := range views[:chunk.Len()] {
-				if held := *p.view(view); held != nil {
-					p.memory.Copy(p.memory.At(column, row), held)
+				at := p.memory.At(column, row)
+				if held := *p.slotIn(view); held != nil {
+					p.memory.Copy(at, held)
+				}
+				if t.views != nil {
+					*p.slotIn(t.viewOf(entities[row])) = at
 				}
 			}
 		}
-		for _, e := range chunk.Entities() {
-			t.enter(e)
-		}
-		spawned, views = append(spawned, chunk.Entities()...), views[chunk.Len():]
+		spawned, views = append(spawned, entities...), views[chunk.Len():]
 	})
 	return spawned
 }
 
 func (t *table) enter(e ecs.Entity) {
 	if i := e.Index(); i >= len(t.live) {
-		t.live, t.isAimed = grownTo(t.live, i), grownTo(t.isAimed, i)
+		room, old := cap(t.live), t.views
+		if t.live, t.isAimed = grownTo(t.live, i), grownTo(t.isAimed, i); old != nil && cap(t.live) > room {
+			t.makeViews()
+			copy(unsafe.Slice((*unsafe.Pointer)(t.views), room*len(t.stores)), unsafe.Slice((*unsafe.Pointer)(old), room*len(t.stores)))
+		}
 	}
-	t.live[e.Index()], t.count, t.isSorted = e, t.count+1, false
+	t.live[e.Index()], t.isAimed[e.Index()], t.count, t.isSorted = e, false, t.count+1, false
+}
+
+func (t *table) makeViews() {
+	t.views = unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, cap(t.live)*len(t.stores))))
+}
+
+// viewSize is that of a struct with a pointer for each part.
+func (t *table) viewSize() uintptr { return uintptr(len(t.stores)) * unsafe.Sizeof(t.views) }
+
+func (t *table) viewOf(e ecs.Entity) unsafe.Pointer {
+	return unsafe.Add(t.views, uintptr(e.Index())*t.viewSize())
 }
 
 func (t *table) leave(e ecs.Entity) {
@@ -150,14 +172,27 @@ func (t *table) leave(e ecs.Entity) {
 
 func (t *table) isGone(e ecs.Entity) bool { return e.Index() >= len(t.live) || t.live[e.Index()] != e }
 
+// withoutGone moves whole stretches, since few go at a time.
 func (t *table) withoutGone(entities []ecs.Entity) []ecs.Entity {
 	kept := 0
-	for _, e := range entities {
-		if entities[kept] = e; !t.isGone(e) {
-			kept++
-		}
+	for from := 0; from < len(entities); from++ {
+		n := countLive(entities[from:], t.live)
+		kept += copy(entities[kept:], entities[from:from+n])
+		from += n
 	}
 	return entities[:kept]
+}
+
+// countLive returns how many of the first entities are not gone. Inlined, it would lose its registers.
+//
+//go:noinline
+func countLive(entities, live []ecs.Entity) int {
+	for n, e := range entities {
+		if i := e.Index(); i >= len(live) || live[i] != e {
+			return n
+		}
+	}
+	return len(entities)
 }
 
 func (t *table) doom(e ecs.Entity) {
@@ -180,17 +215,24 @@ func (t *table) release() {
 	ecs.Local[tables](t.world).byTag[t.tag.table] = nil
 }
 
-// point aims a view at an entity's components, and marks them as changed.
-func (t *table) point(view unsafe.Pointer, e ecs.Entity) {
+// follow aims a List's view of an entity. A component that a system has removed is nil.
+func (t *table) follow(e ecs.Entity) {
+	view := t.viewOf(e)
 	for i, p := range t.binding.parts {
-		*(*unsafe.Pointer)(unsafe.Add(view, p.offset)) = t.stores[i].Edit(e)
+		var row unsafe.Pointer
+		if t.stores[i].Has(e) {
+			row = t.stores[i].Edit(e)
+		}
+		*p.slotIn(view) = row
 	}
 }
 
-// aim points the one view that an entity has at its components, unless it does already.
+// aim points the one view that an entity has at its components, and marks them as changed, unless it has already.
 func (t *table) aim(view unsafe.Pointer, e ecs.Entity) {
 	if t.renewAims(); !t.isAimed[e.Index()] {
-		t.point(view, e)
+		for i, p := range t.binding.parts {
+			*p.slotIn(view) = t.stores[i].Edit(e)
+		}
 		t.isAimed[e.Index()] = true
 	}
 }

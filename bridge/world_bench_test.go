@@ -77,15 +77,35 @@ func BenchmarkListPairs(b *testing.B) {
 	b.Run("molt", func(b *testing.B) {
 		for range b.N {
 			world.Run(&list)
-			for _, one := range list.All() {
-				for _, other := range list.All() {
-					if one.y > other.y {
-						one.y--
-					}
-				}
-			}
+			lowerPairs(&list)
 		}
 	})
+	b.Run("At", func(b *testing.B) {
+		for range b.N {
+			world.Run(&list)
+			lowerPairsByIndex(&list)
+		}
+	})
+}
+
+func lowerPairs(list *bridge.List[sunken]) {
+	for _, one := range list.All() {
+		for _, other := range list.All() {
+			if one.y > other.y {
+				one.y--
+			}
+		}
+	}
+}
+
+func lowerPairsByIndex(list *bridge.List[sunken]) {
+	for _, one := range list.All() {
+		for i := 0; i < list.Len(); i++ {
+			if one.y > list.At(i).y {
+				one.y--
+			}
+		}
+	}
 }
 
 // BenchmarkListedTwice times a frame of fifty objects that each stand twice in their container.
