@@ -38,19 +38,22 @@ func (p *porter) finish(ctx context.Context) error {
 
 // nextRound returns the types that own no container of another that is waiting. Those that share a container wait for each other.
 func (s *survey) nextRound(waiting []*report.Type) []*report.Type {
-	game, named := s.hybrid(), map[*report.Type]*types.Named{}
+	game, named, isWaiting := s.hybrid(), map[*report.Type]*types.Named{}, map[*types.Named]bool{}
 	for _, d := range waiting {
 		named[d] = s.lookup(d)
+		isWaiting[named[d]] = true
 	}
-	owners := slices.DeleteFunc(slices.Clone(waiting), func(d *report.Type) bool {
-		return !slices.ContainsFunc(waiting, func(other *report.Type) bool { return other != d && game.Owns(named[d], named[other]) })
-	})
-	ownsAnother := func(d *report.Type) bool { return slices.Contains(owners, d) }
-	isBesideAnOwner := func(d *report.Type) bool {
-		return slices.ContainsFunc(owners, func(owner *report.Type) bool { return game.Share(named[d], named[owner]) })
+	isOwner, isBeside := map[*types.Named]bool{}, map[*types.Named]bool{}
+	for t := range isWaiting {
+		if slices.ContainsFunc(game.Owned(t), func(other *types.Named) bool { return other != t && isWaiting[other] }) {
+			isOwner[t], isBeside[t] = true, true
+			for _, other := range game.Beside(t) {
+				isBeside[other] = true
+			}
+		}
 	}
-	for _, mustWait := range []func(*report.Type) bool{isBesideAnOwner, ownsAnother} {
-		if now := slices.DeleteFunc(slices.Clone(waiting), mustWait); len(now) > 0 {
+	for _, mustWait := range []map[*types.Named]bool{isBeside, isOwner} {
+		if now := slices.DeleteFunc(slices.Clone(waiting), func(d *report.Type) bool { return mustWait[named[d]] }); len(now) > 0 {
 			return now
 		}
 	}

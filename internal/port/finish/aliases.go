@@ -223,16 +223,16 @@ func (p *Plan) checkAliases() {
 		if a.during == nil || a.isPointer {
 			continue
 		}
-		all := p.Of(effects.Scope{Private: a.during}, a.during)
+		life := p.lifeOf(obj.(*types.Var), a.during)
+		all := p.Of(effects.Scope{Private: a.during}, life...)
 		if access, found := all.Find(func(access effects.Access) bool {
 			return (access.Write || a.transforms) && slices.ContainsFunc(a.holders, func(holder *types.Var) bool { return p.Covers(access.Place, holder) })
 		}); found && !p.isOwnPlumbing(access.Pos) {
 			p.block(access.Pos, "use "+a.holders[0].Name()+" itself throughout", "this uses %s while %s is a copy of it, and only one of them would change", a.holders[0].Name(), obj.Name())
 		}
-		mayRun := p.MayRun(a.during)
+		mayRun := p.mayRunIn(life)
 		for _, o := range p.ops {
-			isEarlier := syntax.Within(a.during, o.stmt.Pos()) && o.stmt.Pos() < obj.Pos()
-			if !a.transforms && !o.replaces && !isEarlier && overlap(o.holders, a.holders) && mayRun(o.stmt) && !p.isBlockedAt(o.stmt.Pos()) {
+			if !a.transforms && !o.replaces && !o.inMap && overlap(o.holders, a.holders) && mayRun(o.stmt) && !p.isBlockedAt(o.stmt.Pos()) {
 				p.block(o.stmt.Pos(), "use "+a.holders[0].Name()+" itself throughout", "this changes %s while %s is a copy of it", a.holders[0].Name(), obj.Name())
 			}
 		}
@@ -243,6 +243,16 @@ func (p *Plan) checkAliases() {
 				p.block(ret.Pos(), "change the slice that it is given, and return that", "%s returns another slice than the one that it is given", decl.Name.Name)
 			}
 		}
+	}
+}
+
+func (p *Plan) mayRunIn(code []ast.Node) func(ast.Node) bool {
+	var tests []func(ast.Node) bool
+	for _, node := range code {
+		tests = append(tests, p.MayRun(node))
+	}
+	return func(node ast.Node) bool {
+		return slices.ContainsFunc(tests, func(mayRun func(ast.Node) bool) bool { return mayRun(node) })
 	}
 }
 

@@ -107,11 +107,31 @@ func (p *Plan) useArray(e ast.Expr, l *loops.Loop) bool {
 		}
 	case isIndexed, address != nil && syntax.Around[*ast.CallExpr](p.Index, address) != nil && p.isWorldCall(syntax.Around[*ast.CallExpr](p.Index, address)):
 		return false
+	case call != nil && p.Builtin(call, "len") != nil && p.mustBeConstant(call):
+		p.replace(call, func(*edit.Buffer) string { return "int(" + p.Types[call].Value.String() + ")" })
+		return true
 	case call != nil && p.Builtin(call, "len") != nil && p.isSurelyThere(e):
 		return false
 	}
 	p.block(e.Pos(), "only index it, and range over its indices", "the array %s is copied, sliced or set here, which a list of entities cannot be", types.ExprString(e))
 	return true
+}
+
+// mustBeConstant reports whether a constant is in an array's length, a shift or a constant's declaration.
+func (p *Plan) mustBeConstant(e ast.Expr) bool {
+	if p.Types[e].Value == nil {
+		return false
+	}
+	switch parent := p.Parent(e).(type) {
+	case *ast.ArrayType:
+		return true
+	case *ast.ValueSpec:
+		return p.Parent(parent).(*ast.GenDecl).Tok == token.CONST
+	case ast.Expr:
+		shift, _ := parent.(*ast.BinaryExpr)
+		return shift != nil && shift.Op == token.SHL && p.Types[shift].Value != nil || p.mustBeConstant(parent)
+	}
+	return false
 }
 
 func (p *Plan) staysTheSame(array ast.Expr) bool {

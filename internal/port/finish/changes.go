@@ -15,9 +15,12 @@ import (
 
 // assignment plans c = …, or a variable that is set to a container.
 func (p *Plan) assignment(stmt *ast.AssignStmt, e ast.Expr) bool {
+	if len(stmt.Lhs) > 1 {
+		return p.emptiedTogether(stmt, e)
+	}
 	left, right := syntax.Single(stmt)
 	if right == e && stmt.Tok == token.DEFINE && !p.isPointer(e) {
-		return p.named(left, e)
+		return p.putAside(stmt, left, e) || p.named(left, e)
 	}
 	if _, at := p.Block(stmt); left != e || at < 0 {
 		return false
@@ -70,6 +73,53 @@ func (p *Plan) change(stmt ast.Stmt, c, value ast.Expr) (text func(*edit.Buffer)
 		return method("Reset", elements), false
 	}
 	return nil, false
+}
+
+// shifted plans a removal that is written out, if a statement begins one:
+//
+//	copy(c[i:], c[i+1:])
+//	c[len(c)-1] = nil         =>     c.Despawn(i, i+1)
+//	c = c[:len(c)-1]
+func (p *Plan) shifted(stmt ast.Stmt, c ast.Expr) bool {
+	block, at := p.Block(stmt)
+	first, ok := stmt.(*ast.ExprStmt)
+	if !ok || at < 0 || p.Builtin(first.X, "copy") == nil || p.isAlias(c) && !p.aliasOf(c).isPointer && !p.aliasOf(c).transforms {
+		return false
+	}
+	start := func(e ast.Expr) ast.Expr {
+		if rest, ok := e.(*ast.SliceExpr); ok && rest.High == nil && p.Same(rest.X, c) {
+			return rest.Low
+		}
+		return nil
+	}
+	isLast := func(e ast.Expr) bool { return e != nil && p.Offset(e, -1) != nil && p.IsLenOf(p.Offset(e, -1), c) }
+	index, next := start(first.X.(*ast.CallExpr).Args[0]), start(first.X.(*ast.CallExpr).Args[1])
+	if index == nil || next == nil || p.Offset(next, 1) == nil || !p.Same(p.Offset(next, 1), index) {
+		return false
+	}
+	for _, last := range block[at+1:] {
+		left, right := syntax.Single(last)
+		if slot, ok := left.(*ast.IndexExpr); ok && p.Same(slot.X, c) && isLast(slot.Index) && (p.Types[right].IsNil() || isZeroLiteral(right)) {
+			continue
+		}
+		if cut, ok := right.(*ast.SliceExpr); !ok || !p.Same(left, c) || !p.Same(cut.X, c) || cut.Low != nil || !isLast(cut.High) {
+			return false
+		}
+		whole := span{stmt.Pos(), last.End()}
+		p.handled, p.thinning = append(p.handled, whole), append(p.thinning, whole)
+		p.ops = append(p.ops, op{stmt: last, holders: p.containers[c], disturbs: true})
+		p.edit(whole, func(buf *edit.Buffer) {
+			text := buf.Node(c) + ".Despawn(" + p.asInt(buf, index) + ", " + p.asInt(buf, index) + "+1)"
+			buf.Replace(whole.from, whole.to, buf.Lost(whole.from, whole.to, text)+text)
+		})
+		return true
+	}
+	return false
+}
+
+func isZeroLiteral(e ast.Expr) bool {
+	literal, ok := e.(*ast.CompositeLit)
+	return ok && len(literal.Elts) == 0
 }
 
 // splicedBy returns the index in a call such as remove(c, i), of a function that only takes that element out, or nil.

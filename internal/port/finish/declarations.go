@@ -26,7 +26,19 @@ func (p *Plan) elements(value ast.Expr) func(*edit.Buffer) string {
 	case !isSlice, makesNils, p.containers[value] != nil, !p.IsHandedOver(value):
 		return nil
 	}
+	if literal, ok := value.(*ast.CompositeLit); ok && !p.slots && !p.byValue && !slices.ContainsFunc(literal.Elts, needsItsSlice) {
+		return func(buf *edit.Buffer) string { return buf.Text(literal.Lbrace+1, literal.Rbrace) }
+	}
 	return func(buf *edit.Buffer) string { return p.spread(buf, value) }
+}
+
+// needsItsSlice reports whether an element of a literal has an index, or leaves out its type.
+func needsItsSlice(element ast.Expr) bool {
+	switch element.(type) {
+	case *ast.KeyValueExpr, *ast.CompositeLit:
+		return true
+	}
+	return false
 }
 
 // makesLazily reports whether stmt is `if c == nil { c = make(…) }`, which a list has no need of.

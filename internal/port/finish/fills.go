@@ -13,7 +13,7 @@ import (
 // fill plans c = make([]T, n) when a loop that sets every slot follows. That loop then spawns.
 func (p *Plan) fill(stmt ast.Stmt, c, value ast.Expr) bool {
 	block, at := p.Block(stmt)
-	return at >= 0 && p.fillAfter(block[at+1:], value, func(e ast.Expr) bool { return p.Same(e, c) })
+	return at >= 0 && p.fillAfter(block[at:], value, func(e ast.Expr) bool { return p.Same(e, c) })
 }
 
 // fillsLiteral is fill for x := &Owner{c: make([]T, n)}.
@@ -21,14 +21,15 @@ func (p *Plan) fillsLiteral(pair *ast.KeyValueExpr) bool {
 	stmt := syntax.Around[ast.Stmt](p.Index, pair)
 	owner, right := syntax.Single(stmt)
 	block, at := p.Block(stmt)
-	return owner != nil && at >= 0 && p.literalIn([]ast.Expr{right}) == p.Parent(pair) && p.fillAfter(block[at+1:], pair.Value, func(e ast.Expr) bool {
+	return owner != nil && at >= 0 && p.literalIn([]ast.Expr{right}) == p.Parent(pair) && p.fillAfter(block[at:], pair.Value, func(e ast.Expr) bool {
 		sel, ok := ast.Unparen(e).(*ast.SelectorExpr)
 		return ok && p.Same(sel.X, owner) && p.Var(sel) == p.Var(pair.Key)
 	})
 }
 
-func (p *Plan) fillAfter(after []ast.Stmt, value ast.Expr, isContainer func(ast.Expr) bool) bool {
-	made := p.Builtin(value, "make")
+// fillAfter is given the statements from the one that has the value on.
+func (p *Plan) fillAfter(stmts []ast.Stmt, value ast.Expr, isContainer func(ast.Expr) bool) bool {
+	made, after := p.Builtin(value, "make"), stmts[1:]
 	if made == nil || len(made.Args) < 2 || len(after) == 0 || !p.Of(noScope, value).Pure() ||
 		slices.ContainsFunc(slices.Collect(syntax.All[ast.Expr](value)), func(e ast.Expr) bool { return p.containers[e] != nil }) {
 		return false
@@ -39,6 +40,9 @@ func (p *Plan) fillAfter(after []ast.Stmt, value ast.Expr, isContainer func(ast.
 	l := loops.Read(p.Program, after[0])
 	if l == nil || l.Form != loops.Ranging && l.Form != loops.Counting || !isContainer(l.Container) || l.Limit != nil && !p.Same(l.Limit, made.Args[1]) ||
 		len(p.Jumps(syntax.LoopBody(l.Stmt))) > 0 || l.Held != nil || l.Copy != nil || p.Changes(l.Key, syntax.LoopBody(l.Stmt)) != nil || p.changesCount(made.Args[1], l) {
+		return false
+	}
+	if p.changesDuring(made.Args[1], stmts[0]) || p.hidesPartOf(stmts[0], made.Args[1]) { // the loop works the count out afterwards
 		return false
 	}
 	at := slices.IndexFunc(l.Body, func(stmt ast.Stmt) bool {
@@ -66,6 +70,12 @@ func (p *Plan) fillAfter(after []ast.Stmt, value ast.Expr, isContainer func(ast.
 		})
 	}
 	return true
+}
+
+// hidesPartOf reports whether a statement declares a name that an expression uses for something else.
+func (p *Plan) hidesPartOf(stmt ast.Stmt, e ast.Expr) bool {
+	used := edit.Identifiers(e)
+	return slices.ContainsFunc(slices.Collect(syntax.All[*ast.Ident](stmt)), func(id *ast.Ident) bool { return p.Defs[id] != nil && used[id.Name] })
 }
 
 // isAside reports whether a statement only sets something to a constant, and that is no part of the count.

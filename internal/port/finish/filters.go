@@ -64,6 +64,9 @@ func (p *Plan) filterByFunction(l *loops.Loop, f *loops.Filter) {
 	if l.Copy != nil && !usesSlot && !p.readsContainer(l) && !p.Outlives(l.Copy) {
 		l.Held, l.Copy = l.Copy, nil // only the copies are ever seen again
 	}
+	if p.checkNameable(l); p.byValue {
+		p.checkCollected(l, f)
+	}
 	p.filters = append(p.filters, f.Kept)
 	p.thinning = append(p.thinning, span{f.Decl.Pos(), f.Decl.End()}, span{f.Ending[0].Pos(), last.End()})
 	p.ops = append(p.ops, op{stmt: last, holders: p.containers[l.Container], disturbs: true})
@@ -94,6 +97,13 @@ func (p *Plan) filterByFunction(l *loops.Loop, f *loops.Filter) {
 	}
 	p.answer(l, f.Keeps, false)
 	p.edit(l.Stmt, func(buf *edit.Buffer) { p.wrapInDespawnIf(buf, l, body.Lbrace, element) })
+}
+
+// checkNameable looks for a variable that hides the type from the function that a loop becomes.
+func (p *Plan) checkNameable(l *loops.Loop) {
+	if named, ok := syntax.Deref(l.Element).(*types.Named); ok && named.Obj().Pkg() == p.PackageAt(l.Stmt.Pos()) && naming.Shadowed(p.Index, l.Stmt.Pos(), named.Obj().Name()) {
+		p.block(l.Stmt.Pos(), "rename the variable", "a variable hides the type %s here, which the filter has to name", named.Obj().Name())
+	}
 }
 
 // canBeFunction reports whether a loop's body means the same in a function of its own, but for one statement.
@@ -191,12 +201,7 @@ func (p *Plan) answer(l *loops.Loop, runs [][]ast.Stmt, verdict bool) {
 	for _, run := range runs {
 		whole := span{run[0].Pos(), run[len(run)-1].End()}
 		if check != nil && check.Init == nil && check.Else == nil && slices.Equal(check.Body.List, run) {
-			p.replace(check, func(buf *edit.Buffer) string {
-				if verdict {
-					return "return " + buf.Node(check.Cond)
-				}
-				return "return " + edit.Negated(p.Info, check.Cond, buf.Node)
-			})
+			p.replace(check, func(buf *edit.Buffer) string { return "return " + p.asBool(buf, check.Cond, !verdict) })
 			answered = append(answered, last)
 			continue
 		}
@@ -249,10 +254,7 @@ func (p *Plan) deleteFunc(c ast.Expr, call *ast.CallExpr) func(*edit.Buffer) str
 
 // despawnIf returns the call for a condition. A pure one of a single component goes down that one's column.
 func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement func(ast.Node) bool, condition ast.Expr, negate bool) string {
-	text := buf.Node(condition)
-	if negate {
-		text = edit.Negated(p.Info, condition, buf.Node)
-	}
+	text := p.asBool(buf, condition, negate)
 	var fields []*types.Var
 	isColumn := !p.slots && p.Of(effects.Scope{Private: condition}, condition).Pure() && !p.readsHolder(p.containers[c], condition, p.handled...)
 	ast.Inspect(condition, func(node ast.Node) bool {
@@ -273,4 +275,15 @@ func (p *Plan) despawnIf(buf *edit.Buffer, c ast.Expr, element string, isElement
 		return bridge(buf, c) + "DespawnWhere(" + container + ", func(" + element + " " + components[0].TypeAt(buf, c.Pos()) + ") bool { return " + text + " })"
 	}
 	return container + ".DespawnIf(func(" + element + " " + p.elementType(buf, c) + ") bool { return " + text + " })"
+}
+
+func (p *Plan) asBool(buf *edit.Buffer, condition ast.Expr, negate bool) string {
+	text := buf.Node(condition)
+	if negate {
+		text = edit.Negated(p.Info, condition, buf.Node)
+	}
+	if _, isNamed := types.Unalias(p.TypeOf(condition)).(*types.Named); isNamed {
+		return "bool(" + text + ")"
+	}
+	return text
 }

@@ -60,6 +60,12 @@ type Plan struct {
 	// readings are the uses of a container as a slice, and readers their expressions.
 	readings []effects.Reading
 	readers  []ast.Expr
+	// loners are the mentions of pointers to objects that are in no container.
+	loners []ast.Expr
+	// together holds the containers that are emptied in one statement with other variables.
+	together []ast.Expr
+	asides   []aside
+	nilTests []*ast.BinaryExpr
 	// lookups holds the operands that become calls.
 	lookups []lookup
 	// emptied holds the values that filters start from.
@@ -95,6 +101,8 @@ type op struct {
 	disturbs bool
 	// replaces is set if it only puts another object in one slot.
 	replaces bool
+	// inMap is set if it changes a map's entries, which every copy of the map sees.
+	inMap bool
 }
 
 // Plan plans the full stage of a type.
@@ -124,6 +132,8 @@ func (g *Game) plan(t *types.Named, slots bool, plain ...*types.Func) *Plan {
 	p.checkLoops()
 	p.checkAliases()
 	p.checkReadings()
+	p.checkAsides()
+	p.checkNilTests()
 	p.checkOwners()
 	p.checkRepeats()
 	p.checkObjects()
@@ -191,7 +201,7 @@ func Edits(buf *edit.Buffer, plans []*Plan) (changes []represent.Change) {
 			}
 		}
 	}
-	return changes
+	return append(changes, editsTogether(buf, plans)...)
 }
 
 func (p *Plan) holds(holder *types.Var) bool { return slices.Contains(p.Holders, holder) }

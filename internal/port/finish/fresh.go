@@ -31,19 +31,46 @@ func (p *Plan) isNewObject(e ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return e.Op == token.AND && types.Identical(p.TypeOf(e.X), p.t) && !syntax.Has[*ast.StarExpr](e.X) && p.isNewValue(e.X)
 	case *ast.CallExpr:
-		return types.Identical(p.TypeOf(e), types.NewPointer(p.t)) && p.returnsOnly(e, p.isNewObject)
+		return types.Identical(p.TypeOf(e), types.NewPointer(p.t)) && (p.Builtin(e, "new") != nil && p.Types[e.Args[0]].IsType() || p.returnsOnly(e, p.isNewObject))
 	case *ast.Ident:
 		v := p.Var(e)
-		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || p.LoopAround(e) != p.LoopAround(p.Definition(v)) {
+		if !syntax.IsLocal(v) || p.Initial(v) == nil || p.Changes(v, nil) != nil || p.Outlives(v) || !p.runsOnceFor(e, v) {
 			return false
 		}
 		mentions := p.Mentions(v)
 		return mentions[len(mentions)-1] == e && p.isNewObject(p.Initial(v)) && !slices.ContainsFunc(mentions[:len(mentions)-1], func(id *ast.Ident) bool {
 			sel, ok := p.Parent(id).(*ast.SelectorExpr)
-			return !ok || p.Var(sel) == nil && !p.keepsReceiver(sel)
+			return !ok || p.Var(sel) == nil && !p.keepsReceiver(sel) || p.givesOutPointer(sel) || p.isBeside(id, e)
 		})
 	}
 	return false
+}
+
+// runsOnceFor reports whether a mention of a local runs at most once each time that its declaration does.
+func (p *Plan) runsOnceFor(mention *ast.Ident, v *types.Var) bool {
+	if p.FuncAround(mention) == nil {
+		return false
+	}
+	loop := p.LoopAround(mention)
+	jumpsBack := slices.ContainsFunc(slices.Collect(syntax.All[*ast.BranchStmt](p.FuncAround(mention))), func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO })
+	return loop == p.LoopAround(p.Definition(v)) && !jumpsBack && (syntax.LoopBody(loop) == nil || syntax.Within(syntax.LoopBody(loop), v.Pos()))
+}
+
+// isBeside reports whether an earlier mention of a variable is in the statement of its last, and so may be read after that.
+func (p *Plan) isBeside(earlier, last *ast.Ident) bool {
+	return syntax.Around[ast.Stmt](p.Index, earlier) == syntax.Around[ast.Stmt](p.Index, last)
+}
+
+// givesOutPointer reports whether the use of a field or a method may leave its function with a pointer into the struct.
+func (p *Plan) givesOutPointer(sel *ast.SelectorExpr) bool {
+	if p.Var(sel) != nil && p.UseOf(sel) != syntax.Addressed {
+		return false
+	}
+	call, isCalled := p.Parent(sel).(*ast.CallExpr)
+	if outer, ok := p.Parent(sel).(*ast.SelectorExpr); ok {
+		return p.givesOutPointer(outer)
+	}
+	return !isCalled || call.Fun != sel || !syntax.IsPlain(p.TypeOf(call))
 }
 
 // keepsReceiver reports whether a selector is a call of a method that only selects from its receiver.
@@ -80,7 +107,7 @@ func (p *Plan) isHome(v *types.Var) bool {
 	}
 	earlier, last := mentions[:len(mentions)-1], mentions[len(mentions)-1]
 	if !p.Outlives(v) {
-		return !p.IsCopiedWhileInUse(last) && !slices.ContainsFunc(earlier, func(id *ast.Ident) bool { return !p.StaysPut(id) })
+		return !p.IsCopiedWhileInUse(last) && !slices.ContainsFunc(earlier, func(id *ast.Ident) bool { return !p.StaysPut(id) || p.isBeside(id, last) && p.isGiven(last) })
 	}
 	// Only its last mention may give out a pointer.
 	_, isAddressed := p.Parent(last).(*ast.UnaryExpr)
@@ -88,6 +115,12 @@ func (p *Plan) isHome(v *types.Var) bool {
 		_, isSelected := p.Parent(id).(*ast.SelectorExpr)
 		return p.FuncAround(id) != p.FuncAround(p.Definition(v)) || id != last && (!isSelected || p.UseOf(id) == syntax.Addressed)
 	})
+}
+
+// isGiven reports whether a value is an argument of one of the game's functions, which may change it.
+func (p *Plan) isGiven(e ast.Expr) bool {
+	call, ok := p.Parent(e).(*ast.CallExpr)
+	return ok && p.Callee(call) != nil
 }
 
 // startsNew reports whether a variable starts as a new struct. For a parameter, each caller has to give one.

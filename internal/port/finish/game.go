@@ -17,11 +17,15 @@ type Game struct {
 	*represent.Survey
 	// runs holds the calls of a world for each type.
 	runs map[*types.Named][]*ast.CallExpr
+	// runIn holds the types that are run in each container.
+	runIn map[*types.Var][]*types.Named
 	// variables holds the fields and package variables that carry each type.
 	variables map[*types.Named][]*types.Var
 	compared  map[*types.Named][]*ast.BinaryExpr
-	// sequences holds the expressions in functions that have each type as their element.
+	// sequences holds the expressions that have each type as their element.
 	sequences map[types.Type][]ast.Expr
+	// unkeyed holds the fields that some literal sets without naming them.
+	unkeyed map[*types.Var]bool
 
 	// functions has the names of those that methods become.
 	functions map[*types.Func]string
@@ -35,19 +39,25 @@ type Game struct {
 
 // Read indexes a game.
 func Read(s *represent.Survey) *Game {
-	g := &Game{Survey: s, runs: map[*types.Named][]*ast.CallExpr{}, variables: map[*types.Named][]*types.Var{}, compared: map[*types.Named][]*ast.BinaryExpr{}}
-	g.functions, g.names = map[*types.Func]string{}, naming.NewRegistry(s.Index, nil)
-	g.sequences = map[types.Type][]ast.Expr{}
-	for _, decl := range s.Funcs {
-		for e := range syntax.All[ast.Expr](decl) {
-			if tv := s.Types[e]; tv.IsValue() && elementOf(tv.Type) != nil {
-				g.sequences[elementOf(tv.Type)] = append(g.sequences[elementOf(tv.Type)], e)
-			}
-		}
+	g := &Game{
+		Survey:    s,
+		runs:      map[*types.Named][]*ast.CallExpr{},
+		runIn:     map[*types.Var][]*types.Named{},
+		variables: map[*types.Named][]*types.Var{},
+		compared:  map[*types.Named][]*ast.BinaryExpr{},
+		sequences: map[types.Type][]ast.Expr{},
+		unkeyed:   map[*types.Var]bool{},
+		functions: map[*types.Func]string{},
+		names:     naming.NewRegistry(s.Index, nil),
 	}
 	for _, pkg := range s.Packages {
 		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
+			if tv := s.Types[e]; tv.IsValue() && elementOf(tv.Type) != nil {
+				g.sequences[elementOf(tv.Type)] = append(g.sequences[elementOf(tv.Type)], e)
+			}
 			switch n := e.(type) {
+			case *ast.CompositeLit:
+				g.noteUnkeyed(n)
 			case *ast.CallExpr:
 				g.noteRun(n)
 			case *ast.BinaryExpr:
@@ -78,7 +88,8 @@ func (g *Game) noteRun(call *ast.CallExpr) {
 	}
 	for _, systems := range call.Args[1:] {
 		for _, t := range g.typesRunIn(systems) {
-			g.runs[t] = append(g.runs[t], call)
+			container := g.Var(g.containerOf(call))
+			g.runs[t], g.runIn[container] = append(g.runs[t], call), append(g.runIn[container], t)
 		}
 	}
 }
@@ -120,16 +131,22 @@ func (g *Game) IsFinished(t *types.Named) bool {
 	})
 }
 
-// Owns reports whether a struct has a container of another's objects.
-func (g *Game) Owns(t, other *types.Named) bool {
-	return slices.ContainsFunc(g.runs[other], func(call *ast.CallExpr) bool { return syntax.HasField(t, g.Var(g.containerOf(call))) })
+// Owned returns the types whose containers are fields of a struct.
+func (g *Game) Owned(t *types.Named) (owned []*types.Named) {
+	for _, field := range syntax.Fields(t) {
+		owned = append(owned, g.runIn[field]...)
+	}
+	return owned
 }
 
-// Share reports whether two types are the same, or are run in one container.
-func (g *Game) Share(a, b *types.Named) bool {
-	return a == b || slices.ContainsFunc(g.runs[a], func(call *ast.CallExpr) bool {
-		return slices.ContainsFunc(g.runs[b], func(other *ast.CallExpr) bool { return g.Var(g.containerOf(call)) == g.Var(g.containerOf(other)) })
-	})
+// Beside returns the types that are run in a type's containers.
+func (g *Game) Beside(t *types.Named) (beside []*types.Named) {
+	for _, call := range g.runs[t] {
+		if container := g.Var(g.containerOf(call)); container != nil {
+			beside = append(beside, g.runIn[container]...)
+		}
+	}
+	return beside
 }
 
 // isInWorld reports whether a field is a world, or one of its containers.

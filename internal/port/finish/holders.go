@@ -35,11 +35,7 @@ func (p *Plan) findHolders() bool {
 		p.block(p.Holders[0].Pos(), "keep the objects in slices of pointers, and loop over all of each", "%s objects are in slots that may be empty or hold other types, and also in a map, a list or a pool", p.name())
 		return false
 	}
-	for _, v := range slices.Concat(p.variables[p.t], p.FlowOf(p.t).Holders) {
-		if !p.holds(v) {
-			p.block(v.Pos(), "keep the fields that you need, or an id to look it up by", "%s keeps a %s beside its container, and that may outlive the entity", v.Name(), p.name())
-		}
-	}
+	p.checkKeepers()
 	return true
 }
 
@@ -71,7 +67,7 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 		element, named = types.NewPointer(p.t), nil
 	}
 	m, isMap := t.Underlying().(*types.Map)
-	isKeyed := isMap && types.Identical(m.Key(), types.NewPointer(p.t)) && syntax.IsPlain(m.Elem())
+	isKeyed := isMap && types.Identical(m.Key(), types.NewPointer(p.t)) && (syntax.IsPlain(m.Elem()) || types.IsInterface(m.Elem()) && p.isRunAlone(container))
 	if isKeyed {
 		element = m.Key()
 	}
@@ -110,6 +106,11 @@ func (p *Plan) addHolder(container ast.Expr, call *ast.CallExpr) bool {
 		return true
 	}
 	return false
+}
+
+// isRunAlone reports whether no world looks for objects of another type in a container.
+func (p *Plan) isRunAlone(container ast.Expr) bool {
+	return !slices.ContainsFunc(p.runIn[p.Var(container)], func(t *types.Named) bool { return t != p.t })
 }
 
 // passedAs returns the variables that callers give for a parameter.

@@ -48,7 +48,7 @@ func (p *Plan) loop(l *loops.Loop) bool {
 	r, isRange := l.Stmt.(*ast.RangeStmt)
 	isDirect := isRange && ast.Unparen(r.X) == l.Container
 	isSteady := (l.Form == loops.Ranging || l.Form == loops.Counting) && l.Limit == nil && l.Outer == nil && !p.changesContainer(l)
-	if !isDirect && !isSteady || l.Key != nil && !isDirect && p.Changes(l.Key, syntax.LoopBody(l.Stmt)) != nil {
+	if !isDirect && (!isSteady || l.Key != nil && (l.Key.Type() != types.Typ[types.Int] || p.Changes(l.Key, syntax.LoopBody(l.Stmt)) != nil)) {
 		return false
 	}
 	p.loops = append(p.loops, pendingLoop{body: syntax.LoopBody(l.Stmt), loop: l, holders: p.containers[l.Container]})
@@ -107,8 +107,11 @@ func (p *Plan) nameElement(l *loops.Loop) (name string) {
 			continue
 		}
 		if name == "" {
+			if name = p.takeName(l, slot); name != "" {
+				continue
+			}
 			name = p.freshName(l)
-		} else if _, found := p.PackageAt(slot.Pos()).Scope().Innermost(slot.Pos()).LookupParent(name, slot.Pos()); found != nil && syntax.Within(l.Stmt, found.Pos()) && found != l.Held && found != l.Copy {
+		} else if _, found := p.PackageAt(slot.Pos()).Scope().Innermost(slot.Pos()).LookupParent(name, slot.Pos()); found != nil && syntax.Within(l.Stmt, found.Pos()) && found != l.Held && found != l.Copy && !p.isHandled(span{found.Pos(), found.Pos()}) {
 			continue
 		}
 		var whole ast.Expr = slot
@@ -122,6 +125,23 @@ func (p *Plan) nameElement(l *loops.Loop) (name string) {
 		p.replace(whole, func(*edit.Buffer) string { return text })
 	}
 	return name
+}
+
+// takeName makes the variable of a statement such as b := c[i] the loop's own, and returns its name, or "".
+func (p *Plan) takeName(l *loops.Loop, slot *ast.IndexExpr) string {
+	stmt := syntax.Around[ast.Stmt](p.Index, slot)
+	left, right := syntax.Single(stmt)
+	v := p.Var(left)
+	if v == nil || p.Definition(v) != left || !slices.Contains(l.Body, stmt) || !l.IsElement(right) || syntax.Is[*types.Struct](v.Type()) || p.Changes(v, nil) != nil {
+		return ""
+	}
+	for id := range syntax.All[*ast.Ident](l.Stmt) {
+		if id.Name == v.Name() && p.ObjectOf(id) != v {
+			return ""
+		}
+	}
+	p.remove(stmt)
+	return v.Name()
 }
 
 // namesIn returns the variables that have been added to the function around a node.

@@ -15,15 +15,14 @@ import (
 
 // checkRepeats looks for an object that may stand in two places.
 func (p *Plan) checkRepeats() {
-	const remedy = "add each object once, where it is made"
 	for _, holder := range p.Holders {
 		if isArray(holder.Type()) && !p.byValue {
 			for _, pos := range p.ArrayRepeats(holder) {
-				p.block(pos, remedy, "this may put one %s in an array twice, or move it between containers", p.name())
+				p.blockRepeat(pos, "this may put one %s in an array twice")
 			}
 		} else if syntax.Is[*types.Map](holder.Type()) {
 			if pos := p.MapRepeats(holder.Type(), p.keyed); pos.IsValid() {
-				p.block(pos, remedy, "this may give one %s two keys, or move it between containers", p.name())
+				p.blockRepeat(pos, "this may give one %s two keys")
 			}
 		}
 	}
@@ -45,7 +44,7 @@ func (p *Plan) checkRepeats() {
 		case p.collectsOwn(p.StmtAt(pos)):
 			p.block(pos, "collect only the old ones in this loop, and append the new ones after it", "this collects %s objects among new ones, or twice, and entities keep the order in which they were spawned", p.name())
 		default:
-			p.block(pos, remedy, "this may put one %s in a slice twice, or move it between containers", p.name())
+			p.blockRepeat(pos, "this may put one %s in a slice twice")
 		}
 	}
 }
@@ -75,21 +74,24 @@ func (p *Plan) checkObjects() {
 		if p.Object.Holding(field) != nil && !represent.Movable(field) && !isReference && !p.isInWorld(field) {
 			p.block(field.Pos(), "keep it behind a pointer, or outside the "+p.name(), "%s.%s cannot be part of a component", p.name(), field.Name())
 		}
+		if c := p.Object.Holding(field); field.Embedded() && c != nil && !c.AsIs {
+			p.checkPromoted(field)
+		}
 	}
 	sites := p.runSites()
 	add(p.Unembeddable(p.Object))
 	add(p.Unviewable(p.Object, sites))
-	if p.byValue {
+	if why := p.HeldByValue(p.t); p.byValue || why != nil && len(p.sequences[p.t]) == 0 {
 		p.checkValues()
 	} else {
-		add(p.HeldByValue(p.t))
+		add(why)
 	}
 	for _, cause := range p.Stashed(p.t, p.isOwnPlumbing) {
 		if !p.isBlockedAt(cause.Pos) {
 			p.block(cause.Pos, "pass on the fields that are needed", "a %s %s, and may outlive its entity there", p.name(), cause.What)
 		}
 	}
-	exempt := append(p.containerValues(), p.emptied...)
+	exempt := slices.Concat(p.containerValues(), p.emptied, p.loners)
 	for _, kept := range p.filters {
 		for _, id := range append(slices.Clip(p.Mentions(kept)), p.Definition(kept)) {
 			exempt = append(exempt, id)
@@ -113,6 +115,19 @@ func (p *Plan) checkObjects() {
 	}
 	if !p.keepsViews() {
 		p.compareEntities()
+	}
+}
+
+// checkPromoted looks for a method that the type would lose, once an embedded field lies one level deeper.
+func (p *Plan) checkPromoted(field *types.Var) {
+	fields := syntax.Fields(p.t)
+	for method := range types.NewMethodSet(types.NewPointer(p.t)).Methods() {
+		if name, path := method.Obj().Name(), method.Index(); len(path) > 1 && fields[path[0]] == field && slices.ContainsFunc(fields, func(other *types.Var) bool {
+			found, _, _ := types.LookupFieldOrMethod(other.Type(), true, method.Obj().Pkg(), name)
+			return other != field && other.Embedded() && found != nil
+		}) {
+			p.block(field.Pos(), "declare "+name+" on "+p.name()+" itself", "%s gets %s from %s, and would not once that is in a component", p.name(), name, field.Name())
+		}
 	}
 }
 

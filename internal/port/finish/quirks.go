@@ -36,15 +36,26 @@ func (p *Plan) explain(e ast.Expr) {
 	left, right := syntax.Single(stmt)
 	slot, _ := left.(*ast.IndexExpr)
 	call, _ := p.Parent(e).(*ast.CallExpr)
+	_, at := p.Block(stmt)
 	switch {
+	case p.UseOf(e) == syntax.Assigned && (at < 0 || left == nil):
+		p.block(e.Pos(), "set it in a statement of its own", "%s is set together with other variables, or in the header of an if, a for or a switch", name)
 	case isLinked(p.TypeOf(e)):
 		p.block(e.Pos(), "keep the objects in a []*"+p.name(), "%s is a container/list, which can go if you only push new objects to its back, and remove each in its own turn", name)
 	case call != nil && p.Callee(call) != nil && strings.Contains(strings.ToLower(p.Callee(call).FullName()), "sort"):
 		p.block(e.Pos(), "sort a copy where the order is needed", "this sorts %s, and entities keep the order in which they were spawned", name)
 	case call != nil && slices.Contains(p.plain, p.Callee(call)):
 		p.block(e.Pos(), "write a second function for the container", "%s is given other slices too, and may change or keep this one", p.Callee(call).Name())
+	case p.byValue && slot != nil && ast.Unparen(slot.X) == e:
+		p.block(e.Pos(), "change the element through a pointer, or set it to a literal", "this copies a %s into %s, and the copy would share its components", p.name(), name)
+	case p.byValue && left == e && p.Builtin(right, "append") != nil && p.Same(right.(*ast.CallExpr).Args[0], e):
+		p.block(e.Pos(), "append a literal, or what a constructor returns", "this appends a copy of a %s that may still be in use, and the two would share their components", p.name())
+	case left == e && p.isAlias(e) && !p.aliasOf(e).transforms && !p.aliasOf(e).isPointer:
+		p.block(e.Pos(), "use another variable for the result", "this changes %s, which is a copy of the container %s", name, p.containers[e][0].Name())
 	case slot != nil && ast.Unparen(slot.X) == e:
 		p.block(e.Pos(), "remove the old object, and append the new one", "this replaces an element of %s in its place", name)
+	case left == e && p.containers[right] != nil:
+		p.block(e.Pos(), "fill "+name+" itself", "this moves the objects of %s to %s, and entities stay in their list", types.ExprString(right), name)
 	case left == e && p.Var(right) != nil:
 		p.block(e.Pos(), "filter with one loop that only skips elements or ends each turn by keeping one", "%s is set to %s, which may hold its objects in another order, or others'", name, types.ExprString(right))
 	case left == e:
@@ -75,6 +86,8 @@ func (p *Plan) explainDisturbance(o op, pending pendingLoop) {
 	r := loops.RemovalAt(p.Index, stmt)
 	switch l := pending.loop; {
 	case p.isBlockedAt(o.stmt.Pos()):
+	case pending.frozen && l != nil && l.Form == loops.OverList:
+		p.block(o.stmt.Pos(), "keep the objects in a []*"+p.name(), "this changes %s while the loop at %s goes over it, and that loop would not see the change", name, p.Position(l.Stmt.Pos()))
 	case pending.frozen:
 		p.block(o.stmt.Pos(), "collect those, and add them after the filter", "this changes %s while the filter at %s goes over it, and the filter then undoes that", name, p.Position(pending.body.Pos()))
 	case r != nil && l.Names(r.Index, l.Key) && syntax.Within(l.Stmt, stmt.Pos()):

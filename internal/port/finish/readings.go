@@ -70,15 +70,39 @@ func overlap(a, b []*types.Var) bool {
 	return slices.ContainsFunc(a, func(holder *types.Var) bool { return slices.Contains(b, holder) })
 }
 
-// arrays returns those of the containers that are slices, and one container for each.
+// arrays returns those of the containers that are slices, and an expression for each. A container that only systems
+// go over is never read, so the values that it is set to count too.
 func (p *Plan) arrays() map[*effects.Array]ast.Expr {
 	found, seen := map[*effects.Array]ast.Expr{}, map[*effects.Array]bool{}
-	for container := range p.containers {
-		if whole := p.ArrayOf(container); whole != nil && !seen[whole] && !slices.Contains(p.readers, container) && !p.isAlias(container) {
-			found[p.Apart(container, p.readings)], seen[whole] = container, len(whole.Holders) > 0
+	add := func(slice ast.Expr) {
+		if whole := p.ArrayOf(slice); whole != nil && !seen[whole] {
+			found[p.Apart(slice, p.readings)], seen[whole] = slice, len(whole.Holders) > 0
 		}
 	}
+	for container := range p.containers {
+		if !slices.Contains(p.readers, container) && !p.isAlias(container) {
+			add(container)
+		}
+	}
+	for _, value := range p.valuesSet() {
+		add(value)
+	}
 	return found
+}
+
+// valuesSet returns all that the containers are set to, where that is one expression.
+func (p *Plan) valuesSet() (values []ast.Expr) {
+	for _, holder := range p.Holders {
+		values = append(values, p.Initial(holder))
+	}
+	for c := range p.containers {
+		if pair, ok := p.Parent(c).(*ast.KeyValueExpr); ok && pair.Key == c {
+			values = append(values, pair.Value)
+		} else if left, right := syntax.Single(p.Parent(c)); left == c {
+			values = append(values, right)
+		}
+	}
+	return slices.DeleteFunc(values, func(value ast.Expr) bool { return value == nil })
 }
 
 // sitesOf returns the code at which each change takes effect.

@@ -22,21 +22,20 @@ func (p *Plan) checkSlots() {
 	}))
 	exempt := p.containerValues()
 	for _, o := range p.ops {
-		if _, right := syntax.Single(o.stmt); right != nil {
-			exempt = append(exempt, right)
-			for part := range syntax.All[*ast.SliceExpr](right) {
+		if stmt, ok := o.stmt.(*ast.AssignStmt); ok {
+			exempt = append(exempt, stmt.Rhs...)
+			for part := range syntax.All[*ast.SliceExpr](stmt.Rhs...) {
 				exempt = append(exempt, part)
 			}
 		}
 	}
-	for _, decl := range p.Funcs {
-		for e := range syntax.All[ast.Expr](decl) {
+	for _, pkg := range p.Packages {
+		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
 			if v := p.Var(e); syntax.IsLocal(v) && (slices.Contains(p.filters, v) || v.Type() == types.Type(p.t) && !p.isPointedTo(v) || p.isNewObject(e)) {
 				exempt = append(exempt, e)
 			}
 			p.checkSpread(e)
 			p.checkScratch(e)
-			p.checkDelayed(e)
 		}
 	}
 	isSlot := func(v effects.Value) bool {
@@ -49,7 +48,7 @@ func (p *Plan) checkSlots() {
 	}
 	for _, v := range slices.SortedFunc(maps.Keys(p.viewed), func(a, b *types.Var) int { return int(a.Pos() - b.Pos()) }) {
 		if p.Outlives(v) {
-			p.block(v.Pos(), "take a pointer to the element in place of the copy", "%s is a copy of a %s, and a pointer to it is kept", v.Name(), p.name())
+			p.block(v.Pos(), "copy only the fields that you need, or use a pointer if you mean the element itself", "%s is a copy of a %s, and a pointer to it is kept or compared", v.Name(), p.name())
 		}
 	}
 }
@@ -59,24 +58,6 @@ func (p *Plan) isPointedTo(v *types.Var) bool {
 		_, isAddress := p.Parent(id).(*ast.UnaryExpr)
 		return isAddress
 	})
-}
-
-// checkDelayed looks for a copy that is made for a call which runs later.
-func (p *Plan) checkDelayed(e ast.Expr) {
-	var copied []ast.Expr
-	switch e := e.(type) {
-	case *ast.CallExpr:
-		if _, isDeferred := p.Parent(e).(*ast.DeferStmt); isDeferred {
-			copied = p.Arguments(e)
-		}
-	case *ast.SelectorExpr:
-		if p.Selections[e] != nil && p.Selections[e].Kind() == types.MethodVal && p.CallAt(e.Sel) == nil {
-			copied = []ast.Expr{e.X}
-		}
-	}
-	if slices.ContainsFunc(copied, func(value ast.Expr) bool { return p.TypeOf(value) == types.Type(p.t) }) && !p.isBlockedAt(e.Pos()) {
-		p.block(e.Pos(), "pass the fields that it needs", "this copies a %s for a later call, and the copy would share its components", p.name())
-	}
 }
 
 // checkSpread looks for structs that are copied from one slice that is no container to another.

@@ -114,9 +114,12 @@ func (p *Plan) use(e ast.Expr) {
 			return
 		}
 	}
-	if stmt := syntax.Around[ast.Stmt](p.Index, e); p.makesLazily(stmt, e) {
+	test, isCompared := p.Parent(e).(*ast.BinaryExpr)
+	switch stmt := syntax.Around[ast.Stmt](p.Index, e); {
+	case p.makesLazily(stmt, e):
 		p.remove(stmt)
-	} else if !p.returnsChanged(e) && !p.read(e) {
+	case isCompared && p.comparedWithNil(test, e), p.shifted(stmt, e), p.returnsChanged(e), p.read(e):
+	default:
 		p.explain(e)
 	}
 }
@@ -175,7 +178,7 @@ func (p *Plan) index(e *ast.IndexExpr) bool {
 		if pos := p.Recovers(stmt); pos.IsValid() {
 			p.block(stmt.Pos(), "recover around something smaller", "this panics if the map is nil, and the game may recover from that")
 		}
-		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)]})
+		p.ops = append(p.ops, op{stmt: stmt, holders: p.containers[ast.Unparen(e.X)], inMap: true})
 		p.replace(stmt, method("Set", right))
 	case left == e && p.byValue && p.storeBackOf(p.Var(right)) == stmt:
 		p.remove(stmt)
@@ -205,12 +208,17 @@ func (p *Plan) argument(call *ast.CallExpr, e ast.Expr) bool {
 	switch {
 	case p.Builtin(call, "len") != nil:
 		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Len()" })
-	case p.Builtin(call, "delete") != nil:
+	case p.Builtin(call, "delete") != nil, p.Builtin(call, "clear") != nil && p.isMap(e):
 		if _, isDeferred := p.Parent(call).(*ast.DeferStmt); isDeferred {
 			p.block(call.Pos(), "delete in a deferred function", "this deletes later from the map that %s is now, which may have been replaced by then", types.ExprString(e))
 		}
-		p.ops = append(p.ops, op{stmt: call, holders: p.containers[e]})
-		p.replace(call, func(buf *edit.Buffer) string { return buf.Node(e) + ".Despawn(" + buf.Node(call.Args[1]) + ")" })
+		p.ops = append(p.ops, op{stmt: call, holders: p.containers[e], inMap: true})
+		p.replace(call, func(buf *edit.Buffer) string {
+			if len(call.Args) == 1 {
+				return buf.Node(e) + ".Clear()"
+			}
+			return buf.Node(e) + ".Despawn(" + buf.Node(call.Args[1]) + ")"
+		})
 	case p.isWorldCall(call) && p.isAlias(e):
 		p.run(call)
 	default:
