@@ -18,16 +18,10 @@ func (r *Report) String() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	r.writeVerdict(w)
-	r.writeChange(w)
-	if len(r.Systems) > 0 {
-		fmt.Fprintln(w, "\nPorted systems")
-	}
-	for _, s := range r.Systems {
-		ran := "never ran"
-		if s.Entities > 0 {
-			ran = fmt.Sprintf("ran in %s, on up to %s", frames(s.Frames), diff.Count(s.Peak, "entity", "entities"))
-		}
-		fmt.Fprintf(w, "  %s\t%s\t%s\n", s.Name, s.Position, ran)
+	// Of a game that did not start, these would only say that nothing ran.
+	if r.Frames > 0 || r.Verdict != Unknown {
+		r.writeChange(w)
+		writeSystems(w, r.Systems)
 	}
 	if t := r.Time; t != nil && max(t.Before.Update, t.Before.Draw, t.After.Update, t.After.Draw) >= 2*noiseFloor {
 		fmt.Fprintf(w, "\nCPU time of a frame, over %s\n  \tbefore\tafter\n", frames(t.Frames))
@@ -116,6 +110,19 @@ func (r *Report) writeChange(w io.Writer) {
 	}
 }
 
+func writeSystems(w io.Writer, systems []SystemRun) {
+	if len(systems) > 0 {
+		fmt.Fprintln(w, "\nPorted systems")
+	}
+	for _, s := range systems {
+		ran := "never ran"
+		if s.Entities > 0 {
+			ran = fmt.Sprintf("ran in %s, on up to %s", frames(s.Frames), diff.Count(s.Peak, "entity", "entities"))
+		}
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", s.Name, s.Position, ran)
+	}
+}
+
 func writeEdits(w io.Writer, edits []Edit) {
 	for _, e := range edits {
 		fmt.Fprintf(w, "\nAn edit that %s\n", e.Lack)
@@ -161,7 +168,7 @@ func writeLines(w io.Writer, title string, lines []Line) {
 func writeTimes(w io.Writer, part string, before, after, noise time.Duration) {
 	if min(before, after) < noiseFloor {
 		if max(before, after) > noise {
-			fmt.Fprintf(w, "  %s\t%s\t%s\n", part, rounded(before), rounded(after))
+			fmt.Fprintf(w, "  %s\t%s\t%s\n", part, measured(before), measured(after))
 		}
 		return
 	}
@@ -170,6 +177,14 @@ func writeTimes(w io.Writer, part string, before, after, noise time.Duration) {
 		ratio += ", which is within the noise"
 	}
 	fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", part, rounded(before), rounded(after), ratio)
+}
+
+// measured gives no figure for a time that is lost in the cost of reading the clock.
+func measured(d time.Duration) string {
+	if d < noiseFloor {
+		return "under " + noiseFloor.String()
+	}
+	return rounded(d).String()
 }
 
 // rounded keeps three digits.
