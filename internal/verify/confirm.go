@@ -39,7 +39,7 @@ func (t *trial) repeat(ctx context.Context, round, rounds int) (err error) {
 		tell(t.Progress, "confirming", round*last+frame, rounds*last)
 		effort := wire.None
 		if frame == last {
-			effort = t.effort(frame)
+			effort = t.lastEffort
 		}
 		err = games.play(t.Tape.At(frame), effort)
 	}

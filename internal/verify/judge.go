@@ -40,8 +40,11 @@ func (s *session) judge() *Report {
 		doubts = append(doubts, "under half of the change ran (play further with a longer --search, or with --input from molt record)")
 	} else if len(doubts) == 0 && len(c.Unproven) > 0 {
 		r.unplayed = true
-		doubts = append(doubts, fmt.Sprintf("no play has shown what %s would change (undo what was not meant, or play further with a longer --search or with --input)",
-			diff.Count(len(c.Unproven), "edit", "edits")))
+		remedy := "play further with a longer --search or with --input"
+		if slices.ContainsFunc(c.Unproven, func(e Edit) bool { return !e.Provable }) {
+			remedy = "commit it apart from the port, since no play can prove it harmless"
+		}
+		doubts = append(doubts, fmt.Sprintf("no play has shown what %s would change (undo the edit, or %s)", diff.Count(len(c.Unproven), "edit", "edits"), remedy))
 	}
 	if r.Cause = strings.Join(doubts, "; "); r.Cause != "" {
 		r.Verdict = Unknown

@@ -35,6 +35,15 @@ func (s *session) notes() (notes []string) {
 	if unread := s.survey.Unread; len(unread) > 0 {
 		add("Not read, so a fault there counts only once it shows elsewhere: %s.", list(distinct(unread)))
 	}
+	if narrowed := s.narrowed(); len(narrowed) > 0 {
+		add("The port has narrower integers, which a longer game may overflow: %s.", list(narrowed))
+	}
+	if files := s.changedFiles(); len(files) > 0 {
+		add("These files have changed too, and count only as far as the plays used them: %s.", list(files))
+	}
+	if s.largeState {
+		add("The state is large, so it was compared only in some frames, and all else in each.")
+	}
 	if keepsEntities(original) && slices.ContainsFunc(original.Systems, isTracked) {
 		add("Components that belong to no object were not read.")
 	}
@@ -73,8 +82,8 @@ var eventNotes = []struct {
 	{pin.AddressOrder, "The game ranges over a pointer-keyed map%s; both versions got the same order."},
 	{pin.Goroutine, "The game starts goroutines%s; each ran until it blocked before the frame went on."},
 	{pin.Network, "The game was refused a network connection%s."},
-	{pin.Program, "The game was not let start a program%s."},
-	{pin.OutsideWrite, "The game was not let change a file outside its scratch folder%s."},
+	{pin.Program, "The game was not allowed to start a program%s."},
+	{pin.OutsideWrite, "The game was not allowed to change a file outside its scratch folder%s."},
 	{pin.ReadBack, "The game reads back pixels that it drew%s, and only --pixels gives it the real ones."},
 }
 

@@ -20,13 +20,15 @@ const (
 	patience = 100
 )
 
-// try compares one play, again if what the original does by chance can be quietened.
+// try compares one play, again to find the frame in which a large state parts, or if what the original does by chance can be quietened.
 func (s *session) try(ctx context.Context, play script) (*trial, error) {
 	for {
 		t := &trial{session: s, script: play}
 		switch err := t.run(ctx); {
 		case err != nil:
 			return nil, err
+		case t.needsCloserLook():
+			play.closeFrom = max(t.before.Played-t.unseen, 1)
 		case t.needsOneThread():
 			s.oneThread = true
 		case t.needsUnordered():

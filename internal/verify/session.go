@@ -30,6 +30,8 @@ type session struct {
 	oneThread bool   // see [live.Config]
 	unordered string // why draws are compared as a set, if they are
 
+	largeState bool // see trial.effort
+
 	survey  state.Survey // of the original
 	tracker *cover.Tracker
 	work    []SystemRun

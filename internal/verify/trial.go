@@ -20,6 +20,8 @@ type script struct {
 	// tape gives the input, or else generate makes the player. Either way, the play has tape.Frames.
 	tape     input.Tape
 	generate func() *input.Generator
+	// closeFrom, if not zero, is the frame from which even a large state is compared in each.
+	closeFrom int
 }
 
 // A trial plays the original and the port from the start, until they part or the frames are used up.
@@ -35,6 +37,10 @@ type trial struct {
 	unrepeated *Difference
 	byMapOrder bool // that took another order of its maps
 	fleeting   bool // the port did not differ again
+
+	// unseen counts the frames up to the last played in which the state was not compared, and objects is its size when it last was.
+	unseen, objects int
+	lastEffort      wire.Effort
 
 	updating time.Duration // roughly how long the frames' Updates took
 	picture  string
@@ -52,6 +58,9 @@ func (t *trial) run(ctx context.Context) (err error) {
 	}
 	if err := t.playAll(ctx); err != nil {
 		return err
+	}
+	if t.needsCloserLook() {
+		return nil
 	}
 	if len(t.differences) > 0 {
 		err = t.confirm(ctx)
@@ -91,23 +100,47 @@ func (t *trial) playAll(ctx context.Context) (err error) {
 		if err != nil || len(t.differences) > 0 || t.before.Ending != nil || frame == t.tape.Frames {
 			return err
 		}
+		if t.before.Frame.Objects > 0 {
+			t.unseen, t.objects = 0, t.before.Frame.Objects
+		}
 		in := t.tape.At(frame + 1)
 		if t.generator != nil {
 			in = t.generator.Next(t.before.Frame)
 		}
 		t.Tape.Add(in)
-		if err := (cast{t.before, t.after}).play(in, t.effort(frame+1)); err != nil {
+		if t.lastEffort = t.effort(frame + 1); t.lastEffort == wire.None {
+			t.unseen, t.largeState = t.unseen+1, true
+		}
+		if err := (cast{t.before, t.after}).play(in, t.lastEffort); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
+// objectsAFrame is how many objects are read in an average frame, at most twice over. Each takes
+// a lookup, and a collision library's grid of a million would make a play last many minutes.
+const objectsAFrame = 10_000
+
 func (t *trial) effort(frame int) wire.Effort {
-	if frame%wire.ThoroughEvery == 0 || frame == t.tape.Frames {
+	every := t.objects / objectsAFrame
+	if t.closeFrom > 0 && frame >= t.closeFrom {
+		every = 1
+	}
+	switch {
+	case frame == t.tape.Frames:
+		return wire.Thorough
+	case t.unseen+1 < every:
+		return wire.None
+	case t.unseen > 0 || frame%wire.ThoroughEvery == 0:
 		return wire.Thorough
 	}
 	return wire.Quick
+}
+
+// needsCloserLook reports whether the two may have parted in a frame whose state was not compared.
+func (t *trial) needsCloserLook() bool {
+	return len(t.differences) > 0 && t.unseen > 0 && t.closeFrom == 0
 }
 
 func (t *trial) restless() bool {

@@ -30,7 +30,10 @@ type Tracker struct {
 
 // New compares the statements of the two sides, function by function.
 func New(before, after instrument.Findings) *Tracker {
-	t := &Tracker{statements: [2][]instrument.Statement{before.Statements, after.Statements}, ran: map[Block]bool{}}
+	t := &Tracker{
+		statements: [2][]instrument.Statement{withInitialisers(before, after), withInitialisers(after, before)},
+		ran:        map[Block]bool{{diff.Before, instrument.AtStart}: true, {diff.After, instrument.AtStart}: true},
+	}
 	gone, added := t.differing()
 	t.edits = findEdits(t.statements, [2][]*instrument.Statement{gone, added})
 	t.watchEdits([2]int{before.Blocks, after.Blocks})
@@ -61,6 +64,16 @@ func New(before, after instrument.Findings) *Tracker {
 		}
 	}
 	return t
+}
+
+// withInitialisers returns a side's statements, and the first values of the variables that the other has too.
+// Those of new variables would always count as run, and so flatter the share.
+func withInitialisers(own, other instrument.Findings) []instrument.Statement {
+	shared := map[string]bool{}
+	for _, s := range other.Initialisers {
+		shared[s.Function] = true
+	}
+	return slices.Concat(own.Statements, slices.DeleteFunc(slices.Clone(own.Initialisers), func(s instrument.Statement) bool { return !shared[s.Function] }))
 }
 
 // differing returns the statements of each side that the other has not in the same place.

@@ -23,8 +23,9 @@ type term struct {
 type edit struct {
 	terms [2]*term
 	formula.Edit
-	renamed bool
-	watch   *instrument.Watch
+	// unsure says that the term has no counterpart, or one with other names, which need not be it. Meeting the values has to do.
+	unsure bool
+	watch  *instrument.Watch
 }
 
 // A pairing matches the terms of the changed statements, until only those are left that have no counterpart.
@@ -55,7 +56,11 @@ func findEdits(all [2][]instrument.Statement, changed [2][]*instrument.Statement
 		return !old.copied && !now.copied && isNumeric(m) && (m.Shared > 0 || !m.Guessed) && hasField(old)
 	})
 	p.addUnpaired()
-	return p.edits
+	// Terms do show another package variable.
+	swaps := slices.DeleteFunc(swappedVariables(changed), func(swap *edit) bool {
+		return slices.ContainsFunc(p.edits, func(e *edit) bool { return !e.provable() && e.terms[diff.After].in == swap.terms[diff.After].in })
+	})
+	return slices.Concat(p.edits, swaps, changedExits(all, changed))
 }
 
 func newPairing(all [2][]instrument.Statement, changed [2][]*instrument.Statement) *pairing {
@@ -98,7 +103,7 @@ func (p *pairing) addUnpaired() {
 			if old != nil {
 				p.add(old, t, p.Match(old.Node, t.Node))
 			} else if !t.copied && t.IsRule(p.names(1-side)) {
-				e := &edit{}
+				e := &edit{unsure: true}
 				e.terms[side], p.edits = t, append(p.edits, e)
 			}
 		}
@@ -134,6 +139,6 @@ func (p *pairing) amongConditions(now *term, fits func(*formula.Match) bool) *te
 // add notes a pair's edit, once for all the terms that it lies in.
 func (p *pairing) add(old, now *term, m *formula.Match) {
 	if m.Edit != nil && !slices.ContainsFunc(p.edits, func(e *edit) bool { return e.New == m.Edit.New }) {
-		p.edits = append(p.edits, &edit{terms: [2]*term{old, now}, Edit: *m.Edit, renamed: m.Renames > 0})
+		p.edits = append(p.edits, &edit{terms: [2]*term{old, now}, Edit: *m.Edit, unsure: m.Renames > 0})
 	}
 }

@@ -108,13 +108,17 @@ func TestWhatAnEditNeeds(t *testing.T) {
 		{"b.x = turn", "p.x = math.Pi / 3", hidden, hidden, hidden},
 		{"o = &Ball{life: 40}", "q = &Ball{Life: &Life{life: 41}}", hidden, hidden, hidden},
 		{"b.hits = b.trail[n+1]", "p.hits = p.trail[n+2]", hidden, hidden, hidden},
-		// A comparison that is new, gone or rewritten has to come out both ways.
-		{"if b.x+b.vx > limit { b.hits++ }", "if p.y+p.vx > limit { p.hits++ }", "was never true", "", ""},
+		// Another field may have had the same value by chance.
+		{"b.x += b.vx", "p.x += p.vy", hidden, hidden, hidden},
+		{"b.x += b.vx", "p.x = p.vx", hidden, hidden, hidden},
+		{"if b.x+b.vx > limit { b.hits++ }", "if p.y+p.vx > limit { p.hits++ }", hidden, hidden, hidden},
+		{"if math.Floor(b.x) > limit { b.hits++ }", "if math.Ceil(p.x) > limit { p.hits++ }", hidden, hidden, hidden},
+		// A comparison that is new or gone has to come out both ways.
+		{"if b.alive { b.hits += n }", "if p.alive && n > 3 { p.hits += n }", "was never true", "", ""},
+		{"d := b.x; b.y = d", "d := p.x; if d > 3 { p.y = d }", "was never true", "", ""},
 		{"if b.alive { b.hits++ }", "if p.alive && p.y < 500 { p.hits++ }", "was never true", "", ""},
 		{"if b.alive && b.y < 500 { b.hits++ }", "if p.alive { p.hits++ }", "was never true", "", ""},
 		// Other edits have to run.
-		{"b.x += b.vx", "p.x += p.vy", "", "", ""},
-		{"b.x += b.vx", "p.x = p.vx", "", "", ""},
 		{"b.x = math.Sin(b.y)", "p.x = math.Cos(p.y)", "", "", ""},
 		{"b.alive = true", "p.alive = false", "", "", ""},
 		{"if b.alive { b.hits++ }", "if !p.alive { p.hits++ }", "", "", ""},

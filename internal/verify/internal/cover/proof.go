@@ -19,6 +19,8 @@ type Edit struct {
 	After  *diff.Line `json:"after,omitempty"`
 	// Lack completes "an edit that".
 	Lack string `json:"lack"`
+	// Provable says that more play could prove it. Otherwise that could only show a difference.
+	Provable bool `json:"provable"`
 }
 
 // side is the one on which an edit is put to the test.
@@ -29,10 +31,9 @@ func (e *edit) side() int {
 	return diff.After
 }
 
-// provable reports whether an edit can be put to the test and pass. Another operator or number gives another
-// value, so if nothing differed, later conditions may just have hidden it. If the names differ too,
-// the two terms need not be one, and meeting the values has to do.
-func (e *edit) provable() bool { return !e.Numeric || e.renamed || e.Twin != nil && e.Twin.Final }
+// provable reports whether an edit can be put to the test and pass. Another operator, number or field gives
+// another value, so if nothing differed, the two may have been equal by chance, or later conditions have hidden it.
+func (e *edit) provable() bool { return e.Overt || e.unsure || e.Twin != nil && e.Twin.Final }
 
 // watchEdits numbers the outcomes of each comparison that holds an edit, after each side's blocks.
 func (t *Tracker) watchEdits(blocks [2]int) {
@@ -105,10 +106,10 @@ func (t *Tracker) Unproven() (edits []Edit) {
 			continue
 		}
 		before, after := e.terms[diff.Before].line(), e.terms[diff.After].line()
-		if before != nil && after != nil && before.Text == after.Text {
+		if before != nil && after != nil && before.Text == after.Text && e.Old != nil {
 			before.Text, after.Text = before.Text+constantsIn(e.Old), after.Text+constantsIn(e.New)
 		}
-		edits = append(edits, Edit{before, after, lack})
+		edits = append(edits, Edit{before, after, lack, e.provable()})
 	}
 	return edits
 }

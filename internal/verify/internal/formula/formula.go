@@ -50,6 +50,7 @@ type Site struct {
 	Constant          [2]bool // which operands are
 
 	fractional bool // the operands are known not to be integers
+	joined     bool // with another condition, by && or ||
 	// final says that its outcome decides some assignments at once, with no other condition or call between.
 	final bool
 }
@@ -174,8 +175,8 @@ func (n *Node) Names() (names []string) {
 	return slices.Compact(names)
 }
 
-// IsRule reports whether a term is a rule of the game rather than bookkeeping of its containers: it
-// compares, steps or resets a field, and names nothing that the other version lacks.
+// IsRule reports whether a term is a rule of the game rather than bookkeeping of its containers: it is
+// a comparison, or steps or resets a field, and names nothing that the other version lacks.
 func (n *Node) IsRule(other Vocabulary) bool {
 	if n.Any(func(n *Node) bool { return n.isLength() || n.Label == "nil" || n.isName() && !other[n.Label] }) {
 		return false
@@ -185,5 +186,6 @@ func (n *Node) IsRule(other Vocabulary) bool {
 		steps := value.isArithmetic() && value.Operands[0].hash == target.hash
 		return target.Kind == Field && (steps || value.Kind == Number || value.Kind == Literal)
 	}
-	return n.Kind == Comparison && n.Any(func(n *Node) bool { return n.Kind == Field })
+	// A lone comparison of local integers is mostly one of indexes.
+	return n.Kind == Comparison && (n.Site.fractional || n.Site.joined || n.Any(func(n *Node) bool { return n.Kind == Field }))
 }

@@ -22,6 +22,9 @@ type Edit struct {
 	Old, New *Node
 	// Numeric says that an operator or a number differs. Whether that matters depends on the values that it meets.
 	Numeric bool
+	// Overt says that a constant other than a number, a library's name or the sense of a branch
+	// differs, outside any comparison. That shows when it runs.
+	Overt bool
 	// Twin is set if the edit is to a comparison itself.
 	Twin *Twin
 }
@@ -51,7 +54,7 @@ func (v Matcher) Match(old, now *Node) *Match {
 		if m == nil || m.Edit != nil || m.Renames > 0 {
 			return nil
 		}
-		return join(m, &Match{Edit: &Edit{Old: old, New: now}})
+		return join(m, &Match{Edit: &Edit{Old: old, New: now, Overt: true}})
 	}
 	return v.operations(old, now)
 }
@@ -90,7 +93,7 @@ func (v Matcher) leaves(old, now *Node) *Match {
 	case old.Label == now.Label:
 		return &Match{}
 	case alike && (old.Kind == Number || old.Kind == Literal || old.Kind == Imported && old.library == now.library):
-		return &Match{Edit: &Edit{Old: old, New: now, Numeric: old.Kind == Number}}
+		return &Match{Edit: &Edit{Old: old, New: now, Numeric: old.Kind == Number, Overt: old.Kind != Number && now.Site == nil}}
 	case named && old.Kind == Field && !v.New[old.Label]:
 		return &Match{Renames: 1}
 	case old.Kind == Local || now.Kind == Local || old.isName() && !v.New[old.Label] || now.isName() && !v.Old[now.Label]:

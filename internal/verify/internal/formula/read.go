@@ -198,7 +198,13 @@ func (r *Reader) unary(e *ast.UnaryExpr) *Node {
 func (r *Reader) binary(e *ast.BinaryExpr) *Node {
 	holds := relationOf(e.Op)
 	if holds == 0 {
-		return node(Operation, e.Op.String(), r.expr(e.X), r.expr(e.Y))
+		n := node(Operation, e.Op.String(), r.expr(e.X), r.expr(e.Y))
+		for _, operand := range n.Operands {
+			if operand.Kind == Comparison {
+				operand.Site.joined = true
+			}
+		}
+		return n
 	}
 	outer := r.site
 	defer func() { r.site = outer }()

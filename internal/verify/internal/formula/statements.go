@@ -119,6 +119,21 @@ func (r *Reader) opening(branch *ast.BlockStmt) string {
 
 func (n *Node) isBranch() bool { return n.Kind == Operation && strings.HasPrefix(n.Label, "if ") }
 
+// Subject identifies what the head with these terms tests, whichever way round and whatever its branches do.
+func Subject(terms []*Node) uint64 {
+	if len(terms) == 0 {
+		return 0
+	}
+	last := terms[len(terms)-1]
+	if last.isBranch() {
+		last = last.Operands[0]
+	}
+	if last.Kind == Comparison {
+		return min(last.Key(), comparison(last.holds.mirrored(), last.Site, swapped(last.Operands)...).Key())
+	}
+	return min(last.hash, last.negated().hash)
+}
+
 // condition reads that of an if statement, and marks its last comparison if that is final.
 func (r *Reader) condition(s *ast.IfStmt) *Node {
 	condition := r.expr(s.Cond)

@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"os"
 	"path"
 	"path/filepath"
@@ -53,11 +54,15 @@ type Options struct {
 type Findings struct {
 	Systems    []System // by the number that the probe counts them under
 	Statements []Statement
-	Blocks     int      // how many the statements lie in
-	Types      []string // such as main.Bullet
-	NamedKeys  []string // such as Space, for ebiten.KeySpace
-	StandIns   bool     // //molt:state functions or watched queries show its entities
-	HasWorld   bool     // without one it has no entities, whatever systems it declares
+	// Initialisers are the declarations of package variables with values. Each has the first one's name for a Function.
+	Initialisers []Statement
+	Integers     map[string][]*types.Basic // see [formula.Reader.Integers]
+	Files        []string                  // that were read, named as in positions
+	Blocks       int                       // how many the Statements lie in
+	Types        []string                  // such as main.Bullet
+	NamedKeys    []string                  // such as Space, for ebiten.KeySpace
+	StandIns     bool                      // //molt:state functions or watched queries show its entities
+	HasWorld     bool                      // without one it has no entities, whatever systems it declares
 	// Loop is where each frame of a program with no engine starts. Its File is
 	// empty if there is no such place.
 	Loop report.Position
@@ -144,7 +149,7 @@ func (in *instrumenter) parse(packages []Package) error {
 			if f.File, err = parser.ParseFile(in.fset, filepath.ToSlash(relative), f.src, parser.ParseComments|parser.SkipObjectResolution); err != nil {
 				return err
 			}
-			in.files = append(in.files, f)
+			in.files, in.Files = append(in.files, f), append(in.Files, filepath.ToSlash(relative))
 		}
 	}
 	return nil

@@ -17,7 +17,8 @@ type Statement struct {
 	At         report.Position
 	Function   string // such as main.Game.Update
 	FunctionAt report.Position
-	Text       string          // on one line
+	Source     []byte
+	Text       string          // its first line
 	Tokens     []string        // without comments and nested statements
 	Terms      []*formula.Node // what it computes
 	// Meaning is a hash of its tokens, of the constants that they name and of the heads that it lies in.
@@ -26,7 +27,14 @@ type Statement struct {
 	Block int
 	// Guard is the index of the statement that decides whether its block runs, or -1 at a function's start.
 	Guard int
+	// Sees reports whether a name is a variable's there.
+	Sees func(name string) bool
+	// InLoop is also set for a loop's own head. EndsLoop is set for a jump out of one.
+	InLoop, EndsLoop bool
 }
+
+// AtStart is the Block of what runs whenever the game does.
+const AtStart = -1
 
 // A scope is where a list of statements lies.
 type scope struct {
@@ -36,15 +44,21 @@ type scope struct {
 	context  uint64
 	guard    int
 	block    int // -1 if the next statement starts one
+	// inSwitch says that a break would end a switch or a select.
+	inLoop, inSwitch bool
 }
 
 // markStatements lists the statements, and makes each block of them set its flag.
 func (in *instrumenter) markStatements() {
 	in.constants, in.formulas = in.constantMeanings(), in.newReader()
+	in.Integers = in.formulas.Integers()
 	for _, f := range in.files {
 		for _, decl := range f.Decls {
 			s := scope{file: f, function: f.label + "." + declName(decl), at: in.position(decl.Pos()), guard: -1, block: -1}
 			function, ok := decl.(*ast.FuncDecl)
+			if general, isGeneral := decl.(*ast.GenDecl); isGeneral && general.Tok == token.VAR {
+				in.addInitialisers(f, general)
+			}
 			if !ok {
 				for _, body := range bodiesIn(decl) {
 					in.markList(s, body.List)
@@ -53,6 +67,19 @@ func (in *instrumenter) markStatements() {
 				s.context = in.meaning(in.tokens(f, function.Pos(), function.Body.Pos(), nil))
 				in.markList(s, function.Body.List)
 			}
+		}
+	}
+}
+
+// A declaration of this many bytes is a table or an embedded asset, which is compared as state.
+const longestInitialiser = 16 << 10
+
+func (in *instrumenter) addInitialisers(f *file, decl *ast.GenDecl) {
+	for _, spec := range decl.Specs {
+		if spec := spec.(*ast.ValueSpec); len(spec.Values) > 0 && spec.Names[0].Name != "_" && spec.End()-spec.Pos() < longestInitialiser {
+			s := scope{file: f, function: "var " + f.label + "." + spec.Names[0].Name, guard: -1, block: AtStart}
+			alone := &ast.DeclStmt{Decl: &ast.GenDecl{TokPos: spec.Pos(), Tok: token.VAR, Specs: []ast.Spec{spec}}}
+			in.Initialisers = append(in.Initialisers, in.describe(s, alone, spec.End(), bodiesIn(spec)))
 		}
 	}
 }
@@ -118,15 +145,15 @@ func (in *instrumenter) markStatement(s scope, statement ast.Stmt) {
 	case *ast.IfStmt:
 		body, otherwise = n.Body, n.Else
 	case *ast.ForStmt:
-		body = n.Body
+		body, s.inLoop, s.inSwitch = n.Body, true, false
 	case *ast.RangeStmt:
-		body = n.Body
+		body, s.inLoop, s.inSwitch = n.Body, true, false
 	case *ast.SwitchStmt:
-		body = n.Body
+		body, s.inSwitch = n.Body, true
 	case *ast.TypeSwitchStmt:
-		body = n.Body
+		body, s.inSwitch = n.Body, true
 	case *ast.SelectStmt:
-		body = n.Body
+		body, s.inSwitch = n.Body, true
 	}
 	if body == nil {
 		in.addStatement(s, statement, statement.End())
@@ -170,19 +197,37 @@ func (in *instrumenter) markBody(s scope, body *ast.BlockStmt) {
 // It returns the scope of its body.
 func (in *instrumenter) addStatement(s scope, statement ast.Stmt, end token.Pos) scope {
 	literals := slices.DeleteFunc(bodiesIn(statement), func(body *ast.BlockStmt) bool { return body.Pos() >= end })
-	tokens := in.tokens(s.file, statement.Pos(), end, literals)
-	text, _, _ := strings.Cut(string(in.source(s.file, statement.Pos(), end)), "\n")
-	meaning := mix.Pair(s.context, in.meaning(tokens))
-	in.Statements = append(in.Statements, Statement{
-		At: in.position(statement.Pos()), Function: s.function, FunctionAt: s.at,
-		Text: strings.TrimSpace(text), Tokens: tokens, Terms: in.formulas.Terms(statement, end), Meaning: meaning, Block: s.block, Guard: s.guard,
-	})
+	described := in.describe(s, statement, end, literals)
+	in.Statements = append(in.Statements, described)
 	s.block, s.guard = -1, len(in.Statements)-1
+	inLiteral := s
+	inLiteral.inLoop = false
 	for _, literal := range literals {
-		in.markList(s, literal.List)
+		in.markList(inLiteral, literal.List)
 	}
-	s.context = meaning
+	s.context = described.Meaning
 	return s
+}
+
+func (in *instrumenter) describe(s scope, statement ast.Stmt, end token.Pos, literals []*ast.BlockStmt) Statement {
+	source, tokens := in.source(s.file, statement.Pos(), end), in.tokens(s.file, statement.Pos(), end, literals)
+	text, _, _ := strings.Cut(string(source), "\n")
+	return Statement{
+		At: in.position(statement.Pos()), Function: s.function, FunctionAt: s.at,
+		Source: source, Text: strings.TrimSpace(text), Tokens: tokens, Terms: in.formulas.Terms(statement, end),
+		Meaning: mix.Pair(s.context, in.meaning(tokens)), Block: s.block, Guard: s.guard,
+		Sees: in.formulas.Sees(s.pkg.Path, end-1), InLoop: s.inLoop, EndsLoop: s.endsLoop(statement),
+	}
+}
+
+func (s scope) endsLoop(statement ast.Stmt) bool {
+	switch jump := statement.(type) {
+	case *ast.ReturnStmt:
+		return s.inLoop
+	case *ast.BranchStmt:
+		return s.inLoop && (jump.Label != nil || jump.Tok == token.BREAK && !s.inSwitch)
+	}
+	return false
 }
 
 // bodiesIn returns the bodies of the outermost function literals in a node, outside its own blocks.

@@ -74,7 +74,7 @@ func finishFrame() wire.Frame {
 	// Reading a map while a goroutine writes it would end the program.
 	if config.Mode == wire.Compare && effort != wire.None && !restless.Load() {
 		frame.State = walker.Hash(effort == wire.Thorough)
-		frame.Survey = walker.TakeSurvey()
+		frame.Survey, frame.Objects = walker.TakeSurvey(), walker.Objects()
 	}
 	return frame
 }

@@ -30,8 +30,9 @@ type hasher struct {
 	tables []object
 	// glance is not zero while an entry is hashed to be sorted. It counts down
 	// the pointers that may yet be followed.
-	glance int
-	blobs  blobs
+	glance  int
+	blobs   blobs
+	counted int
 }
 
 // Hash returns a hash of the state. Unless thorough, it trusts that large
@@ -52,12 +53,16 @@ func (w *Walker) Hash(thorough bool) uint64 {
 			tables++
 		}
 	}
+	w.counted = len(w.numbers) + 1
 	clear(w.numbers)
 	clear(w.objects)
 	clear(w.tables)
 	w.objects, w.tables = w.objects[:0], w.tables[:0]
 	return h
 }
+
+// Objects returns how many the last hash has numbered, with one for the roots. A slice of small structs counts for nothing.
+func (w *Walker) Objects() int { return w.counted }
 
 const nilHash = 0x6e696c
 

@@ -104,7 +104,7 @@ func (w *Walker) labelOf(t reflect.Type) string {
 	return cmp.Or(w.renamed[name], name)
 }
 
-// message returns what the error at an address says.
+// message returns what the error or the pattern at an address says.
 func message(t reflect.Type, at unsafe.Pointer) string {
 	// Package fmt survives an Error method that panics, as on a zero value.
 	return fmt.Sprint(reflect.NewAt(t, at).Interface())
@@ -122,7 +122,7 @@ func (w *Walker) planStruct(p *plan) {
 	case !w.isOpaque(t):
 		p.class, p.members = record, w.membersOf(t)
 		w.layOut(p)
-	case reflect.PointerTo(t).Implements(reflect.TypeFor[error]()):
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[error]()) || t.String() == "regexp.Regexp":
 		p.class, p.spell = text, func(at unsafe.Pointer) string { return message(t, at) }
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[Fingerprinter]()):
 		p.class, p.kind = scalar, Picture

@@ -111,6 +111,7 @@ type Reply struct {
 // A Frame is what happened in one frame.
 type Frame struct {
 	State              uint64
+	Objects            int // in the state, if that was hashed
 	Drawn              canvas.History
 	Pixels             uint64
 	RandCalls, RandSum uint64
