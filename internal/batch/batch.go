@@ -59,11 +59,11 @@ func Rewrite(prog *load.Program) (map[string][]byte, []report.DrawLoop, error) {
 		outcome := report.DrawLoop{
 			Position: prog.Position(l.at.Node().Pos()), EndLine: prog.Position(l.at.Node().End()).Line, Function: l.in.name,
 		}
-		p := &plan{loop: l, hazards: hazards}
+		p := &plan{program: g.program, loop: l, hazards: hazards}
 		inCallersBatch := earlier[l.in] && !l.has(draws) && l.has(usesBatch)
 		if l.isBatched(g) || inCallersBatch {
 			outcome.Earlier, batched = true, append(batched, l)
-		} else if no := p.make(prog); no != nil {
+		} else if no := p.make(); no != nil {
 			if outer, ok := refused[no.pos]; ok && outer.contains(l) {
 				continue // the outer loop has reported the same line
 			}

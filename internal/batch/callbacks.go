@@ -42,6 +42,11 @@ func (g *graph) addCallbacks(c *call, callee *types.Func, expr *ast.CallExpr) {
 	}
 }
 
+// takesCode reports whether a function has a parameter through which it may call its caller's code.
+func takesCode(function *types.Func) bool {
+	return mentions(function.Signature().Params(), func(t types.Type) bool { return types.IsInterface(t) || syntax.Is[*types.Signature](t) })
+}
+
 func (g *graph) addMethodsOf(c *call, arg types.Type, wanted *types.Interface, printed bool) {
 	if _, basic := arg.(*types.Basic); basic {
 		return

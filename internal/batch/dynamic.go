@@ -79,6 +79,8 @@ func (g *graph) addNamed(c *call, receiver types.Type, named *types.Func, seen .
 	case g.hooked && isMolt(named):
 		c.own |= hidden
 	default:
-		c.own |= outsideEffect(named)
+		if c.own |= outsideEffect(named); isAmong(syntax.PathOf(named), computing...) {
+			c.computes = appendNew(c.computes, named)
+		}
 	}
 }

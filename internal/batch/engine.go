@@ -28,13 +28,16 @@ var engineFacts = map[effect]map[string]string{
 		"colorm.ColorM":      colorMMethods + " ReadElements",
 		"inpututil": `AppendJustPressedKeys AppendJustPressedTouchIDs AppendJustReleasedKeys AppendPressedKeys IsKeyJustPressed
 			IsKeyJustReleased IsMouseButtonJustPressed IsMouseButtonJustReleased KeyPressDuration MouseButtonPressDuration`,
-		"text":                "BoundString FaceWithLineHeight",
-		"text/v2":             "Advance AdvanceAt AppendVectorPath Measure NewGoXFace",
-		"text/v2.Face":        "Metrics",
-		"text/v2.GoTextFace":  "Metrics",
-		"text/v2.GoXFace":     "Metrics",
-		"text/v2.LimitedFace": "Metrics",
-		"text/v2.MultiFace":   "Metrics",
+		"text":                    "BoundString FaceWithLineHeight",
+		"text.faceWithCache":      faceMethods, // these three wrap a face, whose own methods are found as any font.Face's
+		"text.faceWithLineHeight": faceMethods,
+		"text/v2.faceWithCache":   faceMethods,
+		"text/v2":                 "Advance AdvanceAt AppendVectorPath Measure NewGoXFace",
+		"text/v2.Face":            "Metrics",
+		"text/v2.GoTextFace":      "Metrics",
+		"text/v2.GoXFace":         "Metrics",
+		"text/v2.LimitedFace":     "Metrics",
+		"text/v2.MultiFace":       "Metrics",
 		"vector.Path": `AddPath AddStroke AppendVerticesAndIndicesForFilling AppendVerticesAndIndicesForStroke Arc ArcTo Bounds
 			Close CubicTo LineTo MoveTo QuadTo Reset`,
 	},
@@ -57,6 +60,8 @@ var engineFacts = map[effect]map[string]string{
 		"vector":     "DrawFilledCircle DrawFilledRect FillCircle FillPath FillRect StrokeCircle StrokeLine StrokePath StrokeRect",
 	},
 }
+
+const faceMethods = "Close Glyph GlyphAdvance GlyphBounds Kern Metrics"
 
 const colorMMethods = "Apply ChangeHSV Concat Element Invert IsInvertible Reset RotateHue Scale ScaleWithColor SetElement String Translate"
 

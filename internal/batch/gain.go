@@ -20,6 +20,12 @@ func (p *plan) alone(draw *call, barriers []*call) *refusal {
 			"draw that in a loop of its own, if the order allows",
 		}
 	}
+	if draw.own == draws && p.drawsNewImage(draw) {
+		return &refusal{
+			draw.at.Node().Pos(), draw.name + " draws a new image each time, which can share a call with no other",
+			"make the image once, and keep it",
+		}
+	}
 	if draw.own != draws || innermostLoop(draw.at) != p.loop.at {
 		return nil
 	}
@@ -27,6 +33,31 @@ func (p *plan) alone(draw *call, barriers []*call) *refusal {
 		return &refusal{draw.at.Node().Pos(), "the loop ends after " + draw.name + ", so there is only one draw", ""}
 	}
 	return nil
+}
+
+// drawsNewImage reports whether a draw's source is a local that is declared, in each turn of the loop, as a NewImage.
+// The engine puts such an image among its sources only frames later.
+func (p *plan) drawsNewImage(draw *call) bool {
+	source, ok := draw.at.Node().(*ast.CallExpr).Args[0].(*ast.Ident)
+	if !ok || draw.engine != drawImage {
+		return false
+	}
+	for block := range draw.at.Enclosing((*ast.BlockStmt)(nil)) {
+		if block.Contains(p.loop.at) {
+			break
+		}
+		for _, statement := range block.Node().(*ast.BlockStmt).List {
+			declaration, ok := statement.(*ast.AssignStmt)
+			if !ok || len(declaration.Lhs) != 1 {
+				continue
+			}
+			name, _ := declaration.Lhs[0].(*ast.Ident)
+			if made, ok := declaration.Rhs[0].(*ast.CallExpr); ok && p.Defs[name] == p.Uses[source] {
+				return engineName(p.callee(made)) == "ebiten.NewImage"
+			}
+		}
+	}
+	return false
 }
 
 // alwaysWith reports whether the flush before barrier comes each time that draw is made.

@@ -44,6 +44,8 @@ type call struct {
 	callees []*function
 	// callsBack is set when outside code runs the callees, between things that it does itself.
 	callsBack bool
+	// computes are the functions of the computing packages that it may run.
+	computes []*types.Func
 	// engine is the engineName of the function that it calls by name.
 	engine string
 	// stays says why that function, which paints, cannot go through the batch.
@@ -197,6 +199,13 @@ func (g *graph) resolveCall(f *function, c *call, expr *ast.CallExpr) {
 		if c.engine = engineName(callee); engineEffects[c.engine]&paints != 0 {
 			if c.stays = g.whyNotBatched(f, c, callee); c.stays == nil && c.own == touches|paints {
 				c.own = draws
+			}
+		}
+	}
+	if callee := g.callee(expr); callee == nil || isAbstract(callee) { // they get its arguments as if it had named them
+		for _, target := range slices.Clone(c.computes) {
+			if takesCode(target) {
+				g.addCallbacks(c, target, expr)
 			}
 		}
 	}

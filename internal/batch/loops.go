@@ -105,6 +105,8 @@ func (l loop) whyNoDraws() *refusal {
 		return c.stays
 	case c.own&usesBatch != 0:
 		return &refusal{c.at.Node().Pos(), c.name + " goes through a batch that this loop does not begin", "put its Begin and End around the loop"}
+	case c.own&paints == 0:
+		return &refusal{c.at.Node().Pos(), c.name + " draws in a library or a generated file", "draw from the game's own code"}
 	}
 	return &refusal{c.at.Node().Pos(), c.name + " does not name the engine's function that it draws with", "call that function from the game's own code"}
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
-
-	"github.com/molt/molt/internal/load"
 )
 
 // fewFlushes is how many flushes any loop may gain. Past that, it needs as many draws as flushes.
@@ -16,6 +14,7 @@ const fewFlushes = 6
 
 // A plan holds the edits that batch one loop.
 type plan struct {
+	*program
 	loop    loop
 	hazards *hazards
 	draws   []*call
@@ -26,9 +25,9 @@ type plan struct {
 	lonely  *refusal // why one of the draws would be alone in its batch
 }
 
-func (p *plan) make(prog *load.Program) *refusal {
+func (p *plan) make() *refusal {
 	l := p.loop
-	defer prog.Blame(l.at.Node().Pos())
+	defer p.Blame(l.at.Node().Pos())
 	if !l.has(draws) {
 		return l.whyNoDraws()
 	}

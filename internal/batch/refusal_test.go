@@ -121,6 +121,9 @@ func TestFindsEveryUseOfAnImage(t *testing.T) {
 		"local behind a pointer":  {"f := func() {}; *(&f) = img.Clear; f()", ""},
 		"in an interface":         {"shelf.(func())()", "var shelf any\nfunc init() { f := func() { img.Clear() }; shelf = f }"},
 		"image as an interface":   {"draw.Draw(screen, img.Bounds(), nil, image.Point{}, 0)", ""},
+		"a drawer of image/draw":  {"draw.FloydSteinberg.Draw(screen, img.Bounds(), nil, image.Point{})", ""},
+		"image/draw as a value":   {"paste(screen, img.Bounds(), nil, image.Point{}, 0)", "var paste = draw.Draw"},
+		"callback of a value":     {"search(1, func(int) bool { return img.At(0, 0) == nil })", "var search = sort.Search"},
 		"log":                     {"log.Print(1)", "type console int\nfunc (console) Write([]byte) (int, error) { img.Clear(); return 0, nil }"},
 		"copy of an image":        {"ebiten.NewImageFromImage(screen)", ""},
 		"goroutine":               {"go img.Clear()", ""},
@@ -146,6 +149,7 @@ func TestListsLoopsWithNothingToGain(t *testing.T) {
 		"pixels":        {"screen.Set(0, 0, color.White)", "one pixel"},
 		"a ColorM":      {"op := &ebiten.DrawImageOptions{}; op.ColorM.RotateHue(1); screen.DrawImage(img, op)", "ColorM"},
 		"one draw":      {"if rare { screen.DrawImage(img, nil); break }", "only one draw"},
+		"a new image":   {"tile := ebiten.NewImage(1, 1); if rare { tile.Clear() }; screen.DrawImage(tile, nil)", "a new image"},
 		"an interface":  {"draw.Image(screen).Set(0, 0, color.White)", "does not name"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -196,6 +200,16 @@ func Draw(screen *ebiten.Image) {
 	}
 }
 
+func TestAFacesMetricsUseNoImage(t *testing.T) {
+	files := append(newFile(fmt.Sprintf(loopAround, "face.Metrics()", "")), txtar.File{Name: "face.go", Data: []byte(
+		"package main\n\nimport \"github.com/hajimehoshi/ebiten/v2/text\"\n\nvar face = text.FaceWithLineHeight(nil, 1)\n",
+	)})
+	_, loops, err := batch.Rewrite(game(t, files...))
+	require.NoError(t, err)
+	assert.Nil(t, loops[0].Blocker)
+	assert.Empty(t, loops[0].Flushes)
+}
+
 func TestAMockThatOnlyTestsImportDoesNotBlock(t *testing.T) {
 	files := append(newFile(fmt.Sprintf(loopAround, "hook.After()", "var hook interface{ After() }")),
 		txtar.File{Name: "mock/mock.go", Data: []byte("package mock\n\nimport \"os\"\n\ntype Hook int\n\nfunc (Hook) After() { os.Getpid() }\n")})
@@ -214,6 +228,11 @@ func TestAGeneratedFileIsLeftAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, files, 1)
 	assert.Len(t, loops[0].Flushes, 1)
+
+	only := strings.Replace(fmt.Sprintf(loopAround, "stamp()", ""), "\t\tsprite()\n", "", 1)
+	_, loops, err = batch.Rewrite(game(t, append(newFile(only), generated)...))
+	require.NoError(t, err)
+	assert.Equal(t, "stamp draws in a library or a generated file", loops[0].Blocker.Reason)
 }
 
 // newFile keeps the text out of main.go, whose lines would be reported as the example's.
