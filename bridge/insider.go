@@ -47,6 +47,22 @@ func (b insider) SyncedParts(object any) uint8 {
 	return uint8(parts)
 }
 
+func (b insider) ExcuseTransform(object any) {
+	o := object.(*gameobject.Object)
+	for _, s := range b.syncsOf(o) {
+		if c, ok := s.copier.(*transformCopier); ok {
+			if end := c.end(b.Entity(o), false); end != nil {
+				end.last = o.Transform
+			}
+		}
+	}
+}
+
+func (b insider) CatchUp() {
+	b.world.Join()
+	b.review(friend.OnDemand)
+}
+
 func (b insider) CopySynced(object, component any, to unsafe.Pointer) {
 	from := reflect.ValueOf(component)
 	for _, s := range b.syncsOf(object) {

@@ -25,7 +25,7 @@ type transformEnd struct {
 }
 
 func (c *transformCopier) attach(p *pair, _ any, paused bool) bool {
-	end := transformEnd{object: p.object, pushing: paused || c.owner == ObjectSide, nested: p.object.Parent() != nil, fresh: true}
+	end := transformEnd{object: p.object, last: p.object.Transform, pushing: paused || c.owner == ObjectSide, nested: p.object.Parent() != nil, fresh: true}
 	c.ends = grownTo(c.ends, p.entity.Index())
 	c.ends[p.entity.Index()] = end
 	c.count(end, 1)
@@ -69,7 +69,8 @@ func (c *transformCopier) end(e ecs.Entity, pushing bool) *transformEnd {
 // check reports a target that is not as the sync left it.
 func (c *transformCopier) check(index int, target *gameobject.Transform) {
 	end := &c.ends[index]
-	if paused := end.pushing && c.owner == EntitySide; !paused && !end.fresh {
+	// What an entity held before the first copy is unknown, and a paused sync gives way.
+	if !end.pushing || c.owner == ObjectSide && !end.fresh {
 		stray := c.parts.changed(target, &end.last)
 		for i, part := range transformParts {
 			if stray&(1<<i) != 0 {

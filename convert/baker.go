@@ -19,9 +19,10 @@ type baker struct {
 	unbake        func(*ecs.World, ecs.Entity, any)
 	keepsUpdating bool
 	form          Form
-	// inert says that the type is an ECS component with no hook, and so does nothing on an object.
-	inert     bool
-	lastTypes []reflect.Type // that it added, for the next record to share
+	// hookless says that the type does no work in a frame, so it can be baked at any point of one.
+	// It is inert if it is also an ECS component, and so of no use to an object.
+	hookless, inert bool
+	lastTypes       []reflect.Type // that it added, for the next record to share
 }
 
 // Baker holds the options of the baker for components of type T.
@@ -56,9 +57,8 @@ func (c *Converter) direct(t reflect.Type) *baker {
 				reflect.ValueOf(component).Elem().Set(reflect.ValueOf(value))
 			}
 		},
-		inert: !hasFrameHook(reflect.New(t).Interface()),
 	})
-	c.hasInert = c.hasInert || b.inert
+	b.inert, c.hasInert = b.hookless, c.hasInert || b.hookless
 	return b
 }
 
@@ -80,6 +80,7 @@ func (c *Converter) add(t reflect.Type, b *baker) *baker {
 		panic(fmt.Sprintf("convert: %v has a baker already; have that one add all its components", t))
 	}
 	b.Layout, c.bakers[t] = layout.Of(t.Elem()), b
+	b.hookless = b.bake != nil && !hasFrameHook(reflect.New(t.Elem()).Interface())
 	deep.PlanOf(t) // so that a save may hold it
 	return b
 }

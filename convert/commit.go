@@ -189,6 +189,7 @@ func (r *conversion) keep(p *plan) error {
 		kept = &record{object: p.object, entity: p.entity}
 		r.setRecord(kept)
 	}
+	kept.converted = kept.converted || !p.referOnly && p.only == nil
 	r.note(p, kept)
 	for _, b := range p.baked {
 		p.object.SetSuspended(b.component, !b.baker.keepsUpdating)

@@ -144,8 +144,8 @@ func (c *Converter) observe(change gameobject.Change) {
 	switch o := change.Object; change.Kind {
 	case gameobject.Added:
 		c.convertMarked(change.Objects)
-		for _, o := range change.Objects {
-			c.suspect(o)
+		for i := 0; c.hasInert && i < len(change.Objects); i++ {
+			c.suspect(change.Objects[i])
 		}
 	case gameobject.ComponentAdded:
 		if m, ok := change.Component.(*Marker); ok {

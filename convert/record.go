@@ -21,6 +21,8 @@ type record struct {
 	// formerParent is the parent of an object that was destroyed.
 	formerParent *gameobject.Object
 
+	// converted is false for an object that is only referred to, or was linked by hand.
+	converted bool
 	// fresh lasts until the systems first run. Until then any write counts as made before baking.
 	fresh bool
 	// updated says that a frame has begun, in which components that keep updating do so.

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -67,6 +66,11 @@ func (c insider) Review(at friend.Moment) {
 		for _, r := range c.fresh {
 			r.updated = true
 		}
+	case friend.OnDemand:
+		suspects := c.unbaked
+		c.unbaked = nil // baking may add to it
+		suspects = slices.DeleteFunc(suspects, c.bakeGained)
+		c.unbaked = append(suspects, c.unbaked...)
 	case friend.BeforeSimulation:
 		suspects := c.unbaked
 		c.unbaked = nil
@@ -170,52 +174,6 @@ func (c *Converter) unshelve(r *record, b *bakedComponent) {
 	if b.shelved != nil {
 		c.bridge.World().SetAny(r.entity, *b.shelved...)
 		b.shelved = nil
-	}
-}
-
-// suspect notes an object that has a component that does nothing unless it is baked.
-func (c *Converter) suspect(o *gameobject.Object) {
-	if c.hasInert && c.firstInert(o) != nil {
-		c.unbaked = appendPruned(c.unbaked, o, (*gameobject.Object).Destroyed)
-	}
-}
-
-// firstInert returns a component of o that is an ECS component, should be running, and is not baked.
-func (c *Converter) firstInert(o *gameobject.Object) any {
-	if o.Destroyed() || !o.Active() {
-		return nil
-	}
-	r := c.recordOf(o)
-	for component := range o.Components() {
-		b := c.bakers[reflect.TypeOf(component)]
-		if b != nil && b.inert && b.form == EntityForm && o.Enabled(component) && (r == nil || r.find(component) < 0) {
-			return component
-		}
-	}
-	return nil
-}
-
-// checkUnbaked bakes such components where the object has an entity. The others it reports:
-// at once if that is final, and otherwise after the conversions that are waiting.
-func (c *Converter) checkUnbaked(suspects []*gameobject.Object, final bool) {
-	for _, o := range suspects {
-		for component := c.firstInert(o); component != nil; component = c.firstInert(o) {
-			var err error
-			switch {
-			case c.bridge.World().Alive(c.bridge.Entity(o)):
-				run := c.newConversion()
-				run.enlist(target{o, Keep}).only = reflect.TypeOf(component)
-				if err = run.finish(); err == nil {
-					continue
-				}
-			case final:
-				err = fmt.Errorf("convert: the %T of %q does nothing, since the object is not converted; give it a convert.Marker, or keep the component disabled until it is", component, o)
-			default:
-				c.bridge.Between(func() { c.checkUnbaked([]*gameobject.Object{o}, true) })
-			}
-			c.bridge.Report(err)
-			break
-		}
 	}
 }
 

@@ -37,7 +37,7 @@ type savedRecord struct {
 	Baked                []savedComponent
 	Look                 look
 	Given                gameobject.Transform
-	Updated              bool
+	Converted, Updated   bool
 }
 
 type savedComponent struct {
@@ -82,7 +82,8 @@ func (c *Converter) saveRecords(saved *savedConverter) {
 			continue
 		}
 		places[r] = len(saved.Records)
-		s := savedRecord{Object: r.object, FormerParent: r.formerParent, Entity: r.entity, Look: r.look, Given: r.given, Updated: r.updated}
+		s := savedRecord{Object: r.object, FormerParent: r.formerParent, Entity: r.entity, Look: r.look, Given: r.given}
+		s.Converted, s.Updated = r.converted, r.updated
 		for i := range r.baked {
 			s.Baked = append(s.Baked, c.saveComponent(r, &r.baked[i], zeros))
 		}
@@ -172,7 +173,8 @@ func (c insider) commit(saved *savedConverter) {
 }
 
 func (c *Converter) restoreRecord(s savedRecord) *record {
-	r := &record{object: s.Object, formerParent: s.FormerParent, entity: s.Entity, look: s.Look, given: s.Given, updated: s.Updated}
+	r := &record{object: s.Object, formerParent: s.FormerParent, entity: s.Entity, look: s.Look, given: s.Given}
+	r.converted, r.updated = s.Converted, s.Updated
 	components := slices.Collect(s.Object.Components())
 	for _, saved := range s.Baked {
 		baker := c.bakers[reflect.TypeOf(saved.Component)]

@@ -1,11 +1,15 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
+	"unsafe"
 
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/deep"
 )
 
 // InScene is the shared component of entities that end when a scene is unloaded
@@ -68,9 +72,59 @@ func (c *Converter) unload(scene *gameobject.Scene) {
 	}
 	delete(c.scenes, scene)
 	c.soon(func() {
+		c.rescuePrefabs(s)
 		hidden := []ecs.Term{ecs.Optional(ecs.With[ecs.Disabled]()), ecs.Optional(ecs.With[ecs.Prefab]())}
 		ecs.NewQuery(c.bridge.World(), append(hidden, ecs.Sharing(s.mark))...).Despawn()
 	})
+}
+
+// rescuePrefabs takes out of a scene that ends the prefabs that its survivors
+// refer to, such as the bullet of a player who persists.
+func (c *Converter) rescuePrefabs(s *sceneState) {
+	if len(s.prefabs) == 0 {
+		return
+	}
+	w := c.bridge.World()
+	doomed := map[ecs.Entity]bool{}
+	for _, e := range s.prefabs {
+		doomed[e] = w.Alive(e)
+	}
+	var holders []ecs.Entity
+	finder := deep.Copier{OnlyRemap: true, Remap: func(h deep.Handle) deep.Handle {
+		if e := *(*ecs.Entity)(unsafe.Pointer(&h)); doomed[e] {
+			doomed[e], holders = false, append(holders, e)
+		}
+		return h
+	}}
+	search := func(values []any) {
+		for _, value := range values {
+			v := addressable(reflect.ValueOf(value))
+			finder.Detach(deep.PlanOf(v.Type()), v.Addr().UnsafePointer(), 1)
+		}
+	}
+	for o, e := range c.bridge.Links() {
+		if o.Destroyed() || !w.Alive(e) {
+			continue
+		}
+		holders = append(holders, e)
+		for _, b := range cmp.Or(c.recordOf(o), &record{}).baked {
+			if b.shelved != nil {
+				search(*b.shelved)
+			}
+		}
+	}
+	for i := 0; i < len(holders); i++ {
+		e := holders[i]
+		search(w.Components(e))
+		if c.inScene.Has(e) && c.inScene.Get(e) == s.mark && ecs.LookupOf[ecs.Prefab](w).Has(e) {
+			c.inScene.Set(e, InScene{})
+		}
+		for child := range w.Children(e) {
+			if c.bridge.Object(child) == nil {
+				holders = append(holders, child)
+			}
+		}
+	}
 }
 
 // Prefab bakes a template, which is an object in no tree, as an [ecs.Prefab]

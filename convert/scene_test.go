@@ -104,6 +104,31 @@ func TestPrefabBakesATemplateOnce(t *testing.T) {
 	require.ErrorContains(t, err, "has no baker")
 }
 
+func TestAPrefabOutlivesItsSceneWhileASurvivorRefersToIt(t *testing.T) {
+	type (
+		gun    struct{ Shot gameobject.Prefab }
+		loaded struct{ Shots []ecs.Entity }
+	)
+	g := newGame(t)
+	convert.Register(g.converter, func(b *convert.Baking, c *gun) { b.Add(loaded{[]ecs.Entity{b.Prefab(c.Shot)}}) })
+	scene, err := g.Tree().Load(func() ([]*gameobject.Object, error) {
+		armed := func(shot *gameobject.Object) *gun { return &gun{gameobject.Prefab{Root: shot}} }
+		hero, rocket := gameobject.New("hero", &convert.Marker{}), gameobject.New("rocket", armed(gameobject.New("shard")))
+		g.child(rocket, "flame")
+		g.child(hero, "arm", armed(rocket), &convert.Marker{Mode: convert.Destroy})
+		return []*gameobject.Object{hero, gameobject.New("foe", armed(gameobject.New("arrow")), &convert.Marker{})}, nil
+	})
+	require.NoError(t, err)
+	g.Tree().Find("hero").Persist()
+	scene.Unload()
+
+	var left []ecs.Name
+	for _, name := range ecs.NewQuery1[ecs.Name](g.World(), ecs.With[ecs.Prefab]()).All() {
+		left = append(left, *name)
+	}
+	assert.ElementsMatch(t, []ecs.Name{"rocket", "flame", "shard"}, left)
+}
+
 func TestPromise22ReloadsLeakNothing(t *testing.T) {
 	g := newGame(t, transform.Integrate(), transform.Propagate())
 	g.syncCount()

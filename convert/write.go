@@ -221,7 +221,9 @@ func (c *Converter) place(r *record, parts bridge.TransformPart) {
 	if matrices := ecs.StoreOf[transform.LocalToWorld](w); r.fresh && matrices.Has(r.entity) {
 		*matrices.Edit(r.entity) = localToWorld(c.places.InWorld(r.entity))
 	}
-	if !r.fresh {
+	if r.fresh {
+		c.inside.ExcuseTransform(r.object)
+	} else {
 		c.watch(r)
 	}
 }

@@ -78,7 +78,9 @@ type sources [4]source
 func functionSystem(function any, updates bool, loop func(in sources, c Chunk, commands *Commands)) System {
 	setup := func(s *Setup, where []Term) func() {
 		parameters := parametersOf(s, reflect.TypeOf(function), updates)
-		q := NewQuery(s, append(termsOf(parameters), where...)...)
+		terms := append(termsOf(parameters), where...)
+		unbounded := len(terms) == 0 && !slices.ContainsFunc(parameters, func(p parameter) bool { return p.kind == entityParameter })
+		q := NewQuery(s, terms...)
 		q.sequential = slices.ContainsFunc(parameters, func(p parameter) bool { return p.kind == resourceParameter && p.write })
 		body := func(c Chunk, commands *Commands) {
 			var in sources
@@ -91,6 +93,9 @@ func functionSystem(function any, updates bool, loop func(in sources, c Chunk, c
 			s.declareRowwise(rowwise{query: q, body: body})
 		}
 		return func() {
+			if unbounded { // not at set-up, since Schedule.Where may yet narrow it
+				panic("ecs: it takes no component, so it would run for every entity; take one, or use ecs.NewSystem to run once a frame")
+			}
 			if len(q.current()) == 0 {
 				q.world.refuseNonComponents(parameters, where)
 			}

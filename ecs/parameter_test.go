@@ -58,6 +58,7 @@ func TestAParameterThatIsNoComponentIsRefused(t *testing.T) {
 		"use ecs.NewSystem":       ecs.Each2(func(*Position, *ecs.World) {}),
 		"ecs.Lookup":              ecs.Each2(func(*Position, ecs.Lookup[Health]) {}),
 		"take it after":           ecs.Update1(func(r ecs.Res[Wind]) ecs.Res[Wind] { return r }),
+		"takes no component":      ecs.Each2(func(ecs.Time, *ecs.Commands) {}),
 		"take it once":            ecs.Each2(func(*ecs.Res[Wind], ecs.Res[Wind]) {}),
 	} {
 		w := ecs.NewWorld()

@@ -23,6 +23,9 @@ func ReadResource[T any](in Scope) func() T {
 
 // SetResource sets the resource of the value's type.
 func (w *World) SetResource(value any) {
+	if value == nil {
+		panic("ecs: nil is no resource; pass a value, or write through ecs.Resource")
+	}
 	v := reflect.ValueOf(value)
 	reflect.NewAt(v.Type(), w.scope().resource(v.Type(), true)).Elem().Set(v)
 }

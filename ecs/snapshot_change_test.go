@@ -63,14 +63,19 @@ func TestAnUndeclaredLossIsAnError(t *testing.T) {
 		archerV2 struct{ Gold int }
 		archerV3 struct{ Arrows, Gold uint8 }
 		archerV4 struct{ Arrows, Gold string }
+		archerV6 struct {
+			Arrows, Gold int
+			Quiver       int `was:"Arrows"`
+		}
 	)
 	old := ecs.NewWorld()
 	old.Spawn(archerV1{1, 300})
-	ecs.NewWorld().Spawn(archerV2{}, archerV3{}, archerV4{})
+	ecs.NewWorld().Spawn(archerV2{}, archerV3{}, archerV4{}, archerV6{})
 	for name, want := range map[string]string{
 		"archerV2": "ecs_test.archerV2 has no field Arrows any more; tag its successor `was:\"Arrows\"`",
 		"archerV3": "ecs_test.archerV3.Gold: the saved 300 does not fit in uint8",
 		"archerV4": "ecs_test.archerV4.Arrows: a saved int cannot become a string",
+		"archerV6": "ecs_test.archerV6.Arrows has the name that another field is declared to have had",
 		"archerV5": "declare it with ecs.Renamed or ecs.Dropped",
 	} {
 		require.ErrorContains(t, ecs.NewWorld().Restore(updated(t, old, "archerV1", name)), want)

@@ -254,3 +254,18 @@ func TestEveryLifeIsWellFormed(t *testing.T) {
 		}
 	})
 }
+
+type scoreboard struct{ points int }
+
+func (s *scoreboard) Awake(o *gameobject.Object) { o.Tree().Provide(s) }
+
+func TestAReloadedSceneProvidesItsServiceAfresh(t *testing.T) {
+	tree := gameobject.NewTree()
+	scene, err := tree.Load(func() ([]*gameobject.Object, error) {
+		return []*gameobject.Object{gameobject.New("board", &scoreboard{})}, nil
+	})
+	require.NoError(t, err)
+	gameobject.Service[*scoreboard](tree).points = 5
+	require.NoError(t, scene.Reload())
+	assert.Same(t, gameobject.Get[*scoreboard](tree.Find("board")), gameobject.Service[*scoreboard](tree))
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/molt/molt/ecs"
 	"github.com/molt/molt/ecs/physics"
 	"github.com/molt/molt/gameobject"
+	"github.com/molt/molt/internal/friend"
 )
 
 // Collider makes an object solid; its fields are those of [physics.Collider]. A
@@ -51,7 +52,7 @@ func (c *Collider) baked() physics.Collider {
 
 // Body makes physics move an object. Its fields say how the body starts; after
 // baking, the entity owns it and the object's position and rotation. Reach it
-// with [BodyOf].
+// with [BodyOf]. While it is disabled, the object owns its transform.
 type Body struct {
 	// Mass is spread evenly over the object's Collider. Zero means 1.
 	Mass float64
@@ -131,8 +132,18 @@ func expectBaked[T, C any](o *gameobject.Object, component *C) {
 	b := bridge.Of(o)
 	b.Between(func() {
 		running := !o.Destroyed() && gameobject.Get[*C](o) == component && o.Enabled(component)
-		if running && !ecs.LookupOf[T](b.World()).Has(b.Entity(o)) {
+		if running && !isBaked[T](o) {
 			b.Report(fmt.Errorf("rigid: the %T of %q does nothing, since it was not baked; give the object a convert.Marker, or convert it", component, o))
 		}
 	})
+}
+
+// isBaked reports whether o's entity has a T, be it from a component that was only just added or enabled.
+func isBaked[T any](o *gameobject.Object) bool {
+	b := bridge.Of(o)
+	baked := ecs.LookupOf[T](b.World())
+	if !baked.Has(b.Entity(o)) {
+		friend.BridgeOf(b).CatchUp()
+	}
+	return baked.Has(b.Entity(o))
 }

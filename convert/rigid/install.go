@@ -23,12 +23,28 @@ func Install(b *bridge.Bridge, c *convert.Converter) {
 	bridge.TransformToObject[Body](b, bridge.Position, bridge.Rotation)
 	bridge.TransformToObject[Collider](b, bridge.Position, bridge.Rotation) // see Collider.OnEnable
 	bridge.TransformToEntity[Collider](b, bridge.Scale)
+	b.Tree().Observe(func(change gameobject.Change) { followBodySwitch(b, c, change) })
 
 	b.Schedule().Add(
 		ecs.Exclusive(newFollower(b).follow).Named("rigid.Colliders").In(ecs.FixedStep),
 		physics.Step(),
 		ecs.Exclusive(newHerald(b).announce).Named("rigid.Callbacks").In(ecs.Presentation),
 	)
+}
+
+// followBodySwitch gives an object its transform for as long as its Body is disabled, as when it is carried.
+func followBodySwitch(b *bridge.Bridge, c *convert.Converter, change gameobject.Change) {
+	follow := func(o *gameobject.Object, body *Body) {
+		if body != nil && !b.Entity(o).IsZero() && convert.FormOf[Body](c) == convert.EntityForm {
+			b.PauseSyncs(o, body, !o.Enabled(body))
+		}
+	}
+	if body, ok := change.Component.(*Body); ok && change.Kind == gameobject.EnabledChanged {
+		follow(change.Object, body)
+	}
+	for _, o := range change.Objects {
+		follow(o, gameobject.Get[*Body](o))
+	}
 }
 
 func init() { ecs.Register([]any{authored{}, physics.OneWay{}, physics.GravityScale(0)}) }
@@ -85,10 +101,9 @@ func Teleport(o *gameobject.Object, position gameobject.Vec2, rotation float64) 
 }
 
 func bodyEntity(o *gameobject.Object) (*ecs.World, ecs.Entity) {
-	b := bridge.Of(o)
-	w, e := b.World(), b.Entity(o)
-	if !ecs.LookupOf[physics.Body](w).Has(e) {
+	if !isBaked[physics.Body](o) {
 		panic(fmt.Sprintf("rigid: %q has no baked Body; give it a rigid.Body and a convert.Marker before it joins the tree", o))
 	}
-	return w, e
+	b := bridge.Of(o)
+	return b.World(), b.Entity(o)
 }

@@ -82,3 +82,18 @@ func TestCastOfAPlayerWhoStandsOnTiles(t *testing.T) {
 		}
 	}
 }
+
+func TestCastAlongAFloorHitsTheFootOfARamp(t *testing.T) {
+	for _, shape := range figures {
+		for _, rise := range []float64{4, 16, 40} {
+			for _, sunk := range []float64{0, 0.01} {
+				r := level(t)
+				r.pave(16, 2)
+				ramp := r.fixed(physics.Collider{Shape: physics.Polygon(vec{}, vec{16, 0}, vec{16, rise})}, 32, 0)
+				hit, _ := r.space().Cast(shape, vec{0, 12 - sunk}, vec{100, 12 - sunk}, 0, physics.Filter{})
+				assert.Equal(t, ramp, hit.Entity)
+				near(t, vec{-rise / math.Hypot(16, rise), 16 / math.Hypot(16, rise)}, hit.Normal, 1e-9)
+			}
+		}
+	}
+}

@@ -80,3 +80,30 @@ func TestPressDoesNotPushABodyThroughTheFloor(t *testing.T) {
 		}
 	}
 }
+
+func TestLiftThatAScriptMovesKeepsItsRider(t *testing.T) {
+	for _, shape := range figures {
+		for _, more := range [][]any{nil, {upward}} {
+			r := level(t)
+			lift, rider := r.fixed(physics.Collider{Shape: physics.Box(64, 8)}, 0, -4, more...), r.upright(shape, 0, 12)
+			r.step(5)
+			for range 50 {
+				ecs.StoreOf[transform.Position](r.World).Edit(lift).Y += 4
+				r.step(1)
+			}
+			r.step(30)
+			near(t, vec{0, 212}, r.at(rider), 0.1)
+		}
+	}
+}
+
+func TestBulletDoesNotStrikeThroughAWall(t *testing.T) {
+	for start := range 20 {
+		r := outerSpace(t)
+		r.fixed(physics.Collider{Shape: physics.Box(4, 64)}, 100, 0)
+		target := r.loose(physics.Collider{Shape: physics.Box(8, 8)}, 110, 0)
+		r.body(r.loose(physics.Collider{Shape: physics.Circle(1)}, float64(3*start), 0)).Velocity.X = 6000
+		r.step(4)
+		near(t, vec{110, 0}, r.at(target), 0)
+	}
+}

@@ -152,6 +152,9 @@ func (d *Decoder) matchFields(m *Match) {
 			case f == nil && !slices.Contains(m.To.dropped, saved.name):
 				m.err = fmt.Errorf("%v has no field %.60s any more; tag its successor `was:%.60q`, or declare it gone with a field _ struct{} that has that tag", m.To.Type, saved.name, saved.name)
 				return
+			case m.isClaimedByAnother(saved.name, f):
+				m.err = fmt.Errorf("%v.%s has the name that another field is declared to have had; give it a new one", m.To.Type, f.name)
+				return
 			case slices.Contains(filled, f):
 				m.err = fmt.Errorf("two saved fields lead to %v.%s; mend its tag `was`", m.To.Type, f.name)
 				return
@@ -175,6 +178,14 @@ func (d *Decoder) matchFields(m *Match) {
 			m.gained = append(m.gained, f)
 		}
 	}
+}
+
+// isClaimedByAnother reports whether a saved field could lead to a second one, which nothing else fills.
+func (m *Match) isClaimedByAnother(name string, f *field) bool {
+	return f != nil && f.name == name && slices.ContainsFunc(m.To.fields, func(other field) bool {
+		return other.mode != scratch && slices.Contains(other.former, name) &&
+			!slices.ContainsFunc(m.from.fields, func(saved namedShape) bool { return saved.name == other.name })
+	})
 }
 
 type defaulter interface{ SetDefaults() }

@@ -17,6 +17,10 @@ type Bridge interface {
 	Rest() bool
 	// SyncedParts returns the bridge.TransformParts of a *gameobject.Object that syncs copy, either way.
 	SyncedParts(object any) uint8
+	// ExcuseTransform says that the entity of a *gameobject.Object has been given its transform, so that no write to that is lost.
+	ExcuseTransform(object any)
+	// CatchUp has the converter bake now what was added or enabled, if the world can change.
+	CatchUp()
 	// CopySynced copies the fields that syncs read or write from an object's component to another of its type.
 	CopySynced(object, component any, to unsafe.Pointer)
 
@@ -52,6 +56,7 @@ const (
 	Whenever Moment = iota
 	FrameStart
 	BeforeSimulation
+	OnDemand
 )
 
 // UnbakerOf returns that of a *gameobject.Tree, or nil. It is nil in a game that converts nothing.

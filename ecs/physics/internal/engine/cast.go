@@ -23,14 +23,38 @@ func (s *Scenery) Cast(probe *Item, travel geom.Vec, wanted func(*Item) bool) (f
 			continue
 		}
 		impact, ok := geom.Cast(&wall.Hull, &probe.Hull, travel)
-		if !ok || !first.losesTo(wall, impact.Share) || -impact.Normal.Dot(travel) <= parallel*travel.Len() {
+		if !ok || !first.losesTo(wall, impact.Share) || !closes(impact.Normal, travel) {
 			continue
 		}
-		if m := impact.Manifold(&wall.Hull, &probe.Hull, travel); wall.Trigger || !wall.lets(probe, m.Gap()) && ground.feels(wall, probe, &m) {
-			first = Hit{wall, impact.Share, wall.Hull.Center.Add(m.Spot()), impact.Normal}
+		if m, felt := ground.strike(wall, probe, impact, travel); felt {
+			first = Hit{wall, impact.Share, wall.Hull.Center.Add(m.Spot()), m.Normal}
 		}
 	}
 	return first
+}
+
+func closes(normal, travel geom.Vec) bool { return -normal.Dot(travel) > parallel*travel.Len() }
+
+// strike describes an impact. One on a hidden corner, such as the foot of a ramp, is on the open side that begins there.
+func (t *terrain) strike(wall, probe *Item, impact geom.Impact, travel geom.Vec) (m geom.Manifold, felt bool) {
+	feels := func(m *geom.Manifold) bool { return !wall.lets(probe, m.Gap()) && t.feels(wall, probe, m) }
+	if m = impact.Manifold(&wall.Hull, &probe.Hull, travel); wall.Trigger || feels(&m) {
+		return m, true
+	}
+	// A circle meets a side's line before its corner, so it has no such impact.
+	if wall.Hull.Kind == geom.KindCircle || probe.Hull.Kind == geom.KindCircle || !t.hidesCorner(wall, probe, m.Normal) {
+		return m, false
+	}
+	var buffer [4]geom.Edge
+	for _, e := range wall.Hull.Outline(&buffer) {
+		if impact.Normal = e.Normal; closes(e.Normal, travel) {
+			side := impact.Manifold(&wall.Hull, &probe.Hull, travel)
+			if (!felt || side.Gap() > m.Gap()) && feels(&side) {
+				m, felt = side, true
+			}
+		}
+	}
+	return m, felt
 }
 
 // Ray returns the first wall that is wanted and that a segment enters.

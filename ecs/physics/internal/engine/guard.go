@@ -17,6 +17,7 @@ const (
 // guard keeps a region's bodies out of static colliders.
 func (e *Engine) guard(job int) {
 	r := &e.regions[job]
+	e.undoDents(r.dents)
 	for rank := r.first; rank < r.end; rank++ {
 		item, motion := e.item(int32(rank)), e.solver.Motion(rank)
 		if item.alone && item.keptToItsBox(moved(motion), e.dt) {
@@ -30,6 +31,49 @@ func (e *Engine) guard(job int) {
 			}
 		}
 	}
+}
+
+// dent is how far a static collider reaches into a body, past its skin, as a step begins.
+type dent struct {
+	body   *Item
+	normal geom.Vec
+	depth  float64
+}
+
+// undoDents moves bodies out of their dents at once. A contact's spring is slower
+// than a lift that a script moves, which would pass through what stands on it.
+func (e *Engine) undoDents(dents []dent) {
+	for len(dents) > 0 {
+		body, count := dents[0].body, 0
+		motion := e.solver.Motion(int(body.rank))
+		var sum geom.Vec
+		for ; count < len(dents) && dents[count].body == body; count++ {
+			d := &dents[count]
+			sum = sum.Add(d.normal.Scale(geom.Max(d.depth-d.normal.Dot(moved(motion)), 0)))
+		}
+		// The mean, so that a body in too narrow a gap comes to rest.
+		move := moved(motion).Add(body.unlocked(sum).Scale(1 / float64(count)))
+		motion.MovedX, motion.MovedY, dents = float32(move.X), float32(move.Y), dents[count:]
+	}
+}
+
+// walledOff reports whether a static collider stands between two bodies, and stops
+// one of them before they meet. The solver would let some of the blow through.
+func (e *Engine) walledOff(r *region, a, b *Item, m *geom.Manifold) bool {
+	time := m.Lead / m.Normal.Dot(linear(a.Body.Velocity).Sub(linear(b.Body.Velocity)))
+	for _, pair := range [...][2]*Item{{a, b}, {b, a}} {
+		body, other := pair[0], pair[1]
+		move := linear(body.Body.Velocity).Scale(time)
+		if r.nearby = e.scenery.Search(r.nearby[:0], SweptBox(&body.Hull, move, 0)); len(r.nearby) == 0 {
+			continue
+		}
+		solid := func(wall *Item) bool { return !wall.Trigger && mayMeet(wall, body) }
+		if wall, _ := r.firstWall(body, move, 0); wall != nil &&
+			e.scenery.Ray(body.Hull.Center, other.Hull.Center.Sub(body.Hull.Center), solid).Wall != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (i *Item) keptToItsBox(move geom.Vec, dt float64) bool {

@@ -22,6 +22,7 @@ type region struct {
 	bounces    []bounce
 	sensing    [][2]*Item // pairs with a trigger that may overlap
 	exposed    []*Item    // that may have met static colliders
+	dents      []dent     // by body
 	overlaps   []Pair
 	changes    []Change
 	start      int // of its pairs, among all
@@ -53,7 +54,7 @@ func (e *Engine) divide() {
 		r.contacts, r.links = slices.Grow(r.contacts[:0], 4*items), slices.Grow(r.links[:0], 4*items)
 		r.changes, r.candidates = slices.Grow(r.changes[:0], items), slices.Grow(r.candidates[:0], 4*bvh.Width*bvh.Width)
 		r.meetings, r.parts, r.bounces = slices.Grow(r.meetings[:0], 4*items), r.parts[:0], r.bounces[:0]
-		r.sensing, r.exposed, r.overlaps = r.sensing[:0], r.exposed[:0], r.overlaps[:0]
+		r.sensing, r.exposed, r.dents, r.overlaps = r.sensing[:0], r.exposed[:0], r.dents[:0], r.overlaps[:0]
 		r.terrain.scenery, r.terrain.platforms = e.scenery, &e.platforms
 	}
 }
@@ -91,7 +92,7 @@ func (e *Engine) collide(job int) {
 // collideBodies adds the contact of two dynamic items, if they come close in this step.
 func (e *Engine) collideBodies(r *region, a, b *Item, m *geom.Manifold) bool {
 	size := geom.Min(a.Hull.Inner, b.Hull.Inner)
-	if !geom.Collide(m, &a.Hull, &b.Hull, e.sweep(a, b, size)) {
+	if !geom.Collide(m, &a.Hull, &b.Hull, e.sweep(a, b, size)) || m.Lead > skin*size && e.walledOff(r, a, b, m) {
 		return false
 	}
 	last := e.last.find(a.Entity, b.Entity, false, &r.guess)

@@ -76,6 +76,9 @@ func (e *Engine) addWallContact(r *region, body *Item, lead *grip) {
 			last = g.last
 		}
 	}
+	if depth := -lead.gap() - float64(skin*size); depth > 0 && lead.wall.rank == unranked {
+		r.dents = append(r.dents, dent{body, joined.Normal, depth})
+	}
 	e.addContact(r, lead.wall, body, &joined, size, last)
 }
 
