@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -102,6 +103,66 @@ func TestSplitNeedsNoLibrary(t *testing.T) {
 	assert.Equal(t, "split", outcomes(t, mustMolt(t, game, "port", "--json", "--stage", "split", "--out", out, "."))["main.Moth"])
 	assert.Equal(t, fixture.Read(t, game, "go.mod"), fixture.Read(t, out, "go.mod"))
 	assert.NoDirExists(t, filepath.Join(out, "third_party"))
+}
+
+func TestAStubOfAnotherBuildHoldsNoLoopBack(t *testing.T) {
+	t.Parallel()
+	const source = `-- go.mod --
+module stubs
+
+go 1.24
+-- main.go --
+package main
+
+type Ball struct{ x, vx int }
+
+type Puck struct{ x, vx int }
+
+var balls, pucks = []*Ball{{vx: 1}, {vx: 2}}, []*Puck{{vx: 1}, {vx: 2}}
+
+func Update() {
+	for _, b := range balls {
+		b.x += b.vx
+		trace(b.x)
+	}
+	for _, p := range pucks {
+		p.x += boost(p.vx)
+	}
+}
+
+func main() {
+	for range 3 {
+		Update()
+		println(balls[0].x, pucks[0].x)
+	}
+}
+-- debug.go --
+//go:build !release
+
+package main
+
+var traced int
+
+func trace(x int) { traced += x }
+
+func boost(v int) int { return 2 * v }
+-- release.go --
+//go:build release
+
+package main
+
+func trace(x int) {%s}
+
+func boost(v int) int { return 1 }
+
+func skip() { Update() }
+`
+	for body, want := range map[string]string{"": "lifted", " skip() ": "tracked"} {
+		game := fixture.Folder(t, fmt.Sprintf(source, body))
+		got := outcomes(t, mustMolt(t, game, "port", "--json", "--diff", "."))
+		assert.Equal(t, want, got["main.Ball"])
+		assert.Equal(t, "tracked", got["main.Puck"])
+	}
 }
 
 func TestAGameWithNothingToPortIsCopiedAsItIs(t *testing.T) {

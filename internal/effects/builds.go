@@ -61,11 +61,11 @@ func (p *Program) otherTargets(site ssa.CallInstruction) (files []int) {
 		var may bool
 		switch callee := call.StaticCallee(); {
 		case call.IsInvoke():
-			may = u.Declares[call.Method.Name()].IsValid()
+			may = u.Works[call.Method.Name()]
 		case callee == nil:
-			may = p.PackageAt(site.Pos()) != nil
+			may = p.PackageAt(site.Pos()) != nil && len(u.Works) > 0
 		default:
-			may = callee.Object() != nil && u.Package == syntax.PathOf(callee.Object()) && u.Declares[callee.Name()].IsValid() && p.redeclaredBy(callee.Object()) != nil
+			may = callee.Object() != nil && u.Package == syntax.PathOf(callee.Object()) && u.Works[callee.Name()] && p.redeclaredBy(callee.Object()) != nil
 		}
 		if may {
 			files = append(files, i)

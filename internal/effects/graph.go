@@ -110,7 +110,16 @@ func (p *Program) OnGoroutine(matches func(Access) bool) (a Access, started toke
 // Depths returns a function that gives the fewest calls by which the roots reach some code, or -1.
 // It leaves out what is reached only through what the standard library has kept, and through other builds.
 func (p *Program) Depths(roots []ast.Node) func(ast.Node) int {
+	return p.DepthsWithout(roots, func(*types.Func) bool { return false })
+}
+
+// DepthsWithout also leaves out some of the game's functions, and what is reached only through them.
+func (p *Program) DepthsWithout(roots []ast.Node, skips func(*types.Func) bool) func(ast.Node) int {
 	return p.depths(roots, func(u *unit) bool {
+		if u.fn != nil {
+			fn, _ := u.fn.Object().(*types.Func)
+			return p.Decl(fn) != nil && skips(fn)
+		}
 		return slices.Contains(p.otherUnits, u) || u == &p.pools[standard] || u == &p.pools[reflection] || u == &p.pools[testing]
 	})
 }
@@ -143,6 +152,7 @@ func (p *Program) depths(roots []ast.Node, stops func(*unit) bool) func(ast.Node
 	depths := map[*unit]int{start: 0}
 	walk([]*unit{start}, func(u *unit) []*unit {
 		if stops(u) {
+			depths[u] = -1
 			return nil
 		}
 		for _, callee := range u.callees() {

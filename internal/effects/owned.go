@@ -184,3 +184,6 @@ func usedAfter(v ssa.Value, isBarrier func(ssa.Instruction) bool, during bool) s
 	}
 	return walk(state{block: definition.Block()}, slices.Index(definition.Block().Instrs, definition)+1)
 }
+
+// Owned reports whether a pointer field is the only way to what it leads to.
+func (p *Program) Owned(field *types.Var) bool { return p.owned[field] }

@@ -21,6 +21,8 @@ type Unseen struct {
 	Syntax  *ast.File
 	// Mentions holds every identifier in the file, and Declares its package-level names and methods.
 	Mentions, Declares map[string]token.Pos
+	// Works holds the functions that are more than a stub, and "" if a variable's value is more than a constant.
+	Works map[string]bool
 }
 
 func (c *checker) addUnseen(pkg string, names []string) {
@@ -38,19 +40,41 @@ func (c *checker) addUnseen(pkg string, names []string) {
 				continue
 			}
 		}
-		u := Unseen{Package: path, Syntax: file, Mentions: map[string]token.Pos{}, Declares: map[string]token.Pos{}}
+		u := Unseen{Package: path, Syntax: file, Mentions: map[string]token.Pos{}, Declares: map[string]token.Pos{}, Works: map[string]bool{}}
 		for node := range ast.Preorder(file) {
 			switch n := node.(type) {
 			case *ast.Ident:
 				u.Mentions[n.Name] = n.Pos()
 			case *ast.FuncDecl:
-				u.Declares[n.Name.Name] = n.Pos()
+				if u.Declares[n.Name.Name] = n.Pos(); n.Body == nil || !isStub(n.Body) {
+					u.Works[n.Name.Name] = true
+				}
 			case *ast.TypeSpec:
-				u.Declares[n.Name.Name] = n.Pos()
+				u.Declares[n.Name.Name], u.Works[n.Name.Name] = n.Pos(), true
+			case *ast.ValueSpec:
+				if slices.ContainsFunc(n.Values, func(value ast.Expr) bool { return !isStub(value) }) {
+					u.Works[""] = true
+				}
 			}
 		}
 		c.prog.Unseen = append(c.prog.Unseen, u)
 	}
+}
+
+// isStub reports whether code does no more than give a constant, as a release build's version of a debug function does.
+func isStub(code ast.Node) bool {
+	for node := range ast.Preorder(code) {
+		switch n := node.(type) {
+		case *ast.BlockStmt, *ast.ReturnStmt, *ast.BasicLit:
+		case *ast.Ident:
+			if !slices.Contains([]string{"true", "false", "nil"}, n.Name) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 // Imports reports whether the file imports one of the paths. One that ends in a slash is a prefix.

@@ -24,6 +24,8 @@ type plan struct {
 	refused map[*types.Named][]*report.Blocker
 	// hollow holds the refused types that have no field to make a component of.
 	hollow map[*types.Named]bool
+	// fixed holds the embedded pointers that cannot be views after all.
+	fixed map[*types.Var]bool
 	// holders holds the fields that are containers of objects. They stay beside their worlds.
 	holders map[*types.Var]bool
 	sites   map[*loops.Loop]*owner.Site
@@ -45,7 +47,7 @@ type typeAt struct {
 func (s *survey) newPlan(chosen []*types.Named, isSplit bool, rigid map[*types.Named]*report.Blocker) *plan {
 	p := &plan{
 		survey: s, isSplit: isSplit, ported: map[*types.Named]bool{}, refused: map[*types.Named][]*report.Blocker{}, hasSystems: map[typeAt]bool{},
-		hollow: map[*types.Named]bool{}, holders: map[*types.Var]bool{}, sites: map[*loops.Loop]*owner.Site{}, noSite: map[*loops.Loop]*report.Blocker{},
+		fixed: map[*types.Var]bool{}, hollow: map[*types.Named]bool{}, holders: map[*types.Var]bool{}, sites: map[*loops.Loop]*owner.Site{}, noSite: map[*loops.Loop]*report.Blocker{},
 	}
 	for _, t := range s.numerous() {
 		for _, holder := range slices.Concat(s.HoldersOf(t), s.HoldersOf(types.NewPointer(t))) {
@@ -61,6 +63,7 @@ func (s *survey) newPlan(chosen []*types.Named, isSplit bool, rigid map[*types.N
 	}
 	for again := true; again; {
 		p.planSteps()
+		fixed := len(p.fixed)
 		p.objects, again = nil, false
 		for _, t := range chosen {
 			if p.ported[t] && !p.represent(t, rigid[t]) {
@@ -68,6 +71,7 @@ func (s *survey) newPlan(chosen []*types.Named, isSplit bool, rigid map[*types.N
 				p.ported[t] = false
 			}
 		}
+		again = again || len(p.fixed) > fixed
 	}
 	p.runs = slices.DeleteFunc(p.runs, func(r *write.Run) bool {
 		r.Types = slices.DeleteFunc(r.Types, func(t *types.Named) bool { return !p.ported[t] })
@@ -147,6 +151,11 @@ func (p *plan) systemCode() (code []ast.Node) {
 }
 
 func (p *plan) isMovable(field *types.Var) bool {
+	if represent.IsBase(field) {
+		base, _ := syntax.Deref(field.Type()).(*types.Named)
+		_, isPorted := p.earlier[base]
+		return !p.isSplit && !p.fixed[field] && !p.ported[base] && !isPorted && p.CanView(field) && p.isMovable(represent.BaseAsValue(field))
+	}
 	return represent.Movable(field) && !p.holders[field] && !p.Tracked(field) && !syntax.Holds(field.Type(), func(t types.Type) bool {
 		return syntax.Is[*types.Struct](t) && slices.ContainsFunc(syntax.Fields(t), func(inner *types.Var) bool { return p.holders[inner] })
 	})
@@ -200,7 +209,11 @@ func (p *plan) represent(t *types.Named, rigid *report.Blocker) bool {
 			return refuse(p.whyUntracked(t))
 		}
 		o.Tagged = true
-		p.ChooseLayout(o, sites)
+		if p.ChooseLayout(o, sites); o.Layout != report.Views {
+			for _, base := range o.NewBases() {
+				p.fixed[base] = true
+			}
+		}
 	}
 	p.objects = append(p.objects, o)
 	return true

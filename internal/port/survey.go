@@ -43,7 +43,7 @@ func newSurvey(prog *load.Program, frameName string) (*survey, error) {
 		return nil, err
 	}
 	s := &survey{Finder: owner.Finder{Survey: represent.NewSurvey(p), Depth: p.Depths(frame)}, over: map[*types.Named][]*loops.Loop{}, earlier: map[*types.Named][]ast.Expr{}}
-	s.loops = loops.Find(p, s.Depth)
+	s.loops = loops.Find(p, p.DepthsWithout(frame, naming.SetsUp))
 	for _, l := range s.loops {
 		for _, t := range l.Objects() {
 			s.over[t.Origin()] = append(s.over[t.Origin()], l)

@@ -34,6 +34,8 @@ type Loop struct {
 	Element types.Type
 
 	Form Form
+	// countsByHand is set if it would be Counting, but that the i++ is missing from its header.
+	countsByHand bool
 	// Hook is set if the loop is a tree's. Stmt and Container are then not in the source.
 	Hook *Hook
 }
@@ -69,7 +71,7 @@ func Read(p *effects.Program, stmt ast.Stmt) *Loop {
 		l.readOpening()
 	}
 	if l.Held != nil && p.Changes(l.Held, nil) != nil {
-		l.Form = Irregular
+		l.Form, l.countsByHand = Irregular, false
 	}
 	l.adoptCopy()
 	l.findOuter()
@@ -174,7 +176,10 @@ func (l *Loop) readFor(s *ast.ForStmt) {
 		} else if len(init.Lhs) > 1 {
 			l.Form = Irregular
 		}
-		if l.readBound(bound, s.Body); !l.IsInt(first, 0) || condition.Op != token.LSS || !l.Steps(s.Post, l.Key, 1) {
+		l.readBound(bound, s.Body)
+		countsUp := l.IsInt(first, 0) && condition.Op == token.LSS
+		l.countsByHand = countsUp && s.Post == nil && l.Form == Counting && l.Limit == nil && l.Names(condition.X, l.Key)
+		if !countsUp || !l.Steps(s.Post, l.Key, 1) {
 			l.Form = Irregular
 		}
 	}

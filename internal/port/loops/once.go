@@ -24,6 +24,7 @@ func (l *Loop) Upkeep() (stmts []ast.Node) {
 	if l.StoreBack != nil {
 		stmts = append(stmts, l.StoreBack)
 	}
+	add(l.advances())
 	if f := l.Filter(); f != nil {
 		add(slices.Concat(f.Keeps...))
 	}
@@ -35,8 +36,7 @@ func (l *Loop) Upkeep() (stmts []ast.Node) {
 			}
 			continue
 		}
-		// A removal leaves a copy of the last struct behind, which the systems will have changed.
-		if removal := l.StepsBack(RemovalAt(l.Index, stmt)); removal != nil && (!syntax.Is[*types.Struct](l.Element) || l.Form == Backward || l.hidesOldSlots(removal...)) {
+		if removal := l.StepsBack(RemovalAt(l.Index, stmt)); removal != nil && l.leavesNoCopy(removal) {
 			add(removal)
 		}
 		if l.dropsOwn(stmt) {
@@ -44,6 +44,12 @@ func (l *Loop) Upkeep() (stmts []ast.Node) {
 		}
 	}
 	return stmts
+}
+
+// leavesNoCopy reports whether nothing sees the copy of the last struct that a removal leaves behind, which the
+// systems will have changed.
+func (l *Loop) leavesNoCopy(removal []ast.Stmt) bool {
+	return !syntax.Is[*types.Struct](l.Element) || l.Form == Backward || l.hidesOldSlots(removal...)
 }
 
 // dropsOwn reports whether stmt is c[i] = nil, delete(m, key), or a list's Remove after the next has been noted.
@@ -77,7 +83,7 @@ func (l *Loop) VisitsEachOnce(all *effects.Effects) (why []*report.Blocker) {
 		why = l.Outer.VisitsEachOnce(all)
 	}
 	name := types.ExprString(l.Container)
-	if l.Form == Irregular {
+	if l.Form == Irregular && l.advances() == nil {
 		return append(why, l.Blocker(l.Stmt.Pos(), "write it as a range over "+name, "the loop may not go over every element of %s", name))
 	}
 	for level := l; level != nil; level = level.Outer {
@@ -127,7 +133,7 @@ func (l *Loop) hasOnBothSides(objects []*types.Named) bool {
 func (l *Loop) disturbance(all *effects.Effects) token.Pos {
 	upkeep := l.Upkeep()
 	var header []ast.Node
-	if l.Form == Counting || l.Form == Backward || l.usesSlotAfter(l.Container) || syntax.Within(syntax.LoopBody(l.Stmt), l.Container.Pos()) || l.Outer != nil {
+	if l.Form == Counting || l.countsByHand || l.Form == Backward || l.usesSlotAfter(l.Container) || syntax.Within(syntax.LoopBody(l.Stmt), l.Container.Pos()) || l.Outer != nil {
 		header = append(header, l.Container)
 	}
 	if l.Limit != nil && l.Form == Counting {

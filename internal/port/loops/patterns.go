@@ -263,10 +263,14 @@ func swapRemoval(ix *syntax.Index, block []ast.Stmt, at int) *Removal {
 	return &Removal{Stmts: block[at : end+1], Container: slot.X, Index: slot.Index, Swaps: true}
 }
 
+func (l *Loop) removesOwn(r *Removal) bool {
+	return l.Same(r.Container, l.Container) && l.Names(r.Index, l.Key) && l.Limit == nil
+}
+
 // StepsBack returns the statements of a removal of the loop's own element after which the loop goes on with the
 // right one, or nil.
 func (l *Loop) StepsBack(r *Removal) []ast.Stmt {
-	if r == nil || !l.Same(r.Container, l.Container) || !l.Names(r.Index, l.Key) || l.Limit != nil {
+	if r == nil || !l.removesOwn(r) {
 		return nil
 	}
 	last := r.Stmts[len(r.Stmts)-1]

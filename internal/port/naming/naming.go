@@ -108,13 +108,13 @@ var topics = []struct {
 	words []string
 }{
 	{"Spin", []string{"spin", "angle", "rotation", "rot", "turn", "theta"}},
-	{"Life", []string{"life", "lifetime", "ttl", "age"}},
+	{"Life", []string{"life", "lifetime", "lifespan", "ttl", "age"}},
 	{"Health", []string{"health", "hp"}},
 	{"Cooldown", []string{"cooldown", "reload"}},
 	{"Animation", []string{"anim", "animation", "frame", "frames"}},
 	{"Timer", []string{"timer", "ticks", "tick", "counter", "elapsed", "time", "duration", "delay"}},
 	{"Size", []string{"width", "height", "w", "h"}},
-	{"Sprite", []string{"sprite", "image", "img", "pic", "texture"}},
+	{"Sprite", []string{"sprite", "image", "img", "pic", "texture", "texture2d"}},
 	{"Look", []string{"color", "colour", "clr", "hue", "tint", "alpha"}},
 	{"Direction", []string{"dir", "direction", "heading", "facing"}},
 	{"Speed", []string{"speed"}},
@@ -140,11 +140,17 @@ func words(name string) []string {
 	return strings.Fields(spaced.String())
 }
 
-// Topic returns what a field is about, or "".
+// Topic returns what a field is about, by its name or else its type's, or "".
 func Topic(field *types.Var) string {
-	for _, topic := range topics {
-		if slices.ContainsFunc(words(field.Name()), func(word string) bool { return slices.Contains(topic.words, word) }) {
-			return topic.name
+	names := []string{field.Name()}
+	if named, ok := syntax.Deref(field.Type()).(*types.Named); ok {
+		names = append(names, named.Obj().Name())
+	}
+	for _, name := range names {
+		for _, topic := range topics {
+			if slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(topic.words, word) }) {
+				return topic.name
+			}
 		}
 	}
 	return ""
@@ -164,6 +170,9 @@ func Component(object string, leading *types.Var, fields []*types.Var) []string 
 	}
 	if name == "" {
 		name = Title(leading.Name())
+	}
+	if strings.HasPrefix(name, object) { // not EnemyEnemyUp
+		object = ""
 	}
 	names := slices.Concat([]string{name}, synonyms[name], []string{topic, object + name, name + "Component", object + name + "Component"})
 	return slices.DeleteFunc(names, func(name string) bool { return len(name) < 3 })

@@ -5,11 +5,20 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/molt/molt/internal/syntax"
 )
 
 // IsVague reports whether a function's name says no more than that it runs each frame.
 func IsVague(name string) bool {
 	return slices.Contains([]string{"update", "tick", "step", "run", "process", "advance", "do", "draw", "main"}, strings.ToLower(name))
+}
+
+// SetsUp reports whether a function loads or makes something. A frame calls it only now and then, so its loops are no updates.
+func SetsUp(fn *types.Func) bool {
+	first, results := words(Title(fn.Name()))[0], fn.Signature().Results()
+	isConstructor := first == "new" && fn.Signature().Recv() == nil && results.Len() > 0 && syntax.Struct(results.At(0).Type()) != nil
+	return isConstructor || slices.Contains([]string{"load", "parse", "save", "init", "initialize", "initialise", "setup"}, first)
 }
 
 // IsPhrase reports whether a function's name says what it does to what, as WrapPosition does and Add does not.

@@ -206,7 +206,7 @@ func (s *Survey) Unviewable(o *Object, sites []ast.Node) *report.Blocker {
 	isMoved := func(field *types.Var) bool { return field != nil && o.Holding(field) != nil }
 	for _, field := range slices.DeleteFunc(syntax.Fields(o.Type), func(field *types.Var) bool { return !isMoved(field) }) {
 		pos := s.Kept(field)
-		if IsComponent(o.Type, field) && syntax.Is[*types.Pointer](field.Type()) {
+		if o.Holding(field).AsIs && syntax.Is[*types.Pointer](field.Type()) {
 			for _, inner := range syntax.Fields(field.Type()) {
 				pos = max(pos, s.Kept(inner))
 			}
@@ -230,7 +230,9 @@ func (s *Survey) Unviewable(o *Object, sites []ast.Node) *report.Blocker {
 			return s.Blocker(s.orAt(pos, o.Type), "run the frame on one goroutine", "the loop over %s objects may run on another goroutine", name)
 		}
 	}
-	if pos := s.HeldAcross(sites, func(v effects.Value) bool { return isMoved(v.Field) }); pos.IsValid() {
+	if pos := s.HeldAcross(sites, func(v effects.Value) bool {
+		return isMoved(v.Field) || slices.ContainsFunc(o.NewBases(), func(base *types.Var) bool { return types.Identical(v.Type, base.Type()) })
+	}); pos.IsValid() {
 		return s.Blocker(s.orAt(pos, o.Type), "take its address again afterwards", "a pointer into a %s is held while the loop over them runs", name)
 	}
 	return nil

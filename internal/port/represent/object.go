@@ -97,6 +97,13 @@ func (o *Object) HoldingAll(fields []*types.Var) (all []*Component) {
 	return all
 }
 
+// NewBases returns the structs that it embeds by pointer and that are to become components.
+func (o *Object) NewBases() []*types.Var {
+	return slices.DeleteFunc(syntax.Fields(o.Type), func(field *types.Var) bool {
+		return !IsBase(field) || o.Holding(field) == nil || IsComponent(o.Type, field)
+	})
+}
+
 // Describe returns the components for a report.
 func (o *Object) Describe() (described []report.Component) {
 	for _, c := range o.Components {
@@ -156,7 +163,7 @@ func Partition(t *types.Named, uses []Use, movable func(*types.Var) bool, limit 
 			}
 		}
 		family, topic := naming.Family(field), naming.Topic(field)
-		isWanted := len(users) > 0 || naming.Places(field) || family == naming.Velocity ||
+		isWanted := len(users) > 0 || naming.Places(field) || IsBase(field) && isPlacedBase(field) || family == naming.Velocity ||
 			slices.ContainsFunc(slices.Concat(uses...), func(used *types.Var) bool { return naming.Akin(used, field) })
 		switch {
 		case IsComponent(t, field):

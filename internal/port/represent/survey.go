@@ -21,6 +21,7 @@ type Survey struct {
 	holders     map[string][]*types.Var
 	// converted, compared and instantiated have one such place for each type.
 	converted, compared, instantiated map[*types.Named]token.Pos
+	comparedPointers                  map[*types.Named]bool
 }
 
 // NewSurvey reads a game once, for all its types.
@@ -28,10 +29,16 @@ func NewSurvey(p *effects.Program) *Survey {
 	s := &Survey{
 		Program: p, literals: map[*types.Named][]*ast.CompositeLit{}, derefs: map[*types.Named][]*ast.StarExpr{}, embedders: map[*types.Named][]types.Type{},
 		converted: map[*types.Named]token.Pos{}, compared: map[*types.Named]token.Pos{}, instantiated: map[*types.Named]token.Pos{},
+		comparedPointers: map[*types.Named]bool{},
 	}
 	for _, pkg := range p.Packages {
 		for e := range syntax.All[ast.Expr](pkg.Syntax...) {
 			s.note(e)
+		}
+		for choice := range syntax.All[*ast.SwitchStmt](pkg.Syntax...) {
+			if choice.Tag != nil {
+				s.notePointers(token.EQL, choice.Tag)
+			}
 		}
 	}
 	return s
@@ -72,6 +79,7 @@ func (s *Survey) note(e ast.Expr) {
 		}
 	case *ast.BinaryExpr:
 		markAll(s.compared, s.TypeOf(n.X))
+		s.notePointers(n.Op, n.X, n.Y)
 	case *ast.MapType:
 		markAll(s.compared, s.TypeOf(n.Key))
 	case *ast.CallExpr:

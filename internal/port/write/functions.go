@@ -170,6 +170,9 @@ func (t *translation) member(sel *ast.SelectorExpr) edit.Edit {
 	address, isUnary := t.Parent(sel).(*ast.UnaryExpr)
 	_, isSelected := t.Parent(sel).(*ast.SelectorExpr)
 	switch isAddress := isUnary && address.Op == token.AND; {
+	case represent.IsBase(field) && !p.isPointer && !isSelected:
+		return edit.Of(sel, "&"+name)
+	case represent.IsBase(field):
 	case isAddress && p.isPointer:
 		return edit.Of(address, name)
 	case isAddress:
@@ -286,7 +289,11 @@ func (w *Writer) isUsedOutside(h *steps.Helper) bool {
 
 // isLarge reports whether Go would copy a component through memory, twice a call.
 func (w *Writer) isLarge(c *represent.Component) bool {
-	return steps.Words(types.NewStruct(c.Fields, nil)) > 4 || len(c.Fields) > 4
+	var t types.Type = types.NewStruct(c.Fields, nil)
+	if c.AsIs {
+		t = syntax.Deref(c.Fields[0].Type())
+	}
+	return steps.Words(t) > 4 || len(c.Fields) > 4
 }
 
 // declare adds a function, unless the package has one with the same code. The doc comment was written for oldName.
