@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,11 +40,23 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 		}
 	}
 	// Scene files need libraries that the game's owner adds with go mod tidy.
-	copied = slices.DeleteFunc(copied, func(pkg string) bool {
-		return strings.HasSuffix(pkg, "/gameobject/scene") || strings.HasSuffix(pkg, "/convert/hybrid") || strings.HasSuffix(pkg, "/internal/suggest")
-	})
+	// Only a game that draws text gets the batch's packages for it.
+	needMore := regexp.MustCompile(`/(gameobject/scene|convert/hybrid|internal/suggest|render/batchtext(v1)?|render/internal/all)$`)
+	copied = slices.DeleteFunc(copied, needMore.MatchString)
 	require.Contains(t, copied, "github.com/molt/molt/ecs")
 	assertKeepsToItsGo(t, ws.Root, copied)
+}
+
+func TestBatchedTextNeedsNoMoreThanTheEnginesText(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/font")
+	require.NoError(t, err)
+	defer ws.Close()
+	require.NoError(t, ws.RequireMolt())
+
+	const render = "github.com/molt/molt/bridge/render/"
+	assertKeepsToItsGo(t, ws.Root, []string{render + "batchtext", render + "batchtextv1"})
 }
 
 // assertKeepsToItsGo compiles packages, and checks that they use nothing of the standard library that is newer than

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,11 +12,14 @@ import (
 	"github.com/molt/molt/tests/internal/gamegen"
 )
 
+// enoughForAShare is a number of games whose share varies by about five points with the seeds.
+const enoughForAShare = 100
+
 // TestRandomGamesAtTheFullStage is TestRandomGames for the games that have a chance of getting there.
 // The modules are small, because what one game prints of an `any` holds back the types of its neighbours.
 func TestRandomGamesAtTheFullStage(t *testing.T) {
 	t.Parallel()
-	games := make([]gamegen.Game, *gameCount)
+	games := make([]gamegen.Game, cmp.Or(*gameCount, enoughForAShare))
 	for i := range games {
 		games[i] = gamegen.Direct(*gameSeed + uint64(i))
 	}
@@ -44,7 +48,7 @@ func TestRandomGamesAtTheFullStage(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d games reached the full stage", reached, len(games))
-	if len(games) == 40 && *gameSeed == 1 { // the share varies with the seeds
+	if len(games) >= enoughForAShare && *gameTwists == "" {
 		assert.GreaterOrEqual(t, 3*reached, len(games), "a port that stopped at the hybrid stage would pass everything above")
 	}
 }

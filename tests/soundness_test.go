@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	gameCount  = flag.Int("games", 40, "how many random games to port")
+	gameCount  = flag.Int("games", 0, "how many random games to port, in place of each test's own number")
 	gameSeed   = flag.Uint64("games.seed", 1, "the seed of the first game; the others follow it")
 	gameTwists = flag.String("games.twists", "", "in place of a count, port one plain game for each twist whose name matches")
 	gameStages = flag.String("games.stages", "hybrid", "the ports to try; 'split+hybrid' is two in a row")
@@ -40,7 +40,7 @@ const gamesPerModule = 100
 // TestRandomGames checks that the port of each random game prints what the game does.
 func TestRandomGames(t *testing.T) {
 	t.Parallel()
-	games := make([]gamegen.Game, *gameCount)
+	games := make([]gamegen.Game, cmp.Or(*gameCount, 40))
 	for i := range games {
 		games[i] = gamegen.New(*gameSeed + uint64(i))
 	}

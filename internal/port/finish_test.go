@@ -73,7 +73,7 @@ func TestFullStageIsReachedOrNamesTheLine(t *testing.T) {
 func TestFullStageWritesThis(t *testing.T) {
 	const golden = "testdata/full/ported.txtar"
 	games, written := fullGames(t), &txtar.Archive{}
-	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "values_filtered", "pool", "interfaces", "emitters", "slice_with_methods"} {
+	for _, name := range []string{"filter_with_continue", "two_containers", "list_with_deferred_removal", "list_that_steps_at_the_end", "values_filtered", "pool", "interfaces", "emitters", "slice_with_methods"} {
 		ported, _ := games[name].port(t, toFull)
 		written.Files = append(written.Files, txtar.File{Name: name, Data: []byte(ported["game.go"])})
 	}
@@ -108,6 +108,36 @@ func TestFullStageTakesTheOwnersNames(t *testing.T) {
 	assert.Contains(t, r.Types[0].Components, report.Component{Name: "Serial", Fields: []string{"id"}})
 	assert.Equal(t, []string{"sparks"}, r.Types[0].Queries)
 }
+
+func TestAMirrorIsToldWhyItHasNoComponents(t *testing.T) {
+	_, r := game{"main.go": `package main
+
+type Mob struct {
+	hurt  bool
+	x, vx float64
+	dead  bool
+}
+
+var mobs []Mob
+
+func Update() {
+	for i := range mobs {
+		mobs[i].x += mobs[i].vx
+	}
+	println(cap(mobs))
+}
+
+func main() {
+	for {
+		mobs = append(mobs, Mob{vx: 1})
+		Update()
+	}
+}
+`}.port(t, toFull)
+	require.Equal(t, report.Mirror, r.Types[0].Layout)
+	assert.Equal(t, "use a *Mob here", r.Types[0].NoFull.Remedy)
+}
+
 func TestTheEditThatIsOfferedLetsATypeFinish(t *testing.T) {
 	for _, name := range []string{"splice_inside_a_range", "swap_remove"} {
 		hybrid, r := fullGames(t)[name].port(t, toFull)

@@ -67,8 +67,11 @@ func (p *porter) finishTogether(ctx context.Context, s *survey, some []*report.T
 	for _, d := range some {
 		t := s.lookup(d)
 		plans[t], described[t] = s.hybrid().Plan(t), d
-		if d.FullBlockers = addBlockers(nil, plans[t].Blockers...); len(d.FullBlockers) == 0 {
+		switch d.FullBlockers = addBlockers(nil, plans[t].Blockers...); {
+		case len(d.FullBlockers) == 0:
 			ready = append(ready, t)
+		case plans[t].HasNoComponents && d.NoViews != nil:
+			d.FullBlockers = addBlockers(nil, d.NoViews)
 		}
 	}
 	best, err := tryAll(ctx, ready, func(some []*types.Named) (*attempt, error) { return p.tryFull(s, plans, some) }, func(t *types.Named, err error) bool {

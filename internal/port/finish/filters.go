@@ -195,7 +195,8 @@ func (p *Plan) soleCondition(l *loops.Loop, f *loops.Filter) (condition ast.Expr
 // turn return the opposite.
 func (p *Plan) answer(l *loops.Loop, runs [][]ast.Stmt, verdict bool) {
 	body := syntax.LoopBody(l.Stmt)
-	last := body.List[len(body.List)-1]
+	turn := l.WithoutClosing(body.List)
+	last := turn[len(turn)-1]
 	check, _ := last.(*ast.IfStmt)
 	var answered []ast.Stmt
 	for _, run := range runs {
@@ -205,7 +206,7 @@ func (p *Plan) answer(l *loops.Loop, runs [][]ast.Stmt, verdict bool) {
 			answered = append(answered, last)
 			continue
 		}
-		if block, at := p.Block(run[len(run)-1]); at+1 < len(block) {
+		if block, at := p.Block(run[len(run)-1]); at+1 < len(l.WithoutClosing(block)) {
 			whole.to, answered = block[at+1].End(), append(answered, block[at+1])
 		}
 		answered = append(answered, run[len(run)-1])

@@ -19,7 +19,7 @@ func (p *Plan) findHolders() bool {
 		if why == nil {
 			why = p.Blocker(p.t.Obj().Pos(), "port it again from the source as it was before", "%s does not hold its components in fields with the tag ecs:\"component\"", p.name())
 		}
-		p.Blockers = append(p.Blockers, why)
+		p.Blockers, p.HasNoComponents = append(p.Blockers, why), true
 		return false
 	}
 	for _, call := range p.runs[p.t] {

@@ -59,7 +59,7 @@ func (p *Plan) loopLinked(l *loops.Loop) bool {
 		switch slot, _ := p.Parent(p.Parent(id)).(*ast.TypeAssertExpr); {
 		case p.FuncAround(id) != p.FuncAround(l.Stmt):
 			return false
-		case slices.Contains(l.Opening, stmt) && (slot == nil || p.holdsObject(slot)):
+		case slices.Contains(l.Opening, stmt) && (slot == nil || p.holdsObject(slot)), stmt == l.Closing:
 		case slot != nil && l.IsSlot(slot) && p.holdsObject(slot):
 			slots = append(slots, slot)
 		case p.removesOwn(l, stmt):
@@ -68,11 +68,8 @@ func (p *Plan) loopLinked(l *loops.Loop) bool {
 			return false
 		}
 	}
-	_, next := syntax.Single(l.Stmt.(*ast.ForStmt).Post)
-	if v := p.Var(next); v != nil && len(p.Mentions(v)) > 2 || len(removals) > 1 || len(removals) == 1 && !p.canDespawnIn(l, removals[0]) {
+	if len(removals) > 1 || len(removals) == 1 && !p.canDespawnIn(l, removals[0]) || l.Next != nil && !p.removeNext(l) {
 		return false
-	} else if v != nil {
-		p.remove(syntax.Around[ast.Stmt](p.Index, p.Definition(v)))
 	}
 	element := p.nameElement(l)
 	if element == "" && len(slots) > 0 {
@@ -88,6 +85,19 @@ func (p *Plan) loopLinked(l *loops.Loop) bool {
 		return true
 	}
 	p.rangeOver(l, "_", element)
+	return true
+}
+
+// removeNext plans the end of the variable in which a loop notes its next place, if that serves nothing else.
+func (p *Plan) removeNext(l *loops.Loop) bool {
+	if syntax.Within(l.Stmt, l.Next.Pos()) {
+		return true
+	}
+	spec, ok := p.Parent(p.Definition(l.Next)).(*ast.ValueSpec)
+	if !ok || len(p.Mentions(l.Next)) > 2 || len(spec.Names) > 1 || len(spec.Values) > 0 || len(p.Parent(spec).(*ast.GenDecl).Specs) > 1 {
+		return false
+	}
+	p.remove(syntax.Around[ast.Stmt](p.Index, spec))
 	return true
 }
 
@@ -114,14 +124,13 @@ func (p *Plan) canDespawnIn(l *loops.Loop, removal ast.Stmt) bool {
 	}
 	block, at := p.Block(l.Stmt)
 	if _, isDeferred := removal.(*ast.DeferStmt); !isDeferred {
-		_, next := syntax.Single(l.Stmt.(*ast.ForStmt).Post)
 		mayRun := p.MayRun(syntax.LoopBody(l.Stmt))
 		for container := range p.containers {
 			if !syntax.Within(removal, container.Pos()) && container != l.Container && mayRun(container) {
 				return false
 			}
 		}
-		return p.Var(next) != nil
+		return l.Next != nil
 	}
 	_, isInFunction := p.Parent(p.Parent(l.Stmt)).(*ast.FuncDecl)
 	return isInFunction && len(slices.Collect(syntax.All[*ast.DeferStmt](block...))) == 1 && !slices.ContainsFunc(block[at+1:], func(stmt ast.Stmt) bool {

@@ -1,6 +1,7 @@
 package finish
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -99,8 +100,8 @@ func (p *Plan) nameElement(l *loops.Loop) (name string) {
 	for _, stmt := range l.Opening {
 		p.remove(stmt)
 	}
-	if l.StoreBack != nil {
-		p.remove(l.StoreBack)
+	if last := cmp.Or(l.StoreBack, l.Closing); last != nil {
+		p.remove(last)
 	}
 	for slot := range syntax.All[*ast.IndexExpr](l.Body...) {
 		if left, _ := syntax.Single(p.Parent(slot)); !l.IsSlot(slot) || p.isHandled(slot) || left == slot || p.FuncAround(slot) != p.FuncAround(l.Stmt) {

@@ -30,12 +30,18 @@ type Loop struct {
 	StoreBack ast.Stmt
 	// Opening holds the statements at the top of the body that only name the element, and Body the rest.
 	Opening, Body []ast.Stmt
+	// Next is the variable in which a loop over a list notes its next place, and Closing the statement that goes
+	// there, if that stands at the end of the body. Body leaves it out.
+	Next    *types.Var
+	Closing ast.Stmt
 	// Element is the type of the elements.
 	Element types.Type
 
 	Form Form
 	// countsByHand is set if it would be Counting, but that the i++ is missing from its header.
 	countsByHand bool
+	// isLinked is set if the container is a container/list, whatever the form.
+	isLinked bool
 	// Hook is set if the loop is a tree's. Stmt and Container are then not in the source.
 	Hook *Hook
 }
@@ -66,7 +72,7 @@ func Read(p *effects.Program, stmt ast.Stmt) *Loop {
 	if l.Container == nil || l.Element == nil {
 		return nil
 	}
-	l.Body = syntax.LoopBody(stmt).List
+	l.Body = l.WithoutClosing(syntax.LoopBody(stmt).List)
 	if l.Held == nil && l.Copy == nil {
 		l.readOpening()
 	}
@@ -188,27 +194,6 @@ func (l *Loop) readFor(s *ast.ForStmt) {
 	}
 }
 
-// readList reads a loop that goes on by e = e.Next(), or by e = next after next = e.Next() at its top.
-func (l *Loop) readList(s *ast.ForStmt, front *ast.CallExpr, condition *ast.BinaryExpr) {
-	l.Container, l.Element, l.Form = l.Arguments(front)[0], types.Universe.Lookup("any").Type(), Irregular
-	isNext := func(e ast.Expr) bool {
-		call := l.CallOf(e, "(*container/list.Element).Next")
-		return call != nil && l.Names(l.Arguments(call)[0], l.Key)
-	}
-	left, right := syntax.Single(s.Post)
-	if condition.Op != token.NEQ || !l.Names(condition.X, l.Key) || !l.Types[condition.Y].IsNil() || !l.Names(left, l.Key) || l.Changes(l.Key, s.Body) != nil {
-		return
-	}
-	if isNext(right) {
-		l.Form = OverList
-	} else if len(s.Body.List) > 0 {
-		saved, value := syntax.Single(s.Body.List[0])
-		if value != nil && isNext(value) && l.Names(saved, l.Var(right)) && len(l.MentionsIn(s.Body, l.Var(right))) == 1 {
-			l.Form, l.Opening = OverList, s.Body.List[:1]
-		}
-	}
-}
-
 // readOpening reads a first statement such as b := g.balls[i], b := &g.balls[i] or b := e.Value.(*Ball).
 func (l *Loop) readOpening() {
 	l.Body = l.Body[len(l.Opening):]
@@ -239,7 +224,7 @@ func (l *Loop) IsSlot(e ast.Node) bool {
 		return l.Names(e.Index, l.Key) && l.Same(e.X, l.Container) && (l.Held == nil || l.Held != l.Key)
 	case *ast.TypeAssertExpr:
 		value, ok := ast.Unparen(e.X).(*ast.SelectorExpr)
-		return ok && l.Form == OverList && e.Type != nil && l.Names(value.X, l.Key) && value.Sel.Name == "Value"
+		return ok && l.isLinked && e.Type != nil && l.Names(value.X, l.Key) && value.Sel.Name == "Value"
 	}
 	return false
 }

@@ -62,15 +62,10 @@ func (l *Loop) dropsOwn(stmt ast.Stmt) bool {
 		return false
 	}
 	call := l.Builtin(s.X, "delete")
-	if remove := l.CallOf(s.X, "(*container/list.List).Remove"); remove != nil && l.savesNext() {
+	if remove := l.CallOf(s.X, "(*container/list.List).Remove"); remove != nil && l.Next != nil {
 		call = remove
 	}
 	return call != nil && l.Same(l.Arguments(call)[0], l.Container) && l.Names(l.Arguments(call)[1], l.Key)
-}
-
-func (l *Loop) savesNext() bool {
-	_, next := syntax.Single(l.Stmt.(*ast.ForStmt).Post)
-	return l.Form == OverList && l.Var(next) != nil
 }
 
 // VisitsEachOnce returns why a loop may not visit exactly the elements that its container has when it begins,
@@ -84,7 +79,11 @@ func (l *Loop) VisitsEachOnce(all *effects.Effects) (why []*report.Blocker) {
 	}
 	name := types.ExprString(l.Container)
 	if l.Form == Irregular && l.advances() == nil {
-		return append(why, l.Blocker(l.Stmt.Pos(), "write it as a range over "+name, "the loop may not go over every element of %s", name))
+		remedy := "write it as a range over " + name
+		if l.isLinked {
+			remedy = "write it as for e := " + name + ".Front(); e != nil; e = e.Next()"
+		}
+		return append(why, l.Blocker(l.Stmt.Pos(), remedy, "the loop may not go over every element of %s", name))
 	}
 	for level := l; level != nil; level = level.Outer {
 		if level.hasOnBothSides(l.Objects()) {
@@ -189,7 +188,7 @@ func (l *Loop) changeOutside(v *types.Var, upkeep []ast.Node) token.Pos {
 	}
 	for _, id := range l.MentionsIn(syntax.LoopBody(l.Stmt), v) {
 		isElement := l.IsSlot(l.Parent(id)) && !l.Names(id, l.Key)
-		if l.UseOf(id) != syntax.Read && !isElement && !l.holdsContainer(id) && !slices.ContainsFunc(upkeep, func(n ast.Node) bool { return syntax.Within(n, id.Pos()) }) {
+		if l.UseOf(id) != syntax.Read && !isElement && !l.holdsContainer(id) && !l.IsInClosing(id) && !slices.ContainsFunc(upkeep, func(n ast.Node) bool { return syntax.Within(n, id.Pos()) }) {
 			return id.Pos()
 		}
 	}

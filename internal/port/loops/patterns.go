@@ -128,7 +128,7 @@ func (l *Loop) withSlotTest(store *ast.AssignStmt, f *Filter) ast.Stmt {
 // EndsTurn reports whether nothing of the turn runs after a statement.
 func (l *Loop) EndsTurn(stmt ast.Stmt) bool {
 	block, at := l.Block(stmt)
-	if at >= 0 && at+1 < len(block) {
+	if at >= 0 && at+1 < len(l.WithoutClosing(block)) {
 		return l.Continues(block[at+1], l.Stmt)
 	}
 	switch parent := l.Parent(stmt).(type) {
