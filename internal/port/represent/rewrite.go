@@ -140,6 +140,10 @@ const componentTag = "`ecs:\"component\"`"
 
 // rewriteStruct shares the fields out between the components and the struct, each with its comments.
 func (s *Survey) rewriteStruct(buf *edit.Buffer, o *Object) {
+	isSplit := !slices.ContainsFunc(o.Components, func(c *Component) bool { return !c.AsIs })
+	if isSplit && o.Layout == report.Copy && !o.Tagged {
+		return
+	}
 	file := buf.Appendix(s.Own(o.Type.Obj().Pkg()), File, s.IsShared)
 	spec := Spec(s.Index, o.Type)
 	if o.Layout == report.Mirror {
