@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/molt/molt/internal/verify/internal/diff"
 	"github.com/molt/molt/internal/verify/internal/harness/probe/pin"
@@ -83,12 +84,18 @@ func (t *trial) startsGoroutines() bool { return len(sighted(t.before, pin.Gorou
 
 func (t *trial) rangesByAddress() bool { return len(sighted(t.before, pin.AddressOrder)) > 0 }
 
+var address = regexp.MustCompile(`0x[0-9a-f]{8,}`)
+
+func differsByAddress(d *Difference) bool {
+	return d != nil && d.Before != d.After && address.ReplaceAllString(d.Before, "") == address.ReplaceAllString(d.After, "")
+}
+
 // suspicion says why the original has not repeated.
 func (t *trial) suspicion() string {
 	switch {
 	case t.byMapOrder:
 		return "it ranges over a pointer-keyed map" + at(sighted(t.before, pin.AddressOrder))
-	case t.startsGoroutines():
+	case t.startsGoroutines() && !differsByAddress(t.unrepeated):
 		return "it starts goroutines" + at(sighted(t.before, pin.Goroutine))
 	}
 	return "it depends on something that is not pinned, such as an address or the process id"

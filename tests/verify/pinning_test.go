@@ -63,7 +63,7 @@ func TestWhatDoesNotRepeatIsNotBlamedOnThePort(t *testing.T) {
 	t.Parallel()
 	for cause, update := range map[string]string{
 		// Two runs must not have the same addresses by luck.
-		"not pinned, such as an address": `fmt.Printf("%p", g)`,
+		"not pinned, such as an address": `go func() {}(); fmt.Printf("%p", g)`,
 		// The process id stands for a race that goes another way in each run.
 		"starts goroutines (main.go:20)": `done := make(chan any); go func() { done <- os.Getpid() }(); g.note = <-done`,
 	} {

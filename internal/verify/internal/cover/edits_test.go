@@ -74,6 +74,7 @@ func TestWhatIsMovedOrRespeltIsNoEdit(t *testing.T) {
 		{"o = &Ball{x: b.x + 1, life: 40}", "q = &Ball{Position: &Position{x: p.x + 1}, Life: Life{life: 40}}"},
 		{"n = (b.life + o.life) / 2", "n = p.life + (q.life-p.life)/2"},
 		{"slices.DeleteFunc(b.trail, gone)", "bridge.DespawnWhere(&p.trail, gone)"},
+		{"if b != o && b.x > 0 { b.hits++ }", "b, o := p, q; if !bridge.Same(b, o) && b.x > 0 { b.hits++ }"},
 		{`panic("no ball")`, `panic("no entity")`},
 	} {
 		assert.Empty(t, lacks(moved(t, c[0], c[1]), false), c)
@@ -108,6 +109,7 @@ func TestWhatAnEditNeeds(t *testing.T) {
 		{"b.x = turn", "p.x = math.Pi / 3", hidden, hidden, hidden},
 		{"o = &Ball{life: 40}", "q = &Ball{Life: &Life{life: 41}}", hidden, hidden, hidden},
 		{"b.hits = b.trail[n+1]", "p.hits = p.trail[n+2]", hidden, hidden, hidden},
+		{"if b != o && b.x > 0 { b.hits++ }", "b, o := p, q; if bridge.Same(b, o) && b.x > 0 { b.hits++ }", hidden, hidden, hidden},
 		// Another field may have had the same value by chance.
 		{"b.x += b.vx", "p.x += p.vy", hidden, hidden, hidden},
 		{"b.x += b.vx", "p.x = p.vx", hidden, hidden, hidden},

@@ -45,7 +45,7 @@ type Node struct {
 
 // A Site is a comparison as it is written.
 type Site struct {
-	Start, OpPos, End token.Pos
+	Start, OpPos, End token.Pos // a call has no OpPos
 	Op                token.Token
 	Constant          [2]bool // which operands are
 

@@ -213,6 +213,9 @@ func (v Matcher) aligned(old, now *Node, mirror bool) *Match {
 	if same {
 		return m
 	}
+	if !now.Site.OpPos.IsValid() { // there is no operator to evaluate another beside
+		return join(m, &Match{Edit: &Edit{Old: old, New: now, Numeric: true}})
+	}
 	if twin.Final = old.Site.final && now.Site.final; !written.near(relationOf(now.Site.Op)) {
 		// One is more like the other's opposite.
 		written, twin.Final = always&^written, false

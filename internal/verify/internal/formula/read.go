@@ -20,7 +20,7 @@ type Reader struct {
 	// definitions holds those of the constants whose value depends on a library, such as math.Pi / 2.
 	definitions map[types.Object]ast.Expr
 	source      func(ast.Node) []byte
-	sites       map[*ast.BinaryExpr]*Site
+	sites       map[ast.Expr]*Site
 	site        *Site // the comparison that is being read
 }
 
@@ -36,7 +36,7 @@ func (packages importer) Import(path string) (*types.Package, error) {
 // NewReader returns a reader that gets the text of a node from source.
 func NewReader(fset *token.FileSet, source func(ast.Node) []byte) *Reader {
 	return &Reader{
-		fset: fset, source: source, packages: importer{}, definitions: map[types.Object]ast.Expr{}, sites: map[*ast.BinaryExpr]*Site{},
+		fset: fset, source: source, packages: importer{}, definitions: map[types.Object]ast.Expr{}, sites: map[ast.Expr]*Site{},
 		info: types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}},
 	}
 }
@@ -196,23 +196,25 @@ func (r *Reader) unary(e *ast.UnaryExpr) *Node {
 }
 
 func (r *Reader) binary(e *ast.BinaryExpr) *Node {
-	holds := relationOf(e.Op)
-	if holds == 0 {
-		n := node(Operation, e.Op.String(), r.expr(e.X), r.expr(e.Y))
-		for _, operand := range n.Operands {
-			if operand.Kind == Comparison {
-				operand.Site.joined = true
-			}
-		}
-		return n
+	if relationOf(e.Op) != 0 {
+		return r.compared(e, e.Op, e.OpPos, e.X, e.Y)
 	}
+	n := node(Operation, e.Op.String(), r.expr(e.X), r.expr(e.Y))
+	for _, operand := range n.Operands {
+		if operand.Kind == Comparison {
+			operand.Site.joined = true
+		}
+	}
+	return n
+}
+
+func (r *Reader) compared(e ast.Expr, op token.Token, opPos token.Pos, sides ...ast.Expr) *Node {
 	outer := r.site
 	defer func() { r.site = outer }()
 	if r.sites[e] == nil {
-		r.sites[e] = &Site{Start: e.Pos(), OpPos: e.OpPos, End: e.End(), Op: e.Op}
+		r.sites[e] = &Site{Start: e.Pos(), OpPos: opPos, End: e.End(), Op: op}
 	}
 	r.site = r.sites[e]
-	sides := []ast.Expr{e.X, e.Y}
 	operands := r.exprs(sides)
 	for i, operand := range operands {
 		// What a library declares is mostly a constant, such as math.Pi.
@@ -222,7 +224,7 @@ func (r *Reader) binary(e *ast.BinaryExpr) *Node {
 			r.site.fractional = r.site.fractional || basic != nil && basic.Info()&types.IsFloat != 0
 		}
 	}
-	return comparison(holds, r.site, operands...)
+	return comparison(relationOf(op), r.site, operands...)
 }
 
 func (r *Reader) call(e *ast.CallExpr) *Node {
@@ -230,6 +232,9 @@ func (r *Reader) call(e *ast.CallExpr) *Node {
 		return r.bare(e.Args[0])
 	}
 	callee, args := r.expr(e.Fun), e.Args
+	if callee.library == "bridge" && callee.Label == "same" && len(args) == 2 { // the full stage's ==
+		return r.compared(e, token.EQL, token.NoPos, args...)
+	}
 	if method, ok := e.Fun.(*ast.SelectorExpr); ok && callee.Label == "len" && len(args) == 0 {
 		args = []ast.Expr{method.X}
 	} else if callee.Label == "make" && len(args) > 1 {
