@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/molt/molt/internal/load"
 )
@@ -83,17 +84,22 @@ func newGraph(prog *load.Program) *graph {
 		program: newProgram(prog), values: values{held: map[*types.Var][]value{}, fixed: map[*types.Var]bool{}},
 		byNode: map[ast.Node]*function{}, declared: map[types.Object]*function{}, methods: map[string][]dynamicType{},
 	}
-	var files []inspector.Cursor
+	var sources []*ast.File
+	var packageOf []*packages.Package
 	for _, pkg := range g.linked {
 		if root := pkg.Imports[load.Ebitengine]; root != nil {
 			g.engine = root.Types
 		}
-		for file := range inspector.New(pkg.Syntax).Root().Children() {
-			if !g.inTest(file.Node().Pos()) {
-				g.addFunctions(file, pkg.Name, slices.Contains(prog.Packages, pkg))
-				files = append(files, file)
+		for _, file := range pkg.Syntax {
+			if !g.inTest(file.Pos()) {
+				sources, packageOf = append(sources, file), append(packageOf, pkg)
 			}
 		}
+	}
+	// Only cursors of one inspector can be compared, and a loop may draw in another package.
+	files := slices.Collect(inspector.New(sources).Root().Children())
+	for i, file := range files {
+		g.addFunctions(file, packageOf[i].Name, slices.Contains(prog.Packages, packageOf[i]))
 	}
 	for _, file := range files {
 		for at := range file.Preorder() {
