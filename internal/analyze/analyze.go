@@ -23,7 +23,7 @@ type Options struct {
 // Game analyses a game, and changes nothing. A game that compiles but cannot be
 // run still gets a result, without times.
 func Game(ctx context.Context, opts Options) (*Result, error) {
-	ws, err := workspace.Open(ctx, opts.Target)
+	ws, err := workspace.OpenGame(ctx, opts.Target)
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func Port(ctx context.Context, req Request) (*Result, error) {
 		req.Verify, options.Builds = &options, &verify.Builds{}
 		defer options.Builds.Close()
 	}
-	ws, err := workspace.Open(ctx, req.Target)
+	ws, err := workspace.OpenGame(ctx, req.Target)
 	if err != nil {
 		return nil, err
 	}

@@ -63,6 +63,29 @@ func TestOpenAPackageInsideAModule(t *testing.T) {
 	assert.NoDirExists(t, w.Root)
 }
 
+func TestAFolderWithNoGoFilesStandsForItsOneProgram(t *testing.T) {
+	t.Chdir(fixture.Folder(t, `
+-- go.mod --
+module example.com/game
+-- cmd/game/main.go --
+package main
+-- tools/editor/main.go --
+package main
+-- pkg/world/world.go --
+package world
+`))
+	for target, want := range map[string]string{"cmd": "cmd/game", "pkg/world": "pkg/world"} {
+		w, err := workspace.OpenGame(t.Context(), "./"+target)
+		require.NoError(t, err)
+		assert.Equal(t, "example.com/game/"+want, w.Package)
+		require.NoError(t, w.Close())
+	}
+	_, err := workspace.OpenGame(t.Context(), ".")
+	require.ErrorContains(t, err, "name the game's: cmd/game, tools/editor")
+	_, err = workspace.OpenGame(t.Context(), "./pkg")
+	require.ErrorContains(t, err, "no main package beneath it")
+}
+
 func TestOpenAnImportPathOfTheCurrentModule(t *testing.T) {
 	dir := fixture.Folder(t, plainGame)
 	t.Chdir(dir)

@@ -77,7 +77,7 @@ type builder struct {
 
 // Build builds the target, a folder or an import path. The caller must Close the game.
 func Build(ctx context.Context, target string, options Options) (*Game, error) {
-	ws, err := workspace.Open(ctx, target)
+	ws, err := workspace.OpenGame(ctx, target)
 	if err != nil {
 		return nil, err
 	}
