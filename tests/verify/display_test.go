@@ -24,11 +24,13 @@ func needDisplay(t *testing.T) {
 func TestPixelsAreComparedAndSaved(t *testing.T) {
 	needDisplay(t)
 	t.Parallel()
-	// The invisible draw would count without Pixels.
-	options := plant(t, "screen.DrawImage(g.sprite, &op)", `screen.DrawImage(g.sprite, &op)
+	// The invisible draws, on the screen and on an image of the state, would count without Pixels.
+	const draw, onSprite = "screen.DrawImage(g.sprite, &op)", "; g.sprite.DrawImage(ebiten.NewImage(1, 1), nil)"
+	options := plant(t, draw, draw+onSprite+onSprite+`
 		op.ColorScale.ScaleAlpha(0)
 		screen.DrawImage(g.sprite, &op)
 		if g.tick == 20 { screen.Set(3, 70, color.White) }`)
+	options.Before = game(t, "shooter", draw, draw+onSprite)
 	options.Picture = filepath.Join(t.TempDir(), "last.png")
 	report := run(t, verify.Different, options)
 	assert.Contains(t, report.String(), "different: frame 20, the pixel at 3, 70 (of 1 that differs), #00000000 before and #ffffffff after")

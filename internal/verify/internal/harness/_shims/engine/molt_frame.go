@@ -38,7 +38,7 @@ func (i *Image) MoltFingerprint() uint64 {
 		return 0
 	}
 	r := i.Bounds()
-	return mix.Words(i.image.Molt.History.Set, uint64(r.Min.X), uint64(r.Min.Y), uint64(r.Max.X), uint64(r.Max.Y))
+	return mix.Words(i.image.Molt.Content(), uint64(r.Min.X), uint64(r.Min.Y), uint64(r.Max.X), uint64(r.Max.Y))
 }
 
 // The game sees the same surroundings with any window or none: the size that

@@ -41,6 +41,15 @@ type Image struct {
 	shadow shadow
 }
 
+// Content identifies the image in a game's state. On a display, other draws may give the same
+// pixels, so an image that was drawn on is judged only by what it puts on the screen.
+func (m *Image) Content() uint64 {
+	if Display && m.shadow.drawn {
+		return 0
+	}
+	return m.History.Set
+}
+
 // Init makes m a transparent image.
 func (m *Image) Init(width, height int) {
 	m.bounds = image.Rect(0, 0, width, height)
