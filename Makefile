@@ -39,9 +39,9 @@ bench: packages
 	$(WITH_DISPLAY) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 1h ./...
 
 # Its linters include go vet. The cache is this checkout's own: a shared one replays findings under another checkout's paths,
-# where neither exclusions nor nolint comments apply.
+# where neither exclusions nor nolint comments apply. It lies outside the checkout, which the tests copy many times.
 lint:
-	GOLANGCI_LINT_CACHE=$(CURDIR)/.cache/lint golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$$(go env GOCACHE)-lint$(CURDIR)" golangci-lint run ./...
 
 # The command for each platform, in dist/. It can read only the Go that built it, and older ones.
 DIST_GO ?= go$(shell go list -m -f '{{.Version}}' go@latest)
