@@ -54,7 +54,10 @@ func (p *Plan) loop(l *loops.Loop) bool {
 	}
 	p.loops = append(p.loops, pendingLoop{body: syntax.LoopBody(l.Stmt), loop: l, holders: p.containers[l.Container]})
 	if isDirect && (r.Tok == token.ASSIGN || !isSteady || p.isMap(l.Container)) {
-		if p.noteCopy(l); p.byValue && r.Tok == token.ASSIGN {
+		if len(l.Opening) == 0 { // otherwise the copy is a local like any other
+			p.noteCopy(l)
+		}
+		if p.byValue && r.Tok == token.ASSIGN {
 			return false
 		}
 		p.replace(r.X, func(buf *edit.Buffer) string { return " " + buf.Node(l.Container) + ".All()" })
