@@ -112,7 +112,7 @@ func (p *Program) Of(scope Scope, nodes ...ast.Node) *Effects {
 				if a.Own = own[base]; a.Own && a.Place.At(0).variable != nil { // a copy that stands for the element
 					a.Place = a.Place.onto(p.anywhere(a.Place.At(0).Type))
 				}
-				if a.Own || !inElement && !p.isPrivate(base, scope.Private, in.pos) {
+				if a.Own || !inElement && (!p.isPrivate(base, scope.Private, in.pos) || p.isPublishedAt(base, in.Instruction)) {
 					u.accesses = append(u.accesses, a)
 				}
 				if path := a.Place; !a.Own && !inElement {

@@ -32,7 +32,8 @@ type pointers struct {
 	captured map[*ssa.FreeVar]*ssa.Alloc
 	returns  map[*ssa.Function]*returned
 
-	lentPlaces map[*ssa.Parameter][]*Place
+	lentPlaces  map[*ssa.Parameter][]*Place
+	publishings map[ssa.Value]*publishing
 }
 
 // returned is what a function's first result always is.
@@ -62,7 +63,7 @@ func (p *Program) followPointers() {
 		}
 	}
 	p.findOwned()
-	p.lentPlaces = map[*ssa.Parameter][]*Place{}
+	p.lentPlaces, p.publishings = map[*ssa.Parameter][]*Place{}, map[ssa.Value]*publishing{}
 }
 
 func (p *Program) notePointers(instr ssa.Instruction) {
