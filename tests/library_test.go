@@ -16,14 +16,21 @@ import (
 	"github.com/molt/molt/internal/workspace"
 )
 
+// exampleWithLibrary opens one of the engine's examples, and gives it the whole library.
+func exampleWithLibrary(t *testing.T, name string) *workspace.Workspace {
+	t.Helper()
+	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/"+name)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, ws.Close()) })
+	require.NoError(t, ws.RequireMolt())
+	return ws
+}
+
 // A game gets the library with a lower go line than molt's own, and with no requirements.
 func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/particles")
-	require.NoError(t, err)
-	defer ws.Close()
-	require.NoError(t, ws.RequireMolt())
+	ws := exampleWithLibrary(t, "particles")
 
 	copied := strings.Fields(fixture.Run(t, ws.Root, "go", "list", "-e", "-find", "github.com/molt/molt/..."))
 	imports := fixture.Run(t, ws.Root, "go", append([]string{"list", "-e", "-f", `{{join .Imports " "}}`}, copied...)...)
@@ -50,10 +57,7 @@ func TestTheLibraryBuildsAsAGameGetsIt(t *testing.T) {
 func TestBatchedTextNeedsNoMoreThanTheEnginesText(t *testing.T) {
 	slow(t)
 	t.Parallel()
-	ws, err := workspace.Open(t.Context(), "github.com/hajimehoshi/ebiten/v2/examples/font")
-	require.NoError(t, err)
-	defer ws.Close()
-	require.NoError(t, ws.RequireMolt())
+	ws := exampleWithLibrary(t, "font")
 
 	const render = "github.com/molt/molt/bridge/render/"
 	assertKeepsToItsGo(t, ws.Root, []string{render + "batchtext", render + "batchtextv1"})

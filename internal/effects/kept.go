@@ -124,13 +124,17 @@ func (p *Program) isKept(pointer ssa.Value, seen map[ssa.Value]bool) bool {
 		case *ssa.MakeClosure:
 			return p.escape(use) != nil || p.isKept(use.Fn.(*ssa.Function).FreeVars[slices.Index(use.Bindings, pointer)], seen)
 		case *ssa.Call:
-			for i, argument := range argumentsOf(use.Common()) {
-				if argument == pointer && slices.ContainsFunc(p.targets[use], func(fn *ssa.Function) bool { return p.units[fn] != nil && p.isKept(fn.Params[i], seen) }) {
-					return true
-				}
-			}
-			return p.returnedArgument(use) == pointer && p.isKept(use, seen)
+			return p.isKeptByCallee(use, pointer, seen) || p.returnedArgument(use) == pointer && p.isKept(use, seen)
 		}
 		return false
 	})
+}
+
+func (p *Program) isKeptByCallee(call *ssa.Call, pointer ssa.Value, seen map[ssa.Value]bool) bool {
+	for i, argument := range argumentsOf(call.Common()) {
+		if argument == pointer && slices.ContainsFunc(p.targets[call], func(fn *ssa.Function) bool { return p.units[fn] != nil && p.isKept(fn.Params[i], seen) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -88,13 +88,7 @@ func (p *Program) publishes(use ssa.Instruction, v ssa.Value) bool {
 		if _, isBuiltin := use.Call.Value.(*ssa.Builtin); isBuiltin || !syntax.Is[*types.Pointer](v.Type()) {
 			return !isBuiltin // only pointers are followed into calls
 		}
-		for i, argument := range argumentsOf(use.Common()) {
-			keeps := func(fn *ssa.Function) bool { return p.units[fn] != nil && p.isKept(fn.Params[i], map[ssa.Value]bool{}) }
-			if argument == v && slices.ContainsFunc(p.targets[use], keeps) {
-				return true
-			}
-		}
-		return p.mayKeep(use, v)
+		return p.mayKeep(use, v) || p.isKeptByCallee(use, v, map[ssa.Value]bool{})
 	}
 	return p.escapesBy(v, use) != nil
 }

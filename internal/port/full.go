@@ -70,7 +70,7 @@ func (p *porter) finishTogether(ctx context.Context, s *survey, some []*report.T
 		switch d.FullBlockers = addBlockers(nil, plans[t].Blockers...); {
 		case len(d.FullBlockers) == 0:
 			ready = append(ready, t)
-		case plans[t].HasNoComponents && d.NoViews != nil:
+		case !plans[t].HasComponents() && d.NoViews != nil:
 			d.FullBlockers = addBlockers(nil, d.NoViews)
 		}
 	}

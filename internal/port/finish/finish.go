@@ -34,8 +34,6 @@ type Plan struct {
 	Holders []*types.Var
 	// Blockers are all that is in the way. If there are any, the plan must not be applied.
 	Blockers []*report.Blocker
-	// HasNoComponents is set if that is the only one that can be known.
-	HasNoComponents bool
 
 	t *types.Named
 	// byValue is set if the containers hold structs, and not pointers.

@@ -11,15 +11,20 @@ import (
 	"github.com/molt/molt/internal/syntax"
 )
 
+// HasComponents reports whether the type holds any in its fields. If not, no other blocker can be known.
+func (p *Plan) HasComponents() bool {
+	return slices.ContainsFunc(syntax.Fields(p.t), func(field *types.Var) bool { return represent.IsComponent(p.t, field) })
+}
+
 // findHolders reports whether the type has containers that can become lists.
 func (p *Plan) findHolders() bool {
 	p.Object = represent.Complete(p.t, p.isInWorld)
-	if !slices.ContainsFunc(syntax.Fields(p.t), func(field *types.Var) bool { return represent.IsComponent(p.t, field) }) {
+	if !p.HasComponents() {
 		why := p.Unembeddable(p.Object)
 		if why == nil {
 			why = p.Blocker(p.t.Obj().Pos(), "port it again from the source as it was before", "%s does not hold its components in fields with the tag ecs:\"component\"", p.name())
 		}
-		p.Blockers, p.HasNoComponents = append(p.Blockers, why), true
+		p.Blockers = append(p.Blockers, why)
 		return false
 	}
 	for _, call := range p.runs[p.t] {

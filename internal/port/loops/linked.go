@@ -61,8 +61,3 @@ func (l *Loop) WithoutClosing(block []ast.Stmt) []ast.Stmt {
 	}
 	return block
 }
-
-// IsInClosing reports whether a node is part of the statement by which the loop goes on.
-func (l *Loop) IsInClosing(node ast.Node) bool {
-	return l.Closing != nil && syntax.Within(l.Closing, node.Pos())
-}

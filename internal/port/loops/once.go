@@ -131,6 +131,9 @@ func (l *Loop) hasOnBothSides(objects []*types.Named) bool {
 // disturbance returns a line that may change which elements the loop visits.
 func (l *Loop) disturbance(all *effects.Effects) token.Pos {
 	upkeep := l.Upkeep()
+	if l.Closing != nil {
+		upkeep = append(upkeep, l.Closing)
+	}
 	var header []ast.Node
 	if l.Form == Counting || l.countsByHand || l.Form == Backward || l.usesSlotAfter(l.Container) || syntax.Within(syntax.LoopBody(l.Stmt), l.Container.Pos()) || l.Outer != nil {
 		header = append(header, l.Container)
@@ -188,7 +191,7 @@ func (l *Loop) changeOutside(v *types.Var, upkeep []ast.Node) token.Pos {
 	}
 	for _, id := range l.MentionsIn(syntax.LoopBody(l.Stmt), v) {
 		isElement := l.IsSlot(l.Parent(id)) && !l.Names(id, l.Key)
-		if l.UseOf(id) != syntax.Read && !isElement && !l.holdsContainer(id) && !l.IsInClosing(id) && !slices.ContainsFunc(upkeep, func(n ast.Node) bool { return syntax.Within(n, id.Pos()) }) {
+		if l.UseOf(id) != syntax.Read && !isElement && !l.holdsContainer(id) && !slices.ContainsFunc(upkeep, func(n ast.Node) bool { return syntax.Within(n, id.Pos()) }) {
 			return id.Pos()
 		}
 	}

@@ -31,18 +31,8 @@ func (s *Survey) CanView(base *types.Var) bool {
 	}
 	return !slices.ContainsFunc(s.Mentions(base), func(id *ast.Ident) bool {
 		sel, ok := s.Whole(id).(*ast.SelectorExpr)
-		return ok && s.isSet(sel) && !s.isSetWhenNew(sel)
+		return ok && s.UseOf(sel) == syntax.Assigned && !s.isSetWhenNew(sel)
 	})
-}
-
-func (s *Survey) isSet(e ast.Expr) bool {
-	switch parent := s.Parent(s.WithParentheses(e)).(type) {
-	case *ast.AssignStmt:
-		return slices.Contains(parent.Lhs, s.WithParentheses(e))
-	case *ast.RangeStmt:
-		return parent.X != s.WithParentheses(e)
-	}
-	return false
 }
 
 // isSetWhenNew reports whether x.f = … follows x := &T{…} in one block, with x going nowhere in between.
